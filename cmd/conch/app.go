@@ -1,0 +1,67 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"unicode"
+
+	"github.com/spf13/viper"
+	"golang.org/x/term"
+)
+
+// app is what a command is handed: its streams, environment and settings.
+type app struct {
+	stdin  io.Reader
+	stdout io.Writer
+	stderr io.Writer
+	getenv func(string) string
+	config *viper.Viper // config.toml, read before a command runs
+}
+
+// tell writes a line for the person on stderr.
+func (a *app) tell(format string, args ...any) {
+	fmt.Fprintln(a.stderr, "conch: "+printable(fmt.Sprintf(format, args...)))
+}
+
+// hint writes what the person could do next on stderr.
+func (a *app) hint(text string) {
+	fmt.Fprintln(a.stderr, "hint: "+printable(text))
+}
+
+// printJSON writes v to stdout as one line.
+func (a *app) printJSON(v any) error {
+	enc := json.NewEncoder(a.stdout)
+	enc.SetEscapeHTML(false)
+	return enc.Encode(v)
+}
+
+// printable keeps text from driving a terminal: it drops control characters
+// other than tabs and line feeds. It needs no state between pieces of a stream.
+func printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, s)
+}
+
+// isTerminal reports whether one of the app's streams is a terminal.
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+// interruptible returns a context that ends at Ctrl-C or SIGTERM, for a command
+// that has something to finish first. A second signal ends the process.
+func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}

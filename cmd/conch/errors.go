@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"syscall"
+)
+
+// Exit statuses.
+const (
+	exitDone        = 0
+	exitFailed      = 1
+	exitUsage       = 2
+	exitStrict      = 3
+	exitInterrupted = 130
+)
+
+// hinter is an error, from any package, that knows what to do next.
+type hinter interface {
+	error
+	Hint() string
+}
+
+// failure gives an error its hint and its exit status.
+type failure struct {
+	err    error
+	advice string
+	status int
+}
+
+func (f *failure) Error() string { return f.err.Error() }
+func (f *failure) Unwrap() error { return f.err }
+func (f *failure) Hint() string  { return f.advice }
+
+// withHint adds what to do next to an error.
+func withHint(err error, hint string) error {
+	return &failure{err: err, advice: hint, status: exitFailed}
+}
+
+// usageError reports a command line that can't be meant.
+func usageError(hint, format string, args ...any) error {
+	return &failure{err: fmt.Errorf(format, args...), advice: hint, status: exitUsage}
+}
+
+// report tells the person about an error, and returns its exit status.
+func (a *app) report(err error) int {
+	switch {
+	case err == nil, errors.Is(err, syscall.EPIPE):
+		return exitDone
+	case errors.Is(err, context.Canceled):
+		a.tell("interrupted")
+		return exitInterrupted
+	}
+	a.tell("%v", err)
+	if h, ok := errors.AsType[hinter](err); ok && h.Hint() != "" {
+		a.hint(h.Hint())
+	}
+	if f, ok := errors.AsType[*failure](err); ok {
+		return f.status
+	}
+	return exitFailed
+}

@@ -1,0 +1,13 @@
+// Conch gets files, pictures and long pastes to any language model: whole,
+// safely, and in the form that the model can use. Run "conch --help".
+package main
+
+import (
+	"context"
+	"os"
+)
+
+func main() {
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv}
+	os.Exit(a.run(context.Background(), os.Args[1:]))
+}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set when a release is linked.
+var version string
+
+// run runs one command line and returns its exit status.
+func (a *app) run(ctx context.Context, args []string) int {
+	root := newRootCommand(a)
+	started := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if err := cmd.ValidateFlagGroups(); err != nil {
+			return err
+		}
+		started = true
+		return a.loadSettings(cmd)
+	}
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !started {
+		// Cobra's own errors are all about the command line.
+		err = usageError(seeHelp(cmd), "%v", strings.TrimSpace(err.Error()))
+	}
+	return a.report(err)
+}
+
+func newRootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "conch",
+		Short: "Get files, pictures and long pastes to any language model",
+		Long: `Conch gets files, pictures and long pastes to any language model: whole,
+safely, and in the form that the model can use.`,
+		Example: `  conch fence -r src -m "Review this" | claude -p
+  go test ./... 2>&1 | conch fence -m "Why does this fail?"`,
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.AddCommand(
+		newEnginesCommand(a),
+		newStoreCommand(a),
+	)
+	return root
+}
+
+// group makes cmd a command that only holds others: alone it prints its help,
+// and an unknown subcommand is wrong usage.
+func group(cmd *cobra.Command, subcommands ...*cobra.Command) *cobra.Command {
+	cmd.Args = cobra.NoArgs
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	cmd.AddCommand(subcommands...)
+	return cmd
+}
+
+func seeHelp(cmd *cobra.Command) string {
+	return fmt.Sprintf("see '%s --help'", cmd.CommandPath())
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
+}
