@@ -1,0 +1,156 @@
+package sniff
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Family is what a person would call a file. It picks a card's face.
+type Family string
+
+// The families. Only a caller can know that a text was [Pasted].
+const (
+	Pasted   Family = "pasted"
+	Prose    Family = "text"
+	Code     Family = "code"
+	Data     Family = "data"
+	PDF      Family = "pdf"
+	Document Family = "document"
+	Sheet    Family = "sheet"
+	Slides   Family = "slides"
+	Archive  Family = "archive"
+	Picture  Family = "picture"
+	Audio    Family = "audio"
+	Video    Family = "video"
+	Other    Family = "other"
+)
+
+type format struct {
+	mime   string
+	family Family
+}
+
+// textFormats gives each format's extensions and whole names, each between
+// spaces. It is a slice because a map would be built at every start.
+var textFormats = [...]struct {
+	format
+	names string
+}{
+	{format{"text/x-go", Code}, " .go "},
+	{format{"text/plain", Prose}, " .txt .text .log .out .rst .adoc .org .srt .vtt "},
+	{format{"text/markdown", Prose}, " .md .markdown .mdx "},
+	{format{"text/csv", Data}, " .csv "},
+	{format{"text/tab-separated-values", Data}, " .tsv .tab "},
+	{format{"application/json", Data}, " .json .jsonc .json5 .geojson .har "},
+	{format{"application/x-ndjson", Data}, " .ndjson .jsonl "},
+	{format{"application/yaml", Data}, " .yaml .yml "},
+	{format{"application/toml", Data}, " .toml "},
+	{format{"text/xml", Data}, " .xml .xsd .xsl .plist .csproj "},
+	{format{"text/plain", Data}, " .ini .cfg .conf .properties .env .lock go.mod go.sum "},
+	{format{"text/calendar", Data}, " .ics "},
+	{format{"message/rfc822", Document}, " .eml "},
+	{format{"application/x-ipynb+json", Document}, " .ipynb "},
+	{format{"text/rtf", Document}, " .rtf "},
+	{format{"text/html", Code}, " .html .htm .xhtml "},
+	{format{"image/svg+xml", Code}, " .svg "},
+	{format{"text/css", Code}, " .css .scss .sass .less "},
+	{format{"text/javascript", Code}, " .js .mjs .cjs .jsx "},
+	{format{"text/x-typescript", Code}, " .ts .mts .cts .tsx "},
+	{format{"text/x-python", Code}, " .py .pyi "},
+	{format{"text/x-c", Code}, " .c .h "},
+	{format{"text/x-c++", Code}, " .cc .cpp .cxx .hh .hpp "},
+	{format{"text/x-csharp", Code}, " .cs "},
+	{format{"text/x-java", Code}, " .java "},
+	{format{"text/x-kotlin", Code}, " .kt .kts "},
+	{format{"text/x-swift", Code}, " .swift "},
+	{format{"text/x-rust", Code}, " .rs "},
+	{format{"text/x-ruby", Code}, " .rb gemfile rakefile "},
+	{format{"text/x-php", Code}, " .php "},
+	{format{"text/x-perl", Code}, " .pl .pm "},
+	{format{"text/x-lua", Code}, " .lua "},
+	{format{"text/x-shellscript", Code}, " .sh .bash .zsh .fish "},
+	{format{"text/x-asm", Code}, " .s .asm "},
+	{format{"application/sql", Code}, " .sql "},
+	{format{"text/x-diff", Code}, " .diff .patch "},
+	{format{"text/x-tex", Code}, " .tex "},
+	{format{"text/plain", Code}, " .vue .svelte .astro .scala .dart .ex .exs .erl .hs .ml .clj .r .jl .m .mm .zig .nim .ps1 .bat .cmd" +
+		" .tf .proto .graphql .gradle .cmake .mk .nix .vb .fs .sol makefile dockerfile containerfile justfile "},
+}
+
+func textFormatByName(name string) (format, bool) {
+	for _, key := range [...]string{path.Ext(name), name} {
+		if key == "" || strings.Contains(key, " ") {
+			continue
+		}
+		key = " " + key + " "
+		for i := range textFormats {
+			if strings.Contains(textFormats[i].names, key) {
+				return textFormats[i].format, true
+			}
+		}
+	}
+	return format{}, false
+}
+
+func textFormatByType(mime string) (format, bool) {
+	for i := range textFormats {
+		if textFormats[i].mime == mime {
+			return textFormats[i].format, true
+		}
+	}
+	return format{}, false
+}
+
+const (
+	officeOpenXML = "application/vnd.openxmlformats-officedocument."
+	openDocument  = "application/vnd.oasis.opendocument."
+)
+
+func zipTypeByName(name string) string {
+	switch path.Ext(name) {
+	case ".docx", ".docm", ".dotx", ".dotm":
+		return officeOpenXML + "wordprocessingml.document"
+	case ".xlsx", ".xlsm", ".xltx", ".xltm":
+		return officeOpenXML + "spreadsheetml.sheet"
+	case ".pptx", ".pptm", ".ppsx", ".potx":
+		return officeOpenXML + "presentationml.presentation"
+	case ".odt":
+		return openDocument + "text"
+	case ".ods":
+		return openDocument + "spreadsheet"
+	case ".odp":
+		return openDocument + "presentation"
+	case ".epub":
+		return "application/epub+zip"
+	}
+	return ""
+}
+
+// familyOf returns the family of a type that is not text.
+func familyOf(mime string) Family {
+	top, sub, _ := strings.Cut(strings.TrimSuffix(mime, "-template"), "/")
+	is := func(subtypes ...string) bool { return slices.Contains(subtypes, sub) }
+	const ooxml, odf = "vnd.openxmlformats-officedocument.", "vnd.oasis.opendocument."
+	switch {
+	case top == "image":
+		return Picture
+	case top == "audio", is("ogg"):
+		return Audio
+	case top == "video":
+		return Video
+	case is("pdf"):
+		return PDF
+	case is(ooxml+"wordprocessingml.document", odf+"text", "epub+zip", "msword", "vnd.ms-outlook", "x-mobipocket-ebook"):
+		return Document
+	case is(ooxml+"spreadsheetml.sheet", odf+"spreadsheet", "vnd.ms-excel"):
+		return Sheet
+	case is(ooxml+"presentationml.presentation", odf+"presentation", "vnd.ms-powerpoint"):
+		return Slides
+	case is("zip", "gzip", "x-tar", "x-7z-compressed", "vnd.rar", "x-xz", "x-bzip2", "zstd", "java-archive"):
+		return Archive
+	case is("vnd.sqlite3", "vnd.apache.parquet", "vnd.apache.arrow.file"):
+		return Data
+	}
+	return Other
+}

@@ -1,0 +1,161 @@
+package sniff
+
+import (
+	"bytes"
+	"path"
+	"strings"
+
+	"github.com/gabriel-vasile/mimetype"
+)
+
+// HeadSize is how many of a file's first bytes [Head] looks at.
+const HeadSize = 4096
+
+const unknownType = "application/octet-stream"
+
+// Head guesses kind, family and type from a file's first bytes; only the whole
+// file can confirm the kind [Text]. It also reports whether the bytes look like
+// text in any encoding.
+func Head(head []byte, name, claim string) (info Info, textual bool) {
+	head = head[:min(len(head), HeadSize)]
+	name = strings.ToLower(path.Base(name))
+	claim, _, _ = strings.Cut(strings.ToLower(claim), ";")
+	if isPDF(head) {
+		return Info{Kind: File, Family: PDF, Type: "application/pdf"}, false
+	}
+	// Short signatures are no match for clean text: "BMW,320i" is not a bitmap.
+	if IsText(WholeCharacters(head)) {
+		return textInfo(Text, head, name, claim), true
+	}
+	odd := oddBytes(head)
+	if odd == 0 || WideEncoding(head) != "" {
+		return textInfo(File, head, name, claim), true
+	}
+	found := mimetype.Detect(head)
+	if found.Is(unknownType) || descends(found, "text/plain") {
+		// A log may hold a stray control byte, or the zeros that a crash leaves.
+		if odd*100 <= len(head) && len(bytes.Trim(head, "\x00")) >= min(len(head), 64) {
+			return textInfo(File, head, name, claim), true
+		}
+		found = mimetype.Lookup(unknownType)
+	}
+	return binaryInfo(found, name, claim), false
+}
+
+// isPDF looks for the header's whole line, since a PDF can be pure ASCII.
+func isPDF(head []byte) bool {
+	rest, ok := bytes.CutPrefix(bytes.TrimLeft(head, "\ufeff \r\n"), []byte("%PDF-"))
+	if !ok || len(rest) < len("1.7") || rest[1] != '.' {
+		return false
+	}
+	rest = bytes.TrimLeft(rest[len("1.7"):], " \t")
+	return len(rest) == 0 || rest[0] == '\r' || rest[0] == '\n' || rest[0] == '%' || rest[0] == 0
+}
+
+// oddBytes counts the control bytes that text has no use for. A run of zeros
+// counts once.
+func oddBytes(p []byte) int {
+	n := 0
+	for i, b := range p {
+		switch {
+		case b >= ' ', b >= '\a' && b <= '\r', b == '\x1b':
+		case b == 0 && i > 0 && p[i-1] == 0:
+		case b == '\x1a' && i == len(p)-1: // the end-of-file mark of DOS
+		default:
+			n++
+		}
+	}
+	return n
+}
+
+// WideEncoding returns "utf-16le", "utf-16be", "utf-32le" or "utf-32be" for
+// the head of a text in that encoding, and else "".
+func WideEncoding(head []byte) string {
+	switch {
+	case bytes.HasPrefix(head, []byte("\xff\xfe\x00\x00")):
+		return "utf-32le"
+	case bytes.HasPrefix(head, []byte("\x00\x00\xfe\xff")):
+		return "utf-32be"
+	case bytes.HasPrefix(head, []byte("\xff\xfe")), latinPairs(head, 0):
+		return "utf-16le"
+	case bytes.HasPrefix(head, []byte("\xfe\xff")), latinPairs(head, 1):
+		return "utf-16be"
+	}
+	return ""
+}
+
+// latinPairs reports whether nine in ten 16-bit units are printable ASCII, with
+// that byte at the given offset: UTF-16 as Windows programs pipe it, unmarked.
+func latinPairs(p []byte, offset int) bool {
+	units, ascii := min(len(p), HeadSize)/2, 0
+	for i := range units {
+		if c := p[2*i+offset]; p[2*i+1-offset] == 0 && (c >= ' ' && c <= '~' || c >= '\t' && c <= '\r') {
+			ascii++
+		}
+	}
+	return units >= 4 && ascii*10 >= units*9
+}
+
+func textInfo(kind Kind, head []byte, name, claim string) Info {
+	f, ok := textFormatByName(name)
+	if !ok {
+		f, ok = textFormatByType(claim)
+	}
+	if !ok {
+		f = textFormatByContent(head)
+	}
+	return Info{Kind: kind, Family: f.family, Type: f.mime}
+}
+
+// textFormatByContent knows the formats that show in their first character.
+// Guesses at the others, such as CSV, are wrong too often.
+func textFormatByContent(head []byte) format {
+	start := bytes.TrimLeft(head, "\ufeff \t\r\n")
+	if len(start) > 0 && bytes.IndexByte([]byte("<{["), start[0]) >= 0 || bytes.HasPrefix(start, []byte("#!")) {
+		for m := mimetype.Detect(start); m != nil; m = m.Parent() {
+			if f, ok := textFormatByType(bareType(m)); ok {
+				return f
+			}
+		}
+	}
+	return format{"text/plain", Prose}
+}
+
+func binaryInfo(found *mimetype.MIME, name, claim string) Info {
+	mime := bareType(found)
+	switch {
+	case descends(found, "image/png"):
+		return Info{Kind: Image, Family: Picture, Type: "image/png"}
+	case mime == "image/jpeg", mime == "image/gif", mime == "image/webp":
+		return Info{Kind: Image, Family: Picture, Type: mime}
+	case mime == "application/zip":
+		// The member that tells a zip-based format can lie past the head.
+		if t := zipTypeByName(name); t != "" {
+			mime = t
+		} else if strings.HasPrefix(claim, officeOpenXML) && path.Ext(name) != ".zip" && familyOf(claim) != Other {
+			mime = claim
+		}
+	case path.Ext(name) == ".zip" && (mime == "application/java-archive" || mime == "application/vnd.android.package-archive"):
+		mime = "application/zip"
+	}
+	family := familyOf(mime)
+	if mime == "application/x-ole-storage" {
+		// An Office file that is locked, or old, is one of these whatever it holds.
+		family = familyOf(zipTypeByName(strings.TrimSuffix(name, "x") + "x"))
+	}
+	return Info{Kind: File, Family: family, Type: mime}
+}
+
+func bareType(m *mimetype.MIME) string {
+	mime, _, _ := strings.Cut(m.String(), ";")
+	return mime
+}
+
+func descends(m *mimetype.MIME, ancestor string) bool {
+	for ; m != nil; m = m.Parent() {
+		if bareType(m) == ancestor {
+			return true
+		}
+	}
+	return false
+}

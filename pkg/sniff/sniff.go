@@ -1,0 +1,180 @@
+// Package sniff says what some bytes are.
+//
+// The bytes decide the [Kind]. A name, or a type that a browser claims, only
+// breaks ties: which text format, which zip-based format. Most callers need
+// [Reader]; [New] sniffs what is being copied elsewhere, and [Head] makes the
+// best guess from a file's first bytes.
+package sniff
+
+import (
+	"bytes"
+	"image"
+	_ "image/gif"  // for image.DecodeConfig
+	_ "image/jpeg" // for image.DecodeConfig
+	_ "image/png"  // for image.DecodeConfig
+	"io"
+	"sync"
+	"unicode/utf8"
+
+	fastutf8 "github.com/segmentio/asm/utf8"
+	_ "golang.org/x/image/webp" // for image.DecodeConfig
+)
+
+// Kind is the broad class that the bytes belong to.
+type Kind string
+
+// The kinds.
+const (
+	Image Kind = "image" // PNG, JPEG, GIF or WebP
+	Text  Kind = "text"  // valid UTF-8 with no NUL, and no format with a firm signature
+	File  Kind = "file"  // anything else, text in other encodings too
+)
+
+// Info describes some bytes.
+type Info struct {
+	Kind   Kind   `json:"kind"`
+	Family Family `json:"family"`
+	Type   string `json:"mimeType"`
+	Size   int64  `json:"size"`
+	// Lines is set for text. A last line without a line end counts.
+	Lines int64 `json:"lines,omitempty"`
+	// Width and Height are set for an image whose header gives them.
+	Width  int `json:"width,omitempty"`
+	Height int `json:"height,omitempty"`
+}
+
+// imageHead bounds the search for a picture's size, which in a JPEG comes after
+// all of the metadata.
+const imageHead = 4 << 20
+
+// Sniffer describes all that is written to it, in bounded memory.
+type Sniffer struct {
+	name, claim string
+	head        []byte
+	guess       Info // by Head, once the head is full
+	size, lines int64
+	last        byte
+	partial     []byte // the start of a character that the next write ends
+	notText     bool
+}
+
+// New returns a Sniffer for a file with this name and claimed type, either of
+// which may be empty.
+func New(name, claim string) *Sniffer { return &Sniffer{name: name, claim: claim} }
+
+// Write takes the next bytes. It never fails.
+func (s *Sniffer) Write(p []byte) (int, error) {
+	if len(p) == 0 {
+		return 0, nil
+	}
+	rest := p
+	if s.guess.Kind == "" {
+		n := min(len(p), HeadSize-len(s.head))
+		s.head, rest = append(s.head, p[:n]...), p[n:]
+		if len(s.head) == HeadSize {
+			s.guess, _ = Head(s.head, s.name, s.claim)
+			s.notText = s.notText || s.guess.Kind != Text
+		}
+	}
+	if s.guess.Kind == Image {
+		s.head = append(s.head, rest[:min(len(rest), imageHead-len(s.head))]...)
+	}
+	s.size += int64(len(p))
+	s.last = p[len(p)-1]
+	if !s.notText {
+		s.lines += int64(bytes.Count(p, []byte{'\n'}))
+		s.notText = !s.continuesText(p)
+	}
+	return len(p), nil
+}
+
+func (s *Sniffer) continuesText(p []byte) bool {
+	for len(s.partial) > 0 && len(p) > 0 {
+		s.partial, p = append(s.partial, p[0]), p[1:]
+		if utf8.FullRune(s.partial) {
+			if !utf8.Valid(s.partial) {
+				return false
+			}
+			s.partial = s.partial[:0]
+		}
+	}
+	whole := WholeCharacters(p)
+	s.partial = append(s.partial, p[len(whole):]...)
+	return IsText(whole)
+}
+
+// Info describes what was written so far.
+func (s *Sniffer) Info() Info {
+	info := s.guess
+	if info.Kind == "" {
+		info, _ = Head(s.head, s.name, s.claim)
+	}
+	info.Size = s.size
+	switch {
+	case info.Kind == Image:
+		if c, _, err := image.DecodeConfig(bytes.NewReader(s.head)); err == nil {
+			info.Width, info.Height = c.Width, c.Height
+		}
+	case info.Kind == Text && (s.notText || len(s.partial) > 0):
+		info.Kind = File
+	case info.Kind == Text:
+		info.Lines = s.lines
+		if s.size > 0 && s.last != '\n' {
+			info.Lines++
+		}
+	}
+	return info
+}
+
+var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
+
+// Reader describes the rest of r. If r can seek, it skips what can't change
+// the answer.
+func Reader(r io.Reader, name, claim string) (Info, error) {
+	buf := buffers.Get().(*[64 << 10]byte)
+	defer buffers.Put(buf)
+	s := New(name, claim)
+	seeker, _ := r.(io.Seeker)
+	for {
+		n, err := r.Read(buf[:])
+		_, _ = s.Write(buf[:n])
+		if err == io.EOF {
+			return s.Info(), nil
+		}
+		if err != nil {
+			return Info{}, err
+		}
+		if seeker != nil && s.settled() {
+			if at, err := seeker.Seek(0, io.SeekCurrent); err == nil {
+				end, err := seeker.Seek(0, io.SeekEnd)
+				s.size += max(0, end-at)
+				return s.Info(), err
+			}
+			seeker = nil
+		}
+	}
+}
+
+// settled reports whether more bytes can change nothing but the size.
+func (s *Sniffer) settled() bool {
+	return s.guess.Kind != "" && s.notText && (s.guess.Kind != Image || len(s.head) == imageHead)
+}
+
+// IsText reports whether p is valid UTF-8 with no NUL.
+func IsText(p []byte) bool {
+	return fastutf8.Valid(p) && bytes.IndexByte(p, 0) < 0
+}
+
+// WholeCharacters returns p without the start of a UTF-8 character that its
+// end cuts off.
+func WholeCharacters(p []byte) []byte {
+	for i := len(p) - 1; i >= 0 && i > len(p)-utf8.UTFMax; i-- {
+		if utf8.RuneStart(p[i]) {
+			if !utf8.FullRune(p[i:]) {
+				return p[:i]
+			}
+			break
+		}
+	}
+	return p
+}
