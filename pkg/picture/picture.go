@@ -1,0 +1,155 @@
+// Package picture makes a picture fit a model's limits. [Fit] gives the copy
+// that a model gets, and [Thumbnail] a small one to show.
+//
+// Both decode the whole picture first, turn it upright and leave its metadata
+// behind. The same input gives the same bytes. They may be called from many
+// goroutines: large pictures wait for each other, so that memory stays bounded.
+package picture
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+)
+
+// Limits says what a model takes. A zero field sets no limit.
+type Limits struct {
+	Side  int      // pixels along either side
+	Bytes int64    // size of each encoded picture
+	Types []string // MIME types
+}
+
+func (l Limits) takes(mimeType string) bool {
+	return len(l.Types) == 0 || slices.Contains(l.Types, mimeType)
+}
+
+func (l Limits) holds(data []byte) bool { return l.Bytes <= 0 || int64(len(data)) <= l.Bytes }
+
+func (l Limits) spans(size image.Point) bool { return l.Side <= 0 || max(size.X, size.Y) <= l.Side }
+
+// Picture is an encoded, upright picture without metadata.
+type Picture struct {
+	Type          string
+	Data          []byte
+	Width, Height int
+	// Note is a plain sentence about a part of the file that is not shown, such
+	// as the later pages of a TIFF. It is usually empty.
+	Note string
+}
+
+// Error says why a picture can't be used.
+type Error struct {
+	// Reason is a plain sentence for the person and the model alike.
+	Reason string
+	Err    error
+}
+
+func (e *Error) Error() string { return e.Reason }
+func (e *Error) Unwrap() error { return e.Err }
+
+const (
+	typePNG  = "image/png"
+	typeJPEG = "image/jpeg"
+	typeGIF  = "image/gif"
+	typeWebP = "image/webp"
+	typeBMP  = "image/bmp"
+	typeTIFF = "image/tiff"
+	typeHEIC = "image/heic"
+	typeAVIF = "image/avif"
+
+	maxPixels = 270_000_000
+	// memoryBudget is shared by the pictures in hand. One that needs more than
+	// all of it is worked on alone.
+	memoryBudget = 512 << 20
+)
+
+var memory = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(memoryBudget) })
+
+// Reads reports whether [Fit] knows the type. HEIC and AVIF count even where no
+// converter is installed, since Fit's error then says how to export them.
+func Reads(mimeType string) bool {
+	switch mimeType {
+	case typePNG, typeJPEG, typeGIF, typeWebP, typeBMP, typeTIFF, typeHEIC, typeAVIF,
+		"image/apng", "image/vnd.mozilla.apng", "image/x-ms-bmp",
+		"image/heif", "image/heic-sequence", "image/heif-sequence":
+		return true
+	}
+	return false
+}
+
+// Fit prepares data for a model. It gives one picture or, for a long one that
+// must shrink, overlapping tiles in reading order. A picture that already fits
+// keeps its pixels. The error is an [*Error], or the context's.
+func Fit(ctx context.Context, data []byte, limits Limits) ([]Picture, error) {
+	return fit(ctx, data, limits, true)
+}
+
+// Thumbnail gives the whole picture as one PNG or JPEG, at most side pixels
+// wide and high.
+func Thumbnail(ctx context.Context, data []byte, side int) (Picture, error) {
+	pictures, err := fit(ctx, data, Limits{Side: side, Types: []string{typePNG, typeJPEG}}, false)
+	if err != nil {
+		return Picture{}, err
+	}
+	return pictures[0], nil
+}
+
+func fit(ctx context.Context, data []byte, limits Limits, mayTile bool) ([]Picture, error) {
+	src, err := inspect(ctx, data)
+	if err != nil {
+		return nil, err
+	}
+	need := min(src.memoryNeed(), memoryBudget)
+	if err := memory().Acquire(ctx, need); err != nil {
+		return nil, err
+	}
+	defer releaseMemory(need)
+
+	img, err := src.decode(ctx)
+	if err != nil {
+		return nil, err
+	}
+	pictures, err := src.fit(ctx, img, limits, mayTile)
+	if err != nil {
+		return nil, err
+	}
+	if src.pages > 1 {
+		pictures[0].Note = fmt.Sprintf("Only the first of its %d pages is shown; save it as a PDF to send them all.", src.pages)
+	}
+	return pictures, nil
+}
+
+func (s *source) fit(ctx context.Context, img image.Image, limits Limits, mayTile bool) ([]Picture, error) {
+	size := img.Bounds().Size()
+	if limits.spans(size) && limits.takes(s.mimeType) && s.usableAsIs(img) && limits.holds(s.data) {
+		return []Picture{{Type: s.mimeType, Data: s.data, Width: size.X, Height: size.Y}}, nil
+	}
+	if !limits.takes(typePNG) && !limits.takes(typeJPEG) {
+		return nil, &Error{Reason: "The model takes neither PNG nor JPEG, so the picture can't be converted for it."}
+	}
+	if !mayTile || !isLong(size) || limits.spans(size) {
+		whole, err := s.encodeWithin(ctx, img, limits)
+		if err != nil {
+			return nil, err
+		}
+		if !mayTile || !isLong(size) || whole.Width*whole.Height == size.X*size.Y {
+			return []Picture{whole}, nil
+		}
+	}
+	var pictures []Picture
+	for _, area := range tiles(img.Bounds(), limits.Side) {
+		tile, err := s.encodeWithin(ctx, crop(img, area), limits)
+		if err != nil {
+			return nil, err
+		}
+		pictures = append(pictures, tile)
+	}
+	if s.orientation.reverses(size) {
+		slices.Reverse(pictures)
+	}
+	return pictures, nil
+}
