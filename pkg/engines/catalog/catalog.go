@@ -1,0 +1,42 @@
+// Package catalog lists Conch's engines. [All] and [Find] do no I/O: an engine
+// looks for its program or server only when it is used.
+package catalog
+
+import (
+	"fmt"
+	"strings"
+
+	"conch.example/conch.git/pkg/engines"
+	"conch.example/conch.git/pkg/engines/mock"
+)
+
+// All returns every engine, set up from the variables that getenv gives, in
+// the order in which to show them. The mock engine is the last.
+func All(_ func(string) string) []engines.Engine {
+	return []engines.Engine{mock.New()}
+}
+
+// Find returns the engine with this name, or an [*UnknownError].
+func Find(getenv func(string) string, name string) (engines.Engine, error) {
+	var names []string
+	for _, e := range All(getenv) {
+		if e.Info().Name == name {
+			return e, nil
+		}
+		names = append(names, e.Info().Name)
+	}
+	return nil, &UnknownError{Name: name, Names: names}
+}
+
+// UnknownError says that no engine has a name.
+type UnknownError struct {
+	Name  string
+	Names []string // those that there are
+}
+
+func (e *UnknownError) Error() string {
+	return fmt.Sprintf("there is no engine %q: the engines are %s", e.Name, strings.Join(e.Names, ", "))
+}
+
+// Hint says what to do next.
+func (e *UnknownError) Hint() string { return "'conch engines' shows which are ready" }
