@@ -1,0 +1,113 @@
+package extract
+
+import (
+	"archive/zip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/klauspost/compress/flate"
+)
+
+const (
+	// maxTime bounds a reader's own work on one document.
+	maxTime = 2 * time.Minute
+	// maxUnpacked bounds the bytes that are unpacked from one document.
+	maxUnpacked = 1 << 30
+	// maxRatio bounds how far data may swell once it is past ratioFloor.
+	// Spreadsheets reach about 100, and deflate's own ceiling is 1,032.
+	maxRatio   = 250
+	ratioFloor = 64 << 20
+	// maxMembers bounds the entries of a zip or a tar.
+	maxMembers = 100_000
+	// maxDepth bounds the nesting of XML and HTML.
+	maxDepth = 256
+)
+
+// pastLimit makes the error for a limit from the start of a sentence.
+func pastLimit(format string, args ...any) *Error {
+	return &Error{Reason: fmt.Sprintf(format, args...) + ", which is past the limit."}
+}
+
+func tooManyMembers() *Error { return pastLimit("It holds more than 100,000 files") }
+
+// checkRatio refuses data that swells as only a bomb does.
+func checkRatio(packed, unpacked uint64) error {
+	if unpacked > ratioFloor && unpacked/maxRatio > packed {
+		return pastLimit("It unpacks to more than %d times its size", maxRatio)
+	}
+	return nil
+}
+
+// A meter counts what is unpacked from one document.
+type meter struct {
+	ctx          context.Context
+	packed, used int64
+}
+
+// newMeter returns a meter for a document of this size.
+func newMeter(ctx context.Context, size int64) *meter { return &meter{ctx: ctx, packed: size} }
+
+// add counts n more bytes. It fails past a limit, and once the context ends.
+func (m *meter) add(n int) error {
+	m.used += int64(n)
+	if m.used > maxUnpacked {
+		return pastLimit("It unpacks to more than %d GB", maxUnpacked>>30)
+	}
+	if err := checkRatio(uint64(m.packed), uint64(m.used)); err != nil {
+		return err
+	}
+	return m.ctx.Err()
+}
+
+// wrap counts all that is read from r.
+func (m *meter) wrap(r io.Reader) io.Reader { return &metered{m, r} }
+
+type metered struct {
+	*meter
+	r io.Reader
+}
+
+func (m *metered) Read(p []byte) (int, error) {
+	n, err := m.r.Read(p)
+	if err := m.add(n); err != nil {
+		return 0, err
+	}
+	return n, err
+}
+
+// maxDirectory bounds a zip's table of contents, which archive/zip loads whole
+// before its entries can be counted.
+const maxDirectory = 24 << 20
+
+// openZip reads a zip's table of contents.
+func openZip(doc Document) (*zip.Reader, error) {
+	data := &rationed{ReaderAt: doc.Data, left: maxDirectory}
+	z, err := zip.NewReader(data, doc.Size)
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return nil, err
+	}
+	if len(z.File) > maxMembers {
+		return nil, tooManyMembers()
+	}
+	data.lifted = true
+	z.RegisterDecompressor(zip.Deflate, flate.NewReader)
+	return z, nil
+}
+
+type rationed struct {
+	io.ReaderAt
+	left   int
+	lifted bool
+}
+
+func (r *rationed) ReadAt(p []byte, at int64) (int, error) {
+	if !r.lifted {
+		if r.left -= len(p); r.left < 0 {
+			return 0, pastLimit("Its list of files is larger than %d MB", maxDirectory>>20)
+		}
+	}
+	return r.ReaderAt.ReadAt(p, at)
+}
