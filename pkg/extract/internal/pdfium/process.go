@@ -1,0 +1,246 @@
+package pdfium
+
+import (
+	"bufio"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	maxWorkers = 4
+	idleTime   = 20 * time.Second
+	startTime  = 2 * time.Minute
+)
+
+// process is the parent's end of a worker.
+type process struct {
+	cmd    *exec.Cmd
+	in     *bufio.Writer
+	out    *bufio.Reader
+	ready  bool
+	retire *time.Timer
+}
+
+// workers holds the processes between files, so that a folder of PDFs pays for
+// each start once.
+type workers struct {
+	// seats holds a token for each worker that is in use.
+	seats chan struct{}
+	// compiling holds a token while PDFium is compiled, so that it happens once.
+	compiling chan struct{}
+	noticed   sync.Once
+
+	mu   sync.Mutex
+	idle []*process
+}
+
+var pool = sync.OnceValue(func() *workers {
+	return &workers{seats: make(chan struct{}, min(runtime.GOMAXPROCS(0), maxWorkers)), compiling: make(chan struct{}, 1)}
+})
+
+func (w *workers) takeIdle() *process {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for len(w.idle) > 0 {
+		p := w.idle[len(w.idle)-1]
+		w.idle = w.idle[:len(w.idle)-1]
+		if p.retire.Stop() {
+			return p
+		}
+	}
+	return nil
+}
+
+func (w *workers) put(p *process) {
+	if p.ready && (message{verb: closeFile}).write(p.in) != nil {
+		p.end()
+		return
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.idle = append(w.idle, p)
+	p.retire = time.AfterFunc(idleTime, func() {
+		p.end()
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.idle = slices.DeleteFunc(w.idle, func(other *process) bool { return other == p })
+	})
+}
+
+// seatHelper takes a seat if one is free, and its worker needs no compiling.
+func (w *workers) seatHelper() bool {
+	w.mu.Lock()
+	cheap := len(w.idle) > 0
+	w.mu.Unlock()
+	if !cheap && !isWarm(cacheDir()) {
+		return false
+	}
+	select {
+	case w.seats <- struct{}{}:
+		return true
+	default:
+		return false
+	}
+}
+
+// warmUp starts two workers at once, where there are the cores and no worker is
+// about. They are not waited for until they are used.
+func (w *workers) warmUp() {
+	w.mu.Lock()
+	wanted := len(w.idle) == 0 && len(w.seats) == 1 && cap(w.seats) > 1
+	w.mu.Unlock()
+	if dir := cacheDir(); wanted && isWarm(dir) {
+		for range 2 {
+			if p, err := launch(warm, dir); err == nil {
+				w.put(p)
+			}
+		}
+	}
+}
+
+// start gives a new worker that is ready for a file.
+func (w *workers) start(ctx context.Context, notice func(string)) (*process, error) {
+	dir := cacheDir()
+	if isWarm(dir) {
+		return startProcess(ctx, warm, dir)
+	}
+	select {
+	case w.compiling <- struct{}{}:
+		defer func() { <-w.compiling }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if isWarm(dir) {
+		return startProcess(ctx, warm, dir)
+	}
+	sentence := "Setting up the PDF reader. This takes a second or two, the first time only."
+	if !isWritable(dir) {
+		dir, sentence = "", "Setting up the PDF reader. This takes a second or two each run, because there is no cache folder to keep it in."
+	}
+	if notice != nil {
+		w.noticed.Do(func() { notice(sentence) })
+	}
+	return startProcess(ctx, cold, dir)
+}
+
+func startProcess(ctx context.Context, mode, dir string) (*process, error) {
+	p, err := launch(mode, dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.await(ctx); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func launch(mode, dir string) (*process, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	if runtime.GOOS == "linux" {
+		program = "/proc/self/exe" // This outlives an upgrade that replaces the file.
+	}
+	cmd := exec.Command(program, workerFlag, mode, dir)
+	cmd.Args[0] = os.Args[0]
+	// A worker gets none of the parent's keys. It needs a second thread to notice
+	// the parent's death, and a fixed number, since a change stops the world.
+	cmd.Env = []string{"GOGC=off", "GOMAXPROCS=" + strconv.Itoa(max(2, min(runtime.NumCPU(), maxWorkers)))}
+	in, err := cmd.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	return &process{cmd: cmd, in: bufio.NewWriterSize(in, headerSize+blockSize), out: bufio.NewReaderSize(out, 64<<10)}, nil
+}
+
+// await waits until the worker has loaded PDFium, and ends one that doesn't.
+func (p *process) await(ctx context.Context) error {
+	if p.ready {
+		return nil
+	}
+	limited, cancel := context.WithTimeout(ctx, startTime)
+	defer cancel()
+	spare := context.AfterFunc(limited, p.kill)
+	hello, err := readMessage(p.out, nil)
+	if !spare() {
+		err = limited.Err()
+	} else if err == nil && hello.verb != started {
+		err = fmt.Errorf("%s", hello.body)
+	}
+	if err != nil {
+		p.end()
+	}
+	p.ready = err == nil
+	return err
+}
+
+func (p *process) kill() { _ = p.cmd.Process.Kill() }
+
+func (p *process) end() {
+	p.kill()
+	_ = p.cmd.Wait()
+}
+
+// cacheDir gives the folder for the compiled PDFium of this build, or "". What
+// is kept there runs as native code, so a shared temporary folder won't do.
+func cacheDir() string {
+	base, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(base, "conch", "pdfium-"+buildID())
+}
+
+var buildID = sync.OnceValue(func() string {
+	id := runtime.GOARCH
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range info.Deps {
+			if strings.HasSuffix(module.Path, "/go-pdfium") || strings.HasSuffix(module.Path, "/wazero") {
+				id += module.Version
+			}
+		}
+	}
+	return fmt.Sprintf("%.4x", sha256.Sum256([]byte(id)))
+})
+
+// isWarm looks for a finished file in the folder that wazero makes under dir.
+func isWarm(dir string) bool {
+	if dir == "" {
+		return false
+	}
+	folders, _ := os.ReadDir(dir)
+	for _, folder := range folders {
+		files, _ := os.ReadDir(filepath.Join(dir, folder.Name()))
+		if slices.ContainsFunc(files, func(f os.DirEntry) bool { return filepath.Ext(f.Name()) != ".tmp" }) {
+			return true
+		}
+	}
+	return false
+}
+
+func isWritable(dir string) bool {
+	if dir == "" || os.MkdirAll(dir, 0o700) != nil {
+		return false
+	}
+	probe, err := os.MkdirTemp(dir, "probe")
+	return err == nil && os.Remove(probe) == nil
+}
