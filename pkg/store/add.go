@@ -1,0 +1,109 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"io"
+	"path"
+
+	"conch.example/conch.git/pkg/names"
+	"conch.example/conch.git/pkg/sniff"
+)
+
+// Upload is what is known of some bytes before they arrive.
+type Upload struct {
+	Name   string // as given; Add cleans it
+	Claim  string // the MIME type that a browser claims, if any
+	Pasted bool   // it came from the clipboard
+}
+
+// Add stores all of r as an unsent upload, in bounded memory. When it returns,
+// the upload is on disk. It fails with [ErrEmpty], [ErrTooLarge],
+// [ErrUnsentLimit], [ErrDiskFull] or r's own error, and then keeps nothing.
+func (s *Store) Add(ctx context.Context, r io.Reader, u Upload) (Attachment, error) {
+	a := Attachment{Name: names.Clean(u.Name), Pasted: u.Pasted}
+	err := s.stage(ctx, func(id, dir string) error {
+		a.ID = id
+		err := s.writeFile(path.Join(dir, a.fileName()), func(w io.Writer) error {
+			return a.receive(ctx, w, r, u.Claim)
+		})
+		if err != nil {
+			return err
+		}
+		// An upload's age counts from its end, however long it took.
+		a.Created = s.stamp()
+		return s.admit(ctx, a, dir)
+	})
+	if err != nil {
+		return Attachment{}, failed("store "+a.Name, err)
+	}
+	return a, nil
+}
+
+// receive copies r to w, and describes the bytes in a.
+func (a *Attachment) receive(ctx context.Context, w io.Writer, r io.Reader, claim string) error {
+	sniffer, hash := sniff.New(a.Name, claim), sha256.New()
+	n, err := io.CopyBuffer(io.MultiWriter(w, sniffer, hash), io.LimitReader(contextReader{ctx, r}, MaxSize+1), make([]byte, 128<<10))
+	switch {
+	case err != nil:
+		return err
+	case n == 0:
+		return ErrEmpty
+	case n > MaxSize:
+		return ErrTooLarge
+	}
+	a.Info, a.SHA256 = sniffer.Info(), hex.EncodeToString(hash.Sum(nil))
+	if a.Pasted && a.Kind == sniff.Text {
+		a.Family = sniff.Pasted
+	}
+	return nil
+}
+
+// admit completes a staged upload, moves it into place and records it.
+func (s *Store) admit(ctx context.Context, a Attachment, dir string) error {
+	meta, err := json.Marshal(a)
+	if err != nil {
+		return err
+	}
+	err = s.writeFile(path.Join(dir, metaFile), func(w io.Writer) error {
+		_, err := w.Write(append(meta, '\n'))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if err := s.sync(dir); err != nil {
+		return err
+	}
+	if err = s.publish(dir, a.dir()); err == nil {
+		err = s.write(ctx, durable, func(tx querier) error {
+			unsent, err := column[int64](tx.QueryRowContext(ctx, "SELECT coalesce(sum(size), 0) FROM attachments WHERE NOT sent"))
+			if err != nil {
+				return err
+			}
+			if unsent+a.Size > s.maxUnsent {
+				return ErrUnsentLimit
+			}
+			return run(ctx, tx, "INSERT INTO attachments (id, created, size, meta) VALUES (?, ?, ?, ?)", a.ID, a.Created.UnixMicro(), a.Size, string(meta))
+		})
+	}
+	if err != nil && !inDoubt(err) {
+		_ = s.remove(a.dir()) // What stays is swept.
+	}
+	return err
+}
+
+// contextReader stops reading when its context ends.
+type contextReader struct {
+	ctx context.Context
+	r   io.Reader
+}
+
+func (c contextReader) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.r.Read(p)
+}

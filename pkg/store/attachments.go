@@ -1,0 +1,154 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"strings"
+	"time"
+
+	"conch.example/conch.git/pkg/sniff"
+)
+
+const metaFile = "meta.json"
+
+// Attachment describes stored bytes, which never change.
+type Attachment struct {
+	ID   string `json:"id"`
+	Name string `json:"name"` // cleaned
+	sniff.Info
+	Pasted  bool      `json:"pasted"`
+	SHA256  string    `json:"sha256"` // of the bytes, in hexadecimal
+	Created time.Time `json:"created"`
+	// Sent says whether a message holds it. It is not in meta.json.
+	Sent bool `json:"sent,omitempty"`
+}
+
+func (a Attachment) dir() string  { return path.Join(attachmentsDir, a.ID) }
+func (a Attachment) path() string { return path.Join(a.dir(), a.fileName()) }
+
+// fileName is the name of the bytes in the attachment's folder. It stays clear
+// of meta.json on a file system that ignores letter case, or that also knows
+// meta.json by a short name, such as META~1.JSO.
+func (a Attachment) fileName() string {
+	upper := strings.ToUpper(a.Name)
+	if strings.EqualFold(a.Name, metaFile) || len(upper) <= 12 && strings.Contains(upper, "~") && strings.HasSuffix(upper, ".JSO") {
+		return "_" + a.Name
+	}
+	return a.Name
+}
+
+const attachmentColumns = "id, sent, meta"
+
+func scanAttachment(r row) (Attachment, error) {
+	var (
+		a        Attachment
+		id, meta string
+		sent     bool
+	)
+	if err := r.Scan(&id, &sent, &meta); err != nil {
+		return a, err
+	}
+	// The id and the name become a path.
+	if json.Unmarshal([]byte(meta), &a) != nil || a.ID != id || !ValidID(id) || a.Name != path.Base(a.Name) || strings.Contains(a.Name, `\`) {
+		return Attachment{}, &damage{databaseFile, fmt.Sprintf("the record of attachment %.40q is unreadable", id)}
+	}
+	a.Sent = sent
+	return a, nil
+}
+
+func findAttachment(ctx context.Context, q querier, id string) (Attachment, error) {
+	a, err := scanAttachment(q.QueryRowContext(ctx, "SELECT "+attachmentColumns+" FROM attachments WHERE id = ?", id))
+	if errors.Is(err, sql.ErrNoRows) {
+		return a, notFound("attachment", id)
+	}
+	return a, classify(err)
+}
+
+// Attachment describes one attachment, or fails with [ErrNotFound].
+func (s *Store) Attachment(ctx context.Context, id string) (Attachment, error) {
+	return findAttachment(ctx, s.db, id)
+}
+
+// Listing chooses attachments. The zero value chooses all.
+type Listing struct {
+	Unsent bool   // only those that no message holds
+	Chat   string // only those that this chat holds
+	Limit  int    // only so many, if above 0
+}
+
+// Attachments lists attachments, the newest first.
+func (s *Store) Attachments(ctx context.Context, l Listing) ([]Attachment, error) {
+	query, args := "SELECT "+attachmentColumns+" FROM attachments WHERE true", []any{}
+	if l.Chat != "" {
+		if _, err := s.Chat(ctx, l.Chat); err != nil {
+			return nil, err
+		}
+		query += " AND id IN (SELECT attachment FROM holds WHERE chat = ?)"
+		args = append(args, l.Chat)
+	}
+	if l.Unsent {
+		query += " AND NOT sent ORDER BY created DESC"
+	} else {
+		query += " ORDER BY rowid DESC"
+	}
+	all, err := collect(ctx, s.db, scanAttachment, query+" LIMIT ?", append(args, sqlLimit(l.Limit))...)
+	return all, failed("list the attachments", err)
+}
+
+// OpenAttachment opens an attachment's bytes for reading, from any offset. It
+// fails with [ErrNotFound], or with [ErrDamaged] if the file is gone or has
+// another size; the description is good in that case.
+func (s *Store) OpenAttachment(ctx context.Context, id string) (*os.File, Attachment, error) {
+	a, err := s.Attachment(ctx, id)
+	if err != nil {
+		return nil, a, err
+	}
+	f, err := s.openBytes(a)
+	if err != nil {
+		// It may have been removed, in good order, a moment ago.
+		if _, gone := s.Attachment(ctx, id); gone != nil {
+			return nil, Attachment{}, gone
+		}
+	}
+	return f, a, failed("read "+a.Name, err)
+}
+
+func (s *Store) openBytes(a Attachment) (*os.File, error) {
+	info, err := s.regular(a.path())
+	if err != nil {
+		return nil, damagedIfMissing(a.path(), err)
+	}
+	if info.Size() != a.Size {
+		return nil, &damage{a.path(), fmt.Sprintf("it has %d bytes, not %d", info.Size(), a.Size)}
+	}
+	return s.root.Open(a.path())
+}
+
+// Remove deletes an unsent upload, with its derived copies and its cards. It
+// fails with [ErrSent] if a message holds it.
+func (s *Store) Remove(ctx context.Context, id string) error {
+	err := s.write(ctx, durable, func(tx querier) error {
+		sent, err := column[bool](tx.QueryRowContext(ctx, "SELECT sent FROM attachments WHERE id = ?", id))
+		switch {
+		case errors.Is(err, sql.ErrNoRows):
+			return ErrNotFound
+		case err != nil:
+			return err
+		case sent:
+			return ErrSent
+		}
+		if err := run(ctx, tx, "DELETE FROM cards WHERE attachment = ?", id); err != nil {
+			return err
+		}
+		return discard(ctx, tx, id)
+	})
+	if err == nil {
+		err = s.emptyTrash(context.WithoutCancel(ctx), []trashed{{id, trashedAttachment}})
+	}
+	return failed(fmt.Sprintf("remove attachment %.40q", id), err)
+}

@@ -1,0 +1,164 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Chat describes a chat.
+type Chat struct {
+	ID      string    `json:"id"`
+	Title   string    `json:"title"`
+	Engine  string    `json:"engine"`
+	Model   string    `json:"model"`
+	Created time.Time `json:"created"`
+	Used    time.Time `json:"used"` // when it last got a Send or an Append
+	Seq     int64     `json:"seq"`  // of its last event
+}
+
+const chatColumns = "id, title, engine, model, created, used, seq"
+
+func scanChat(r row) (c Chat, err error) {
+	err = r.Scan(&c.ID, &c.Title, &c.Engine, &c.Model, moment{&c.Created}, moment{&c.Used}, &c.Seq)
+	return c, err
+}
+
+func findChat(ctx context.Context, q querier, id string) (Chat, error) {
+	c, err := scanChat(q.QueryRowContext(ctx, "SELECT "+chatColumns+" FROM chats WHERE id = ?", id))
+	if errors.Is(err, sql.ErrNoRows) {
+		return c, notFound("chat", id)
+	}
+	return c, classify(err)
+}
+
+// Chat describes one chat, or fails with [ErrNotFound].
+func (s *Store) Chat(ctx context.Context, id string) (Chat, error) {
+	return findChat(ctx, s.db, id)
+}
+
+// Cursor marks the chat's place in the list, for [Store.Chats].
+func (c Chat) Cursor() string { return fmt.Sprintf("%d.%s", c.Used.UnixMicro(), c.ID) }
+
+// Chats lists up to limit chats, or all for 0, the last used first. For the
+// next page, after is the last chat's [Chat.Cursor]; for the first it is empty.
+func (s *Store) Chats(ctx context.Context, after string, limit int) ([]Chat, error) {
+	micros, id, _ := strings.Cut(after, ".")
+	used, err := strconv.ParseInt(micros, 10, 64)
+	if after == "" {
+		used = math.MaxInt64
+	} else if err != nil {
+		return nil, notFound("page", after)
+	}
+	chats, err := collect(ctx, s.db, scanChat,
+		"SELECT "+chatColumns+" FROM chats WHERE (used, id) < (?, ?) ORDER BY used DESC, id DESC LIMIT ?", used, id, sqlLimit(limit))
+	return chats, failed("list the chats", err)
+}
+
+// CreateChat makes a chat with no events. [Store.Send] can make one too.
+func (s *Store) CreateChat(ctx context.Context, title, engine, model string) (Chat, error) {
+	now := s.stamp()
+	c := Chat{ID: NewID(), Title: title, Engine: engine, Model: model, Created: now, Used: now}
+	err := s.write(ctx, durable, func(tx querier) error { return insertChat(ctx, tx, c) })
+	if err != nil {
+		return Chat{}, failed("make a chat", err)
+	}
+	return c, nil
+}
+
+func insertChat(ctx context.Context, tx querier, c Chat) error {
+	if !ValidID(c.ID) {
+		return notFound("chat", c.ID)
+	}
+	return run(ctx, tx, "INSERT INTO chats (id, title, engine, model, created, used) VALUES (?1, ?2, ?3, ?4, ?5, ?5)",
+		c.ID, c.Title, c.Engine, c.Model, c.Created.UnixMicro())
+}
+
+// Rename gives a chat a title, which search then finds.
+func (s *Store) Rename(ctx context.Context, id, title string) error {
+	p := newPassage(title)
+	return failed("rename the chat", s.write(ctx, durable, func(tx querier) error {
+		if err := updateChat(ctx, tx, id, "title = ?", title); err != nil {
+			return err
+		}
+		if err := run(ctx, tx, "DELETE FROM passages WHERE chat = ? AND seq = 0", id); err != nil {
+			return err
+		}
+		return p.insert(ctx, tx, id, 0, nil)
+	}))
+}
+
+// SetEngine records the engine and the model that a chat goes on with.
+func (s *Store) SetEngine(ctx context.Context, id, engine, model string) error {
+	return failed("save the chat's engine", s.write(ctx, durable, func(tx querier) error {
+		return updateChat(ctx, tx, id, "engine = ?, model = ?", engine, model)
+	}))
+}
+
+func updateChat(ctx context.Context, tx querier, id, set string, args ...any) error {
+	found, err := affects(ctx, tx, "UPDATE chats SET "+set+" WHERE id = ?", append(args, id)...)
+	if err == nil && !found {
+		return notFound("chat", id)
+	}
+	return err
+}
+
+// DeleteChat deletes a chat with its events, draft, search entries and agent
+// folder, and each attachment that no other chat or draft has. A turn that is
+// running fails at its next event, with [ErrNotFound].
+func (s *Store) DeleteChat(ctx context.Context, id string) error {
+	trash := []trashed{{id, trashedChat}}
+	err := s.write(ctx, durable, func(tx querier) error {
+		own, err := collect(ctx, tx, column[string], `
+			SELECT attachment FROM holds AS mine WHERE chat = ?1
+			AND NOT EXISTS (SELECT 1 FROM holds WHERE attachment = mine.attachment AND chat <> ?1)
+			UNION SELECT id FROM cards JOIN attachments ON id = attachment WHERE draft = ?1 AND NOT sent`, id)
+		if err != nil {
+			return err
+		}
+		if found, err := affects(ctx, tx, "DELETE FROM chats WHERE id = ?", id); err != nil {
+			return err
+		} else if !found {
+			return ErrNotFound
+		}
+		if err := deleteDraft(ctx, tx, id); err != nil {
+			return err
+		}
+		for _, attachment := range own {
+			gone, err := letGo(ctx, tx, attachment)
+			if err != nil {
+				return err
+			}
+			if gone {
+				trash = append(trash, trashed{attachment, trashedAttachment})
+			}
+		}
+		return trash[0].note(ctx, tx)
+	})
+	if err == nil {
+		s.announce()
+		err = s.emptyTrash(context.WithoutCancel(ctx), trash)
+	}
+	return failed(fmt.Sprintf("delete chat %.40q", id), err)
+}
+
+// letGo discards an attachment that has lost its last chat. One that is a card
+// of another draft becomes an unsent upload instead.
+func letGo(ctx context.Context, tx querier, id string) (gone bool, err error) {
+	drafted, err := exists(ctx, tx, "SELECT 1 FROM cards WHERE attachment = ?", id)
+	if err != nil {
+		return false, err
+	}
+	if !drafted {
+		return true, discard(ctx, tx, id)
+	}
+	if err := run(ctx, tx, "DELETE FROM passages WHERE attachment = ?", id); err != nil {
+		return false, err
+	}
+	return false, run(ctx, tx, "UPDATE attachments SET sent = 0 WHERE id = ?", id)
+}

@@ -1,0 +1,200 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Problem is one piece of damage.
+type Problem struct {
+	Path string `json:"path"` // in the home
+	What string `json:"problem"`
+}
+
+// Checked is what a check read and found.
+type Checked struct {
+	Attachments int
+	Bytes       int64
+	Problems    []Problem
+}
+
+// Check verifies the database, its references, and each attachment's size, hash
+// and meta.json. It changes nothing, and may run beside anything else. What a
+// sweep would clear is no problem. With problems it fails with [ErrDamaged].
+func (s *Store) Check(ctx context.Context) (Checked, error) {
+	c := checker{Store: s}
+	for _, step := range []func(context.Context) error{c.database, c.attachments, c.strays} {
+		// One broken table doesn't keep the rest from being checked.
+		if err := classify(step(ctx)); errors.Is(err, ErrDamaged) {
+			c.problem(databaseFile, err)
+		} else if err != nil {
+			return c.Checked, failed("check the store", err)
+		}
+	}
+	slices.SortStableFunc(c.Problems, func(a, b Problem) int { return strings.Compare(a.Path, b.Path) })
+	if c.Problems = slices.Compact(c.Problems); len(c.Problems) > 0 {
+		return c.Checked, ErrDamaged
+	}
+	return c.Checked, nil
+}
+
+type checker struct {
+	*Store
+	Checked
+	found sync.Mutex
+}
+
+// problem records err, under the path that it names if it names one.
+func (c *checker) problem(name string, err error) {
+	p := Problem{name, oneLine(err.Error())}
+	if d, ok := errors.AsType[*damage](err); ok {
+		p = Problem(*d)
+	}
+	c.found.Lock()
+	defer c.found.Unlock()
+	c.Problems = append(c.Problems, p)
+}
+
+func (c *checker) database(ctx context.Context) error {
+	for _, query := range []string{
+		`SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'`,
+		`SELECT DISTINCT format('%s refers to %s that are gone', "table", parent) FROM pragma_foreign_key_check`,
+		`SELECT format('attachment %s is marked as %s', id, iif(sent, 'sent, but no chat holds it', 'unsent, but a chat holds it'))
+			FROM attachments WHERE sent <> EXISTS (SELECT 1 FROM holds WHERE attachment = id)`,
+		`SELECT format('chat %s lacks its last event', id) FROM chats
+			WHERE seq <> (SELECT coalesce(max(seq), 0) FROM events WHERE chat = id)`,
+		`SELECT 'the search index lacks texts' WHERE EXISTS (SELECT id FROM passages EXCEPT SELECT rowid FROM grams)`,
+	} {
+		problems, err := collect(ctx, c.db, column[string], query)
+		if err != nil {
+			return err
+		}
+		for _, p := range problems {
+			c.problem(databaseFile, errors.New(p))
+		}
+	}
+	return nil
+}
+
+func (c *checker) attachments(ctx context.Context) error {
+	ids, err := collect(ctx, c.db, column[string], "SELECT id FROM attachments")
+	if err != nil {
+		return err
+	}
+	var group errgroup.Group
+	group.SetLimit(min(runtime.GOMAXPROCS(0), maxConnections))
+	for _, id := range ids {
+		if ctx.Err() != nil {
+			break
+		}
+		a, err := c.Attachment(ctx, id)
+		if err != nil {
+			if !errors.Is(err, ErrNotFound) {
+				c.problem(databaseFile, err)
+			}
+			continue
+		}
+		c.Checked.Attachments++
+		c.Bytes += a.Size
+		group.Go(func() error {
+			for _, err := range []error{c.verifyBytes(a), c.verifyMeta(a)} {
+				if err == nil {
+					continue
+				}
+				// It may have been removed, in good order, a moment ago.
+				if _, gone := c.Attachment(ctx, id); gone == nil {
+					c.problem(a.dir(), err)
+				}
+			}
+			return nil
+		})
+	}
+	return errors.Join(group.Wait(), ctx.Err())
+}
+
+func (s *Store) verifyBytes(a Attachment) error {
+	f, err := s.openBytes(a)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, f); err != nil {
+		return err
+	}
+	return a.verifyHash(hash.Sum(nil))
+}
+
+func (a Attachment) verifyHash(sum []byte) error {
+	if hex.EncodeToString(sum) != a.SHA256 {
+		return &damage{a.path(), "its bytes are not the ones that were stored"}
+	}
+	return nil
+}
+
+// CopyAttachment writes an attachment's bytes to w, and then fails with
+// [ErrDamaged] if they don't have their hash.
+func (s *Store) CopyAttachment(ctx context.Context, w io.Writer, id string) error {
+	f, a, err := s.OpenAttachment(ctx, id)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(io.MultiWriter(w, hash), contextReader{ctx, f}); err != nil {
+		return err
+	}
+	return failed("read "+a.Name, a.verifyHash(hash.Sum(nil)))
+}
+
+func (s *Store) verifyMeta(a Attachment) error {
+	name := path.Join(a.dir(), metaFile)
+	f, err := s.openFile(name)
+	if err != nil {
+		return damagedIfMissing(name, err)
+	}
+	defer f.Close()
+	meta := Attachment{Sent: a.Sent}
+	if err := json.NewDecoder(io.LimitReader(f, MB)).Decode(&meta); err != nil {
+		return &damage{name, fmt.Sprintf("it can't be read: %v", err)}
+	}
+	if meta != a {
+		return &damage{name, "it differs from the database"}
+	}
+	return nil
+}
+
+// strays finds whole attachments that the database has never heard of.
+func (c *checker) strays(ctx context.Context) error {
+	ids, err := c.unknown(ctx, "attachments", attachmentsDir)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		// The looks follow an attachment's life (lock, row, trash, no folder), so
+		// that one which is coming or going can't slip between them.
+		if c.has(path.Join(locksDir, id)) {
+			continue
+		}
+		known, err := exists(ctx, c.db, "SELECT 1 FROM attachments WHERE id = ?1 UNION ALL SELECT 1 FROM trash WHERE id = ?1", id)
+		if err != nil {
+			return err
+		}
+		if !known && c.isWhole(id) {
+			c.problem(path.Join(attachmentsDir, id), errors.New("the database doesn't know it, and may be older than the files; move it out of the home"))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,141 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+)
+
+// sweepDebris removes what dead processes left. Whoever works on an id holds
+// its lock from before the first byte until after the last row, so what is
+// found under a free lock is nobody's.
+func (s *Store) sweepDebris(ctx context.Context, dryRun bool, swept *Swept) error {
+	suspects, err := s.suspects(ctx)
+	if err != nil {
+		return err
+	}
+	for _, name := range suspects {
+		debris, err := s.clearLock(ctx, name, dryRun)
+		if err != nil {
+			return err
+		}
+		for _, d := range debris {
+			// A dry run has not emptied the trash, and meets it again here.
+			if !dryRun || !slices.Contains(swept.Debris, d) {
+				swept.Debris = append(swept.Debris, d)
+			}
+		}
+	}
+	return nil
+}
+
+// suspects returns the locks under which there may be debris.
+func (s *Store) suspects(ctx context.Context) ([]string, error) {
+	locks, err := s.list(locksDir)
+	if err != nil {
+		return nil, err
+	}
+	locks = slices.DeleteFunc(locks, func(name string) bool {
+		return name != setupLock && !ValidID(strings.TrimSuffix(name, turnSuffix))
+	})
+	staged, err := s.list(tmpDir)
+	if err != nil {
+		return nil, err
+	}
+	attachments, err := s.unknown(ctx, "attachments", attachmentsDir, derivedDir)
+	if err != nil {
+		return nil, err
+	}
+	chats, err := s.unknown(ctx, "chats", agentsDir)
+	for _, chat := range chats {
+		locks = append(locks, chat+turnSuffix)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(locks, onlyIDs(staged), attachments)))), err
+}
+
+// unknown returns the ids in some folders that a table has no row for.
+func (s *Store) unknown(ctx context.Context, table string, dirs ...string) ([]string, error) {
+	var ids []string
+	for _, dir := range dirs {
+		names, err := s.list(dir)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, onlyIDs(names)...)
+	}
+	known, err := collect(ctx, s.db, column[string], "SELECT id FROM "+table+" ORDER BY id")
+	return slices.DeleteFunc(ids, func(id string) bool {
+		_, found := slices.BinarySearch(known, id)
+		return found
+	}), err
+}
+
+// clearLock removes the debris under one lock, unless it is held, and names it.
+func (s *Store) clearLock(ctx context.Context, name string, dryRun bool) ([]string, error) {
+	crashed := s.has(path.Join(locksDir, name))
+	if dryRun {
+		if held, err := s.locked(name); held || err != nil {
+			return nil, err
+		}
+		debris, _, err := s.debrisUnder(ctx, name, crashed)
+		return debris, err
+	}
+	l, err := s.tryLock(ctx, name)
+	if l == nil {
+		return nil, err
+	}
+	debris, trash, err := s.debrisUnder(ctx, name, crashed)
+	if err == nil && len(trash) > 0 {
+		// This write also overwrites a failed commit that a crash could bring back.
+		err = s.write(ctx, durable, func(tx querier) error { return trash[0].note(ctx, tx) })
+	}
+	if err == nil {
+		err = errors.Join(s.emptyTrash(ctx, trash), s.remove(path.Join(tmpDir, name)))
+	}
+	if err != nil && crashed {
+		l.abandon()
+	} else {
+		l.release()
+	}
+	return debris, err
+}
+
+// debrisUnder names the debris under a lock that nobody else holds. What of it
+// is not the lock itself, or staged, is also returned as trash.
+func (s *Store) debrisUnder(ctx context.Context, name string, crashed bool) (debris []string, trash []trashed, err error) {
+	if staged := path.Join(tmpDir, name); s.has(staged) {
+		debris = append(debris, staged)
+	}
+	t, table := trashed{name, trashedAttachment}, "attachments"
+	if chat, ok := strings.CutSuffix(name, turnSuffix); ok {
+		t, table = trashed{chat, trashedChat}, "chats"
+	}
+	known, err := exists(ctx, s.db, "SELECT 1 FROM "+table+" WHERE id = ?", t.id)
+	if err != nil {
+		return nil, nil, err
+	}
+	// A whole attachment that no crash accounts for means that the database is
+	// older than the files. It may be someone's only copy: Check reports it.
+	stray := !crashed && t.kind == trashedAttachment && s.isWhole(t.id)
+	if left := s.remains(t); !known && !stray && len(left) > 0 {
+		debris, trash = append(debris, left...), []trashed{t}
+	}
+	if crashed && len(debris) == 0 {
+		debris = []string{path.Join(locksDir, name)}
+	}
+	return debris, trash, nil
+}
+
+// isWhole reports whether an attachment's folder was completed, or may have been.
+func (s *Store) isWhole(id string) bool {
+	_, err := s.regular(path.Join(attachmentsDir, id, metaFile))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// onlyIDs drops what others have put in a folder, such as .DS_Store.
+func onlyIDs(names []string) []string {
+	return slices.DeleteFunc(names, func(name string) bool { return !ValidID(name) })
+}

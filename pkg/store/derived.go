@@ -1,0 +1,56 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+)
+
+// derivedPath names a copy by the hash of its key, so that any key will do.
+func derivedPath(id, key string) string {
+	sum := sha256.Sum256([]byte(key))
+	return path.Join(derivedDir, id, hex.EncodeToString(sum[:16]))
+}
+
+// PutDerived stores what fill writes as a copy made from an attachment, such as
+// its text or a thumbnail, in place of any with the same key. Readers get a
+// whole copy or none, and copies go when their attachment does.
+func (s *Store) PutDerived(ctx context.Context, id, key string, fill func(io.Writer) error) error {
+	a, err := s.Attachment(ctx, id)
+	if err != nil {
+		return err
+	}
+	err = s.stage(ctx, func(_, dir string) error {
+		name := path.Join(dir, "copy")
+		if err := s.writeFile(name, fill); err != nil {
+			return err
+		}
+		// Under the write lock the attachment can't go between the look and the move.
+		return s.write(ctx, quick, func(tx querier) error {
+			if _, err := findAttachment(ctx, tx, id); err != nil {
+				return err
+			}
+			return s.move(name, derivedPath(id, key))
+		})
+	})
+	return failed("store a copy of "+a.Name, err)
+}
+
+// OpenDerived opens a copy that [Store.PutDerived] stored, or fails with
+// [ErrNotFound].
+func (s *Store) OpenDerived(ctx context.Context, id, key string) (*os.File, error) {
+	a, err := s.Attachment(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	f, err := s.openFile(derivedPath(id, key))
+	if errors.Is(err, fs.ErrNotExist) {
+		err = ErrNotFound
+	}
+	return f, failed("read a copy of "+a.Name, err)
+}

@@ -1,0 +1,194 @@
+package store
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+)
+
+const (
+	folderMode = 0o700
+	fileMode   = 0o600
+)
+
+// disk is the one way to the files of a home. Paths are relative to the home
+// and have slashes.
+type disk struct {
+	root *os.Root
+	// fault lets a test fail, or stop at, each step that changes the disk.
+	fault func(step string) error
+}
+
+func (d *disk) step(name string, do func() error) error {
+	if d.fault != nil {
+		if err := d.fault(name); err != nil {
+			return err
+		}
+	}
+	return do()
+}
+
+// makeHome makes a home that a power cut can't take back.
+func makeHome(home string) error {
+	if _, err := os.Stat(home); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := os.MkdirAll(home, folderMode); err != nil {
+		return err
+	}
+	parent, err := os.Open(filepath.Join(home, ".."))
+	if err != nil {
+		return nil //nolint:nilerr // A folder that can't be read can't be synced, and still works.
+	}
+	defer parent.Close()
+	return syncFolder(parent)
+}
+
+// plain fails if a folder on the way to dir, or dir itself, is a link. The root
+// keeps links from leading out of the home; this keeps them from leading to
+// another part of it.
+func (d *disk) plain(dir string) error {
+	if dir == "." {
+		return nil
+	}
+	if err := d.plain(path.Dir(dir)); err != nil {
+		return err
+	}
+	info, err := d.root.Lstat(dir)
+	if err == nil && !info.IsDir() {
+		return &damage{dir, "it is a link, or not a folder"}
+	}
+	return err
+}
+
+// regular describes a file, which must be no link, pipe or device.
+func (d *disk) regular(name string) (fs.FileInfo, error) {
+	if err := d.plain(path.Dir(name)); err != nil {
+		return nil, err
+	}
+	info, err := d.root.Lstat(name)
+	if err == nil && !info.Mode().IsRegular() {
+		return nil, &damage{name, "it is a link, or not a file"}
+	}
+	return info, err
+}
+
+// has reports whether anything has this name.
+func (d *disk) has(name string) bool {
+	_, err := d.root.Lstat(name)
+	return err == nil
+}
+
+func (d *disk) openFile(name string) (*os.File, error) {
+	if _, err := d.regular(name); err != nil {
+		return nil, err
+	}
+	return d.root.Open(name)
+}
+
+// mkdir makes a folder, and those above it, unless they are there.
+func (d *disk) mkdir(dir string) error {
+	if err := d.plain(dir); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := d.mkdir(path.Dir(dir)); err != nil {
+		return err
+	}
+	err := d.step("mkdir", func() error { return d.root.Mkdir(dir, folderMode) })
+	if errors.Is(err, fs.ErrExist) {
+		return d.plain(dir)
+	}
+	return err
+}
+
+// list returns the names in a folder, which need not exist, in no order.
+func (d *disk) list(dir string) ([]string, error) {
+	if err := d.plain(dir); err != nil {
+		return nil, unlessMissing(err)
+	}
+	f, err := d.root.Open(dir)
+	if err != nil {
+		return nil, unlessMissing(err)
+	}
+	defer f.Close()
+	return f.Readdirnames(0)
+}
+
+// writeFile makes a new file whose bytes are durable when it returns.
+func (d *disk) writeFile(name string, fill func(io.Writer) error) error {
+	var f *os.File
+	err := d.step("create", func() (err error) {
+		f, err = d.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fileMode)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	if err := fill(steppedWriter{d, f}); err != nil {
+		return err
+	}
+	if err := d.step("sync", f.Sync); err != nil {
+		return err
+	}
+	return f.Close()
+}
+
+type steppedWriter struct {
+	disk *disk
+	file *os.File
+}
+
+func (w steppedWriter) Write(p []byte) (n int, err error) {
+	err = w.disk.step("write", func() (err error) {
+		n, err = w.file.Write(p)
+		return err
+	})
+	return n, err
+}
+
+// sync makes the names in a folder durable.
+func (d *disk) sync(dir string) error {
+	f, err := d.root.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	return d.step("sync", func() error { return syncFolder(f) })
+}
+
+// publish gives something durable its final name, durably. The rename comes
+// after the syncs of its content, so that the name never stands for a part.
+func (d *disk) publish(from, to string) error {
+	if err := d.move(from, to); err != nil {
+		return err
+	}
+	return d.sync(path.Dir(to))
+}
+
+// move renames in a way that a power cut may undo.
+func (d *disk) move(from, to string) error {
+	if err := d.mkdir(path.Dir(to)); err != nil {
+		return err
+	}
+	return d.step("rename", func() error { return d.root.Rename(from, to) })
+}
+
+// remove removes a file or a tree, which need not exist. Of a link it removes
+// only the link.
+func (d *disk) remove(name string) error {
+	if err := d.plain(path.Dir(name)); err != nil {
+		return unlessMissing(err)
+	}
+	return d.step("remove", func() error { return d.root.RemoveAll(name) })
+}
+
+func unlessMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,139 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+// Entry is an event to record.
+type Entry struct {
+	Type    string
+	Payload json.RawMessage // kept byte for byte, and never looked into
+	// Text, if any, is what search finds this event by: a message's words, or a
+	// finished reply.
+	Text string
+	// Replaces, if set, is a type of event whose earlier ones in the chat go
+	// when this one comes, as a finished reply replaces its pieces. Their
+	// numbers are not used again.
+	Replaces string
+}
+
+// Event is something that happened in a chat.
+type Event struct {
+	Seq     int64 // counts from 1 in each chat
+	Type    string
+	Time    time.Time
+	Payload json.RawMessage
+}
+
+// Append adds events to a chat, all or none, and returns the number of the
+// last. When it returns they are on disk, with all before them.
+func (s *Store) Append(ctx context.Context, chat string, entries ...Entry) (int64, error) {
+	return s.append(ctx, durable, chat, entries)
+}
+
+// AppendPiece is [Store.Append] for the pieces of a streamed reply. It doesn't
+// wait for the disk, so a power cut, though not kill -9, may lose the last
+// ones; and it leaves the chat's place in the list alone.
+func (s *Store) AppendPiece(ctx context.Context, chat string, entries ...Entry) (int64, error) {
+	return s.append(ctx, quick, chat, entries)
+}
+
+func (s *Store) append(ctx context.Context, begin, chat string, entries []Entry) (last int64, err error) {
+	passages := entryPassages(entries)
+	err = s.write(ctx, begin, func(tx querier) error {
+		if last, err = s.insertEvents(ctx, tx, chat, entries, passages); err != nil || begin == quick {
+			return err
+		}
+		return s.touch(ctx, tx, chat)
+	})
+	if err != nil {
+		return 0, failed("save to the chat", err)
+	}
+	s.announce()
+	return last, nil
+}
+
+func entryPassages(entries []Entry) []passage {
+	passages := make([]passage, len(entries))
+	for i, e := range entries {
+		passages[i] = newPassage(e.Text)
+	}
+	return passages
+}
+
+// touch moves a chat to the top of the list, even if the clock has gone back.
+func (s *Store) touch(ctx context.Context, tx querier, chat string) error {
+	return updateChat(ctx, tx, chat, "used = max(?, (SELECT max(used) + 1 FROM chats))", s.stamp().UnixMicro())
+}
+
+func (s *Store) insertEvents(ctx context.Context, tx querier, chat string, entries []Entry, passages []passage) (last int64, err error) {
+	c, err := findChat(ctx, tx, chat)
+	if err != nil {
+		return 0, err
+	}
+	for i, e := range entries {
+		c.Seq++
+		if e.Replaces != "" {
+			if err := run(ctx, tx, "DELETE FROM events WHERE chat = ? AND type = ?", chat, e.Replaces); err != nil {
+				return 0, err
+			}
+		}
+		err := run(ctx, tx, "INSERT INTO events VALUES (?, ?, ?, ?, ?)", chat, c.Seq, e.Type, s.stamp().UnixMicro(), string(e.Payload))
+		if err != nil {
+			return 0, err
+		}
+		if err := passages[i].insert(ctx, tx, chat, c.Seq, nil); err != nil {
+			return 0, err
+		}
+	}
+	return c.Seq, updateChat(ctx, tx, chat, "seq = ?", c.Seq)
+}
+
+// Events returns, in order, up to limit events (all for 0) whose numbers are
+// above after. It fails with [ErrNotFound] if there is no such chat.
+func (s *Store) Events(ctx context.Context, chat string, after int64, limit int) ([]Event, error) {
+	events, err := collect(ctx, s.db, func(r row) (e Event, err error) {
+		err = r.Scan(&e.Seq, &e.Type, moment{&e.Time}, (*[]byte)(&e.Payload))
+		return e, err
+	}, "SELECT seq, type, time, payload FROM events WHERE chat = ? AND seq > ? ORDER BY seq LIMIT ?", chat, after, sqlLimit(limit))
+	if err != nil {
+		return nil, failed(fmt.Sprintf("read chat %.40q", chat), err)
+	}
+	if len(events) == 0 {
+		_, err = s.Chat(ctx, chat)
+	}
+	return events, err
+}
+
+// pollInterval is how soon Wait sees what another process did.
+const pollInterval = 100 * time.Millisecond
+
+// Wait returns once the chat has an event whose number is above after, from any
+// process. It fails with [ErrNotFound] once the chat is deleted.
+func (s *Store) Wait(ctx context.Context, chat string, after int64) error {
+	for {
+		s.mu.Lock()
+		changed := s.changed
+		s.mu.Unlock()
+		if c, err := s.Chat(ctx, chat); err != nil || c.Seq > after {
+			return err
+		}
+		select {
+		case <-changed:
+		case <-time.After(pollInterval):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// announce wakes this process's callers of Wait.
+func (s *Store) announce() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	close(s.changed)
+	s.changed = make(chan struct{})
+}

@@ -1,0 +1,117 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"time"
+)
+
+// lock is a file in the locks folder that the system keeps locked for as long
+// as its holder lives. Unlike a time or a process id, that stays true across
+// sleep and restarts. A file that nobody holds marks work cut off by a crash.
+type lock struct {
+	disk *disk
+	name string
+	file *os.File
+}
+
+// tryLock takes the lock of an id, or returns nil if it is held.
+func (d *disk) tryLock(ctx context.Context, id string) (*lock, error) {
+	name := path.Join(locksDir, id)
+	if err := d.mkdir(locksDir); err != nil {
+		return nil, err
+	}
+	for ctx.Err() == nil {
+		if _, err := d.regular(name); unlessMissing(err) != nil {
+			return nil, err
+		}
+		f, err := d.root.OpenFile(name, os.O_RDWR|os.O_CREATE, fileMode)
+		if err != nil {
+			return nil, err
+		}
+		got, err := tryLockFile(f, true)
+		// The last holder may have removed the file since it was opened.
+		if got && d.isNamed(f, name) {
+			return &lock{d, name, f}, nil
+		}
+		_ = f.Close()
+		if err != nil {
+			return nil, err
+		}
+		// Someone who only looks is in the way for a moment, too.
+		if held, err := d.locked(id); held || err != nil {
+			return nil, err
+		}
+	}
+	return nil, ctx.Err()
+}
+
+// waitLock takes the lock of an id as soon as it is free.
+func (d *disk) waitLock(ctx context.Context, id string) (*lock, error) {
+	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
+		if l, err := d.tryLock(ctx, id); l != nil || err != nil {
+			return l, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(pause):
+		}
+	}
+}
+
+func (d *disk) isNamed(f *os.File, name string) bool {
+	opened, err := f.Stat()
+	if err != nil {
+		return false
+	}
+	named, err := d.root.Lstat(name)
+	return err == nil && os.SameFile(opened, named)
+}
+
+// locked reports whether someone holds the lock of an id.
+func (d *disk) locked(id string) (bool, error) {
+	f, err := d.openFile(path.Join(locksDir, id))
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	defer f.Close()
+	got, err := tryLockFile(f, false)
+	return !got && err == nil, err
+}
+
+// release ends a lock whose work is finished. A file that stays is swept.
+func (l *lock) release() {
+	_ = l.disk.remove(l.name)
+	l.abandon()
+}
+
+// abandon ends a lock as a crash would, so that a sweep clears up after it.
+func (l *lock) abandon() { _ = l.file.Close() }
+
+// stage runs work with a new id and a private folder, which goes afterwards
+// unless work has moved it.
+func (s *Store) stage(ctx context.Context, work func(id, dir string) error) error {
+	id := NewID()
+	l, err := s.waitLock(ctx, id)
+	if err != nil {
+		return err
+	}
+	dir := path.Join(tmpDir, id)
+	if err = s.mkdir(dir); err == nil {
+		err = work(id, dir)
+	}
+	_ = s.remove(dir) // What stays is swept.
+	if err != nil && s.has(path.Join(attachmentsDir, id)) {
+		l.abandon()
+		return err
+	}
+	l.release()
+	return err
+}

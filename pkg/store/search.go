@@ -1,0 +1,206 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+// passage is a text that is ready to be indexed.
+type passage struct{ text, tokens string }
+
+func newPassage(text string) passage {
+	if text == "" {
+		return passage{}
+	}
+	text = strings.ToValidUTF8(clip(text), "\uFFFD")
+	var grams gramSet
+	for word := range strings.SplitSeq(fold(text), " ") {
+		grams.addWord(word, false)
+	}
+	return passage{text, grams.tokens()}
+}
+
+// clip cuts the middle out of a text that is past MaxIndexed.
+func clip(text string) string {
+	if len(text) <= MaxIndexed {
+		return text
+	}
+	return strings.ToValidUTF8(text[:MaxIndexed/2]+"\n"+text[len(text)-MaxIndexed/2+1:], "")
+}
+
+// insert indexes p under a chat and an event, or under an attachment.
+func (p passage) insert(ctx context.Context, tx querier, chat, seq, attachment any) error {
+	if p.tokens == "" {
+		return nil
+	}
+	if err := run(ctx, tx, "INSERT INTO passages (chat, seq, attachment, text) VALUES (?, ?, ?, ?)", chat, seq, attachment, p.text); err != nil {
+		return err
+	}
+	return run(ctx, tx, "INSERT INTO grams (rowid, hashes) VALUES (last_insert_rowid(), ?)", p.tokens)
+}
+
+// Hit is a place where a search matched.
+type Hit struct {
+	Chat  string    `json:"chat"`
+	Title string    `json:"title"`
+	Used  time.Time `json:"used"` // when the chat was last used
+	Seq   int64     `json:"seq"`  // of the message or reply; 0 for the title
+	// Attachment and Name are set if an attachment's name or text matched.
+	Attachment string  `json:"attachment,omitempty"`
+	Name       string  `json:"name,omitempty"`
+	Snippet    Snippet `json:"snippet"`
+}
+
+// Snippet is plain text on one line, split around a match.
+type Snippet struct {
+	Before string `json:"before"`
+	Match  string `json:"match"`
+	After  string `json:"after"`
+}
+
+func (s Snippet) String() string { return s.Before + s.Match + s.After }
+
+// maxQueryGrams is enough to rule out nearly every text; more only cost time.
+const maxQueryGrams = 32
+
+// Search returns up to limit hits (all for 0), the newest first. A message, a
+// reply, a title or an attachment is a hit if it holds each word of the query,
+// whole or inside a longer one, whatever the letter case and accents. Nothing
+// in a query is syntax.
+func (s *Store) Search(ctx context.Context, query string, limit int) ([]Hit, error) {
+	hits := []Hit{}
+	words := strings.Fields(fold(query))
+	if len(words) == 0 {
+		return hits, nil
+	}
+	var grams gramSet
+	for _, word := range words {
+		grams.addWord(word, true)
+	}
+	tokens := strings.Fields(grams.tokens())
+	match := strings.Join(tokens[:min(len(tokens), maxQueryGrams)], " ")
+	err := s.read(ctx, func(tx querier) error {
+		rows, err := tx.QueryContext(ctx, `
+			SELECT passages.id, text FROM grams CROSS JOIN passages ON passages.id = grams.rowid
+			WHERE grams MATCH ? ORDER BY grams.rowid DESC`, match)
+		if err != nil {
+			return err
+		}
+		defer rows.Close()
+		for (limit <= 0 || len(hits) < limit) && rows.Next() {
+			var id int64
+			var text string
+			if err := rows.Scan(&id, &text); err != nil {
+				return err
+			}
+			if snippet, ok := findWords(text, words); ok {
+				places, err := placesOf(ctx, tx, id, snippet)
+				if err != nil {
+					return err
+				}
+				hits = append(hits, places...)
+			}
+		}
+		return rows.Err()
+	})
+	if limit > 0 {
+		hits = hits[:min(len(hits), limit)]
+	}
+	return hits, failed("search", err)
+}
+
+// placesOf returns a hit for each chat that has a passage.
+func placesOf(ctx context.Context, tx querier, id int64, snippet Snippet) ([]Hit, error) {
+	return collect(ctx, tx, func(r row) (Hit, error) {
+		h := Hit{Snippet: snippet}
+		err := r.Scan(&h.Chat, &h.Title, moment{&h.Used}, &h.Seq, &h.Attachment, &h.Name)
+		return h, err
+	}, `SELECT c.id, c.title, c.used, coalesce(p.seq, h.seq), coalesce(a.id, ''), coalesce(a.meta ->> 'name', '')
+		FROM passages AS p
+		LEFT JOIN holds AS h ON h.attachment = p.attachment
+		LEFT JOIN attachments AS a ON a.id = p.attachment
+		CROSS JOIN chats AS c ON c.id = coalesce(p.chat, h.chat)
+		WHERE p.id = ? ORDER BY c.used DESC`, id)
+}
+
+// findWords reports whether text holds all the folded words. The snippet shows
+// them side by side if they are, and else the first.
+func findWords(text string, words []string) (Snippet, bool) {
+	folded := fold(text)
+	if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(folded, word) }) {
+		return Snippet{}, false
+	}
+	shown := strings.Join(words, " ")
+	if !strings.Contains(folded, shown) {
+		shown = words[0]
+	}
+	at := strings.Index(folded, shown)
+	start, end := unfold(text, at, at+len(shown))
+	return cutSnippet(text, start, end), true
+}
+
+// unfold returns the span of text that became a span of fold(text).
+func unfold(text string, from, to int) (start, end int) {
+	var buf []byte
+	done := 0
+	for i, r := range text {
+		buf = appendFolded(buf[:0], r)
+		if done >= to && len(buf) > 0 {
+			return start, i
+		}
+		if done <= from {
+			start = i
+		}
+		done += len(buf)
+	}
+	return start, len(text)
+}
+
+// How many characters a snippet has around its match.
+const (
+	snippetBefore = 30
+	snippetAfter  = 80
+)
+
+func cutSnippet(text string, start, end int) Snippet {
+	from, to := start, end
+	for range snippetBefore {
+		_, size := utf8.DecodeLastRuneInString(text[:from])
+		from -= size
+	}
+	for range snippetAfter {
+		_, size := utf8.DecodeRuneInString(text[to:])
+		to += size
+	}
+	s := Snippet{
+		Before: strings.TrimLeft(oneLine(text[from:start]), " "),
+		Match:  oneLine(text[start:end]),
+		After:  strings.TrimRight(oneLine(text[end:to]), " "),
+	}
+	if from > 0 {
+		s.Before = "…" + s.Before
+	}
+	if to < len(text) {
+		s.After += "…"
+	}
+	return s
+}
+
+// oneLine turns each run of blanks and control characters into one blank.
+func oneLine(text string) string {
+	var b strings.Builder
+	blank := false
+	for _, r := range text {
+		was := blank
+		if blank = unicode.IsSpace(r) || unicode.IsControl(r); !blank {
+			b.WriteRune(r)
+		} else if !was {
+			b.WriteByte(' ')
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,172 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"errors"
+)
+
+// Message is all that one send changes.
+type Message struct {
+	// Chat is the chat's id. With New, it is one from NewID, whose turn the
+	// caller can hold beforehand, or empty to have one chosen.
+	Chat string
+	New  bool
+	// Title names a new chat.
+	Title string
+	// Engine and Model, if Engine is set, are what the chat goes on with.
+	Engine, Model string
+	// Events are appended in order. The last one with a Text, or else the last
+	// one, is the message that search shows the attachments under.
+	Events      []Entry
+	Attachments []Claim
+	// ClearDraft deletes the draft that the message was written in: the chat's,
+	// or with New the one for a new chat.
+	ClearDraft bool
+	// Key, if set, makes the send safe to repeat for as long as the chat exists.
+	Key string
+	// Request, with Key, is anything that tells this message from others, such
+	// as the body of the request. The same key with another fails.
+	Request string
+}
+
+// Claim is an attachment of a message, sent before or not.
+type Claim struct {
+	ID   string
+	Text string // its prepared text, if any, for search
+}
+
+// Receipt says where a message went.
+type Receipt struct {
+	Chat string
+	Seq  int64 // of the message's last event
+	// Repeat says that the key was known, and nothing was changed.
+	Repeat bool
+}
+
+// Send records a message and claims its attachments: all of it happens, and is
+// on disk when Send returns, or none. It fails with [ErrNotFound] for a chat or
+// an attachment that is gone, with [ErrTooMany], or with [ErrKeyReused].
+func (s *Store) Send(ctx context.Context, m Message) (Receipt, error) {
+	if len(m.Attachments) > MaxAttachments {
+		return Receipt{}, failed("send", ErrTooMany)
+	}
+	if m.New {
+		m.Chat = cmp.Or(m.Chat, NewID())
+	}
+	// The slow part of indexing stays outside the write lock.
+	passages, attached := entryPassages(m.Events), make([]passage, len(m.Attachments))
+	for i, c := range m.Attachments {
+		// One that is missing fails the send below, unless it is a repeat.
+		a, err := s.Attachment(ctx, c.ID)
+		if err != nil && !errors.Is(err, ErrNotFound) {
+			return Receipt{}, failed("send", err)
+		}
+		attached[i] = newPassage(a.Name + "\n" + clip(c.Text))
+	}
+	var receipt Receipt
+	err := s.write(ctx, durable, func(tx querier) (err error) {
+		if receipt, err = findSend(ctx, tx, m.Key, m.Request); err != nil || receipt.Repeat {
+			return err
+		}
+		receipt.Chat = m.Chat
+		receipt.Seq, err = s.insertMessage(ctx, tx, m, passages, attached)
+		return err
+	})
+	if err != nil {
+		return Receipt{}, failed("send", err)
+	}
+	s.announce()
+	return receipt, nil
+}
+
+func (s *Store) insertMessage(ctx context.Context, tx querier, m Message, passages, attached []passage) (last int64, err error) {
+	draft := m.Chat
+	if m.New {
+		draft = NewChat
+		err = insertChat(ctx, tx, Chat{ID: m.Chat, Title: m.Title, Engine: m.Engine, Model: m.Model, Created: s.stamp()})
+	} else if m.Engine != "" {
+		err = updateChat(ctx, tx, m.Chat, "engine = ?, model = ?", m.Engine, m.Model)
+	}
+	if err != nil {
+		return 0, err
+	}
+	if last, err = s.insertEvents(ctx, tx, m.Chat, m.Events, passages); err != nil {
+		return 0, err
+	}
+	seq := last
+	for i, e := range m.Events {
+		if e.Text != "" {
+			seq = last - int64(len(m.Events)-1-i)
+		}
+	}
+	for i, c := range m.Attachments {
+		if err := claim(ctx, tx, m.Chat, seq, c.ID, attached[i]); err != nil {
+			return 0, err
+		}
+	}
+	if m.ClearDraft {
+		if err := deleteDraft(ctx, tx, draft); err != nil {
+			return 0, err
+		}
+	}
+	if m.Key != "" {
+		if err := run(ctx, tx, "INSERT INTO sends VALUES (?, ?, ?, ?)", digest(m.Key), digest(m.Request), m.Chat, last); err != nil {
+			return 0, err
+		}
+	}
+	return last, s.touch(ctx, tx, m.Chat)
+}
+
+// claim makes a chat hold an attachment, which is indexed once for all chats.
+func claim(ctx context.Context, tx querier, chat string, seq int64, id string, p passage) error {
+	if found, err := affects(ctx, tx, "UPDATE attachments SET sent = 1 WHERE id = ?", id); err != nil {
+		return err
+	} else if !found {
+		return notFound("attachment", id)
+	}
+	if err := run(ctx, tx, "INSERT OR IGNORE INTO holds VALUES (?, ?, ?)", chat, id, seq); err != nil {
+		return err
+	}
+	// A later send may bring more of its text, as to a model with more room.
+	indexed, err := exists(ctx, tx, "SELECT 1 FROM passages WHERE attachment = ? AND octet_length(text) >= ?", id, len(p.text))
+	if err != nil || indexed {
+		return err
+	}
+	if err := run(ctx, tx, "DELETE FROM passages WHERE attachment = ?", id); err != nil {
+		return err
+	}
+	return p.insert(ctx, tx, nil, nil, id)
+}
+
+// Sent looks up an idempotency key, so that a repeat needs no preparing and
+// waits for no turn. The receipt's Repeat says whether the key is known.
+func (s *Store) Sent(ctx context.Context, key, request string) (Receipt, error) {
+	receipt, err := findSend(ctx, s.db, key, request)
+	return receipt, failed("send", err)
+}
+
+func findSend(ctx context.Context, q querier, key, request string) (Receipt, error) {
+	if key == "" {
+		return Receipt{}, nil
+	}
+	var message []byte
+	r := Receipt{Repeat: true}
+	switch err := q.QueryRowContext(ctx, "SELECT message, chat, seq FROM sends WHERE key = ?", digest(key)).Scan(&message, &r.Chat, &r.Seq); {
+	case errors.Is(err, sql.ErrNoRows):
+		return Receipt{}, nil
+	case err != nil:
+		return Receipt{}, err
+	case !bytes.Equal(message, digest(request)):
+		return Receipt{}, ErrKeyReused
+	}
+	return r, nil
+}
+
+func digest(s string) []byte {
+	sum := sha256.Sum256([]byte(s))
+	return sum[:]
+}

@@ -1,0 +1,116 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+// SweepOptions say what a sweep does.
+type SweepOptions struct {
+	// OlderThan is the age past which an unsent upload goes, or 0 for
+	// UploadLife. For every age, give a nanosecond.
+	OlderThan time.Duration
+	// DryRun reports what would go, and changes nothing.
+	DryRun bool
+}
+
+// Swept is what a sweep removed.
+type Swept struct {
+	Uploads []Attachment // unsent and too old
+	Debris  []string     // paths in the home that a crash left behind
+}
+
+// Sweep removes old unsent uploads, and what crashes left behind. It fails with
+// [ErrDamaged], and removes nothing, if it can't tell who holds what.
+func (s *Store) Sweep(ctx context.Context, o SweepOptions) (Swept, error) {
+	var swept Swept
+	err := s.sweep(ctx, o, &swept)
+	return swept, failed("sweep", err)
+}
+
+func (s *Store) sweep(ctx context.Context, o SweepOptions, swept *Swept) error {
+	if err := s.read(ctx, func(tx querier) error { return trustworthy(ctx, tx) }); err != nil {
+		return err
+	}
+	if err := s.sweepTrash(ctx, o.DryRun, swept); err != nil {
+		return err
+	}
+	if err := s.sweepUploads(ctx, o, swept); err != nil {
+		return err
+	}
+	return s.sweepDebris(ctx, o.DryRun, swept)
+}
+
+// trustworthy checks the tables that say who holds what.
+func trustworthy(ctx context.Context, tx querier) error {
+	for _, table := range []string{"attachments", "chats", "holds", "drafts", "cards", "trash"} {
+		verdict, err := column[string](tx.QueryRowContext(ctx, "PRAGMA quick_check("+table+")"))
+		if err != nil {
+			return err
+		}
+		if verdict != "ok" {
+			return &damage{databaseFile, oneLine(verdict)}
+		}
+	}
+	return nil
+}
+
+// sweepTrash finishes deletions that were cut off.
+func (s *Store) sweepTrash(ctx context.Context, dryRun bool, swept *Swept) error {
+	trash, err := collect(ctx, s.db, func(r row) (t trashed, err error) {
+		err = r.Scan(&t.id, &t.kind)
+		return t, err
+	}, "SELECT id, kind FROM trash")
+	if err != nil {
+		return err
+	}
+	for _, t := range trash {
+		swept.Debris = append(swept.Debris, s.remains(t)...)
+	}
+	if dryRun {
+		return nil
+	}
+	return s.emptyTrash(ctx, trash)
+}
+
+// sweepBatch keeps a large sweep from holding up other writers.
+const sweepBatch = 256
+
+func (s *Store) sweepUploads(ctx context.Context, o SweepOptions, swept *Swept) (err error) {
+	if o.OlderThan == 0 {
+		o.OlderThan = UploadLife
+	}
+	now := s.stamp()
+	expired := func(q querier, limit int) ([]Attachment, error) {
+		return collect(ctx, q, scanAttachment, "SELECT "+attachmentColumns+` FROM attachments
+			WHERE NOT sent AND created <= ?
+			AND NOT EXISTS (SELECT 1 FROM cards JOIN drafts ON chat = draft WHERE attachment = id AND edited >= ?)
+			ORDER BY created LIMIT ?`, now.Add(-o.OlderThan).UnixMicro(), now.Add(-DraftLife).UnixMicro(), sqlLimit(limit))
+	}
+	if o.DryRun {
+		swept.Uploads, err = expired(s.db, 0)
+		return err
+	}
+	for {
+		var batch []Attachment
+		var trash []trashed
+		// Choosing and deleting are one transaction, so no send comes between.
+		err := s.write(ctx, durable, func(tx querier) (err error) {
+			batch, err = expired(tx, sweepBatch)
+			for _, a := range batch {
+				if err := discard(ctx, tx, a.ID); err != nil {
+					return err
+				}
+				trash = append(trash, trashed{a.ID, trashedAttachment})
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		swept.Uploads = append(swept.Uploads, batch...)
+		if err := s.emptyTrash(ctx, trash); err != nil || len(batch) < sweepBatch {
+			return err
+		}
+	}
+}
