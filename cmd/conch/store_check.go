@@ -1,0 +1,51 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+type storeCheckOptions struct{ json bool }
+
+func newStoreCheckCommand(a *app) *cobra.Command {
+	var o storeCheckOptions
+	cmd := &cobra.Command{
+		Use:   "check",
+		Short: "Verify the database and every attachment",
+		Long: `Verify the database, its references, and every attachment's size and hash.
+It lists what is damaged, and then fails. It changes nothing.`,
+		Example: `  conch store check
+  CONCH_HOME=/mnt/backup/conch conch store check`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runStoreCheck(cmd.Context(), a, o) },
+	}
+	cmd.Flags().BoolVar(&o.json, "json", false, "print one JSON object a problem")
+	return cmd
+}
+
+func runStoreCheck(ctx context.Context, a *app, o storeCheckOptions) error {
+	s, err := a.openExistingStore(ctx)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	checked, err := s.Check(ctx)
+	for _, p := range checked.Problems {
+		// A closed pipe must not turn damage into success.
+		if o.json {
+			_ = a.printJSON(p)
+		} else {
+			fmt.Fprintln(a.stdout, printable(p.Path+": "+p.What))
+		}
+	}
+	if len(checked.Problems) > 0 {
+		return withHint(fmt.Errorf("%w: %s in %s", err, storedCount(len(checked.Problems), "problem"), s.Home()),
+			"restore those files from a backup, or delete what holds them with 'conch store rm' or 'conch chat rm'")
+	}
+	if err == nil && isTerminal(a.stdout) {
+		a.tell("no damage in the database or in %s (%s)", storedCount(checked.Attachments, "attachment"), storedSize(checked.Bytes))
+	}
+	return err
+}

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"conch.example/conch.git/pkg/store"
+)
+
+type storeSweepOptions struct {
+	olderThan age
+	dryRun    bool
+	json      bool
+}
+
+// sweptItem is a line of the sweep's output.
+type sweptItem struct {
+	What   string `json:"what"` // "upload" or "debris"
+	ID     string `json:"id,omitempty"`
+	Name   string `json:"name,omitempty"`
+	Size   int64  `json:"size,omitempty"`
+	Path   string `json:"path,omitempty"`
+	DryRun bool   `json:"dryRun,omitempty"`
+}
+
+func newStoreSweepCommand(a *app) *cobra.Command {
+	o := storeSweepOptions{olderThan: age(store.UploadLife)}
+	cmd := &cobra.Command{
+		Use:   "sweep",
+		Short: "Remove old unsent uploads, and what a crash left behind",
+		Long: `Remove unsent uploads that are older than a day, and what a crash left half
+written. What a message holds, an upload in progress, and the cards of a draft
+edited in the last 14 days stay. If the database is missing or damaged, nothing
+is removed.
+
+With nothing to do it prints nothing, except on a terminal, so it suits cron.`,
+		Example: `  conch store sweep
+  conch store sweep --older-than 2h --dry-run`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runStoreSweep(cmd.Context(), a, o) },
+	}
+	cmd.Flags().Var(&o.olderThan, "older-than", "remove unsent uploads past this age, such as 90m, 12h, 7d or 0")
+	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "say what would go, and remove nothing")
+	cmd.Flags().BoolVar(&o.json, "json", false, "print one JSON object for each thing removed")
+	return cmd
+}
+
+func runStoreSweep(ctx context.Context, a *app, o storeSweepOptions) error {
+	var swept store.Swept
+	s, err := a.openExistingStore(ctx)
+	if err == nil {
+		defer s.Close()
+		swept, err = s.Sweep(ctx, store.SweepOptions{OlderThan: max(time.Duration(o.olderThan), time.Nanosecond), DryRun: o.dryRun})
+	} else if errors.Is(err, store.ErrNoStore) {
+		err = nil
+	}
+	var items []sweptItem
+	for _, u := range swept.Uploads {
+		items = append(items, sweptItem{What: "upload", ID: u.ID, Name: u.Name, Size: u.Size, DryRun: o.dryRun})
+	}
+	for _, path := range swept.Debris {
+		items = append(items, sweptItem{What: "debris", Path: path, DryRun: o.dryRun})
+	}
+	if len(items) == 0 {
+		if err == nil && isTerminal(a.stdout) {
+			a.tell("nothing to sweep")
+		}
+		return err
+	}
+	// What went before a failure is listed too.
+	if printErr := printSwept(a, items, o); err == nil {
+		err = printErr
+	}
+	return err
+}
+
+func printSwept(a *app, items []sweptItem, o storeSweepOptions) error {
+	if o.json {
+		for _, item := range items {
+			if err := a.printJSON(item); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	action := "removed"
+	if o.dryRun {
+		action = "would remove"
+	}
+	t := a.newTable("ACTION", "WHAT", "ID OR PATH", "NAME")
+	for _, item := range items {
+		t.row(action, item.What, item.ID+item.Path, item.Name)
+	}
+	return t.flush()
+}
+
+// age is a flag's duration, which can also be in days.
+type age time.Duration
+
+const oneDay = 24 * time.Hour
+
+func (v *age) Type() string { return "age" }
+
+func (v *age) String() string {
+	d := time.Duration(*v)
+	if d%oneDay == 0 {
+		return strconv.Itoa(int(d/oneDay)) + "d"
+	}
+	return d.String()
+}
+
+func (v *age) Set(text string) error {
+	var days, rest time.Duration
+	var err error
+	if count, after, ok := strings.Cut(text, "d"); ok {
+		days, err = time.ParseDuration(count + "h")
+		if text = after; after == "" {
+			text = "0"
+		}
+		if strings.ContainsAny(count, "hms") {
+			days = -1
+		}
+	}
+	if err == nil {
+		rest, err = time.ParseDuration(text)
+	}
+	if err != nil || days < 0 || rest < 0 || days > (math.MaxInt64-rest)/24 {
+		return errors.New("give an age such as 90m, 12h, 7d or 0")
+	}
+	*v = age(24*days + rest)
+	return nil
+}
