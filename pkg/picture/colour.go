@@ -82,36 +82,3 @@ func toFullRange(m *image.YCbCr) {
 		m.Cb[i], m.Cr[i] = chroma[m.Cb[i]], chroma[m.Cr[i]]
 	}
 }
-
-// fromInk converts m to RGB in place. A file with a colour profile is meant for
-// a press, whose inks are far duller than the pure ones of the plain formula.
-func fromInk(m *image.CMYK, press bool) *image.RGBA {
-	for p := m.Pix; len(p) >= 4; p = p[4:] {
-		if press {
-			p[0], p[1], p[2] = printed(p[0], p[1], p[2], p[3])
-		} else {
-			p[0], p[1], p[2] = color.CMYKToRGB(p[0], p[1], p[2], p[3])
-		}
-		p[3] = 255
-	}
-	return (*image.RGBA)(m)
-}
-
-// solidInks holds how solid process inks look on coated paper, indexed by
-// cyan + 2×magenta + 4×yellow.
-var solidInks = [8][3]int{
-	{255, 255, 255}, {0, 174, 239}, {236, 0, 140}, {46, 49, 146},
-	{255, 242, 0}, {0, 166, 81}, {237, 28, 36}, {54, 54, 57},
-}
-
-// printed mixes the solid inks by how much of the paper each one covers.
-func printed(c, m, y, k byte) (r, g, b byte) {
-	const solidBlack = 33
-	mix := func(from, to int, share byte) int { return from + (to-from)*int(share)/255 }
-	var rgb [3]byte
-	for i := range rgb {
-		at := func(ink int) int { return mix(solidInks[ink][i], solidInks[ink+1][i], c) }
-		rgb[i] = byte(mix(mix(at(0), at(2), m), mix(at(4), at(6), m), y) * mix(255, solidBlack, k) / 255)
-	}
-	return rgb[0], rgb[1], rgb[2]
-}

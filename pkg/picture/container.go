@@ -13,7 +13,7 @@ import (
 type container struct {
 	data        []byte // the file without its metadata and later frames
 	orientation orientation
-	profile     []byte // a JPEG's colour profile, as whole segments
+	profile     [][]byte // the pieces of a JPEG's colour profile
 	progressive bool
 	lossy       bool
 	pages       int
@@ -22,8 +22,9 @@ type container struct {
 }
 
 const (
-	pngSignature = "\x89PNG\r\n\x1a\n"
-	exifPrefix   = "Exif\x00\x00"
+	pngSignature  = "\x89PNG\r\n\x1a\n"
+	profilePrefix = "ICC_PROFILE\x00" // then the piece's number, and their count
+	exifPrefix    = "Exif\x00\x00"
 )
 
 func readJPEG(data []byte) container {
@@ -75,9 +76,9 @@ func (c *container) addSegment(marker byte, segment []byte) {
 	case is(0xe0, "JFIF\x00") && len(body) >= 14: // Cut short before its thumbnail.
 		c.data = append(append(append(c.data, 0xff, 0xe0, 0, 16), body[:12]...), 0, 0)
 	case is(0xe1, exifPrefix) && c.orientation == 0:
-		c.orientation, _ = readTIFF(body)
-	case is(0xe2, "ICC_PROFILE\x00"):
-		c.profile = append(c.profile, segment...)
+		c.orientation, _, _ = readTIFF(body)
+	case is(0xe2, profilePrefix) && len(body) > len(profilePrefix)+2:
+		c.profile = append(c.profile, body[len(profilePrefix)+2:])
 		c.data = append(c.data, segment...)
 	case is(0xee, "Adobe"), marker < 0xe0: // Adobe's segment says how to read the colours.
 		c.progressive = c.progressive || marker == 0xc2
@@ -96,7 +97,7 @@ func readPNG(data []byte) container {
 		case "IHDR", "PLTE", "tRNS", "IDAT", "gAMA", "cHRM", "sRGB", "iCCP", "cICP":
 			c.data = append(c.data, rest[:size]...)
 		case "eXIf":
-			c.orientation, _ = readTIFF(rest[8 : size-4])
+			c.orientation, _, _ = readTIFF(rest[8 : size-4])
 		case "IEND":
 			c.data = append(c.data, rest[:size]...)
 			return c
@@ -120,7 +121,7 @@ func readWebP(data []byte) container {
 		chunk := rest[:min(8+length+length%2, int64(len(rest)))]
 		switch {
 		case id == "EXIF":
-			c.orientation, _ = readTIFF(body)
+			c.orientation, _, _ = readTIFF(body)
 		case pixels != nil:
 		case id == "VP8X" && length >= 10:
 			canvas = point24(body[4:]).Add(image.Pt(1, 1))
@@ -148,13 +149,13 @@ func point24(b []byte) image.Point {
 	return image.Pt(int(b[0])|int(b[1])<<8|int(b[2])<<16, int(b[3])|int(b[4])<<8|int(b[5])<<16)
 }
 
-// readTIFF reads the first page's orientation and counts the pages of a TIFF
-// file, or of EXIF data, which has the same form.
-func readTIFF(data []byte) (o orientation, pages int) {
-	const tagSubfileType, tagOrientation, reducedCopy = 254, 274, 1
+// readTIFF reads the first page's orientation and size, and counts the pages, of
+// a TIFF file, or of EXIF data, which has the same form.
+func readTIFF(data []byte) (o orientation, size image.Point, pages int) {
+	const tagSubfileType, tagWidth, tagHeight, tagOrientation, reducedCopy = 254, 256, 257, 274, 1
 	data = bytes.TrimPrefix(data, []byte(exifPrefix))
 	if len(data) < 8 {
-		return 0, 0
+		return 0, size, 0
 	}
 	var order binary.ByteOrder = binary.LittleEndian
 	if data[0] == 'M' {
@@ -167,15 +168,20 @@ func readTIFF(data []byte) (o orientation, pages int) {
 		pages++
 		for range order.Uint16(data[at:]) {
 			if len(entries) < 12 {
-				return o, pages
+				return o, size, pages
 			}
 			tag, value := order.Uint16(entries), order.Uint32(entries[8:])
 			if order.Uint16(entries[2:]) == 3 { // a 16-bit number
 				value = uint32(order.Uint16(entries[8:]))
 			}
-			if tag == tagOrientation && first && value <= 8 {
+			switch {
+			case first && tag == tagOrientation && value <= 8:
 				o = orientation(value)
-			} else if tag == tagSubfileType && !first && value&reducedCopy != 0 {
+			case first && tag == tagWidth:
+				size.X = int(value)
+			case first && tag == tagHeight:
+				size.Y = int(value)
+			case !first && tag == tagSubfileType && value&reducedCopy != 0:
 				pages--
 			}
 			entries, left = entries[12:], left-12
@@ -185,5 +191,5 @@ func readTIFF(data []byte) (o orientation, pages int) {
 		}
 		at, left = int64(order.Uint32(entries)), left-6
 	}
-	return o, pages
+	return o, size, pages
 }

@@ -15,10 +15,9 @@ import (
 
 const convertTime = 30 * time.Second
 
-// inspectConverted has an installed program turn a HEIC or AVIF file into one
-// that can be decoded here.
-func inspectConverted(ctx context.Context, data []byte, format string) (*source, error) {
-	size := statedSize(data)
+// inspectConverted has an installed program turn a HEIC, AVIF or TIFF file
+// into one that can be decoded here.
+func inspectConverted(ctx context.Context, data []byte, format string, size image.Point) (*source, error) {
 	if err := checkPixels(size); err != nil {
 		return nil, err
 	}
@@ -28,7 +27,7 @@ func inspectConverted(ctx context.Context, data []byte, format string) (*source,
 	}
 	if err != nil {
 		return nil, &Error{Err: err, Reason: fmt.Sprintf(
-			"%s pictures need a converter, and none is installed; export it as JPEG from a photo app, or install vips.", format)}
+			"This %s picture needs a converter, and none is installed; export it as JPEG from a photo app, or install vips.", format)}
 	}
 
 	need := min(10*int64(size.X)*int64(size.Y), memoryBudget)
@@ -64,14 +63,19 @@ func convert(ctx context.Context, program string, data []byte, name string) ([]b
 	}
 
 	// JPEG is much the quicker, but has no transparency.
-	format, options := "jpeg", "[Q=92]"
+	format, options := "jpeg", "[Q=92,background=255]"
 	if header := data[:min(len(data), heifHeader)]; bytes.Contains(header, []byte("auxiliary:alpha")) || bytes.Contains(header, []byte("hevc:2015:auxid:1")) {
 		format, options = "png", "[compression=1]"
 	}
 	out := "out." + format
-	args := []string{"heifload", name, out + options}
-	if strings.HasPrefix(filepath.Base(program), "sips") {
+	var args []string
+	switch {
+	case strings.HasPrefix(filepath.Base(program), "sips"):
 		args = []string{"-s", "format", format, name, "--out", out}
+	case filepath.Ext(name) == ".tiff":
+		args = []string{"tiffload", name, out + options, "--fail"}
+	default:
+		args = []string{"heifload", name, out + options}
 	}
 	ctx, cancel := context.WithTimeout(ctx, convertTime)
 	defer cancel()

@@ -13,6 +13,7 @@ import (
 	"image/png"
 	"io"
 	"runtime/debug"
+	"slices"
 
 	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/image/bmp"
@@ -48,11 +49,11 @@ func inspect(ctx context.Context, data []byte) (*source, error) {
 		s.mimeType, header, s.decoder = typeBMP, bmp.DecodeConfig, bmp.Decode
 	case kind.Is(typeTIFF):
 		s.mimeType, header, s.decoder = typeTIFF, tiff.DecodeConfig, tiff.Decode
-		s.orientation, s.pages = readTIFF(data)
+		s.orientation, _, s.pages = readTIFF(data)
 	case kind.Is(typeAVIF):
-		return inspectConverted(ctx, data, "AVIF")
+		return inspectConverted(ctx, data, "AVIF", statedSize(data))
 	case Reads(kind.String()):
-		return inspectConverted(ctx, data, "HEIC")
+		return inspectConverted(ctx, data, "HEIC", statedSize(data))
 	default:
 		return nil, &Error{Reason: "It is not a picture in a format that can be read."}
 	}
@@ -110,7 +111,7 @@ func (s *source) decode(ctx context.Context) (image.Image, error) {
 			m.Palette = append(m.Palette, color.Black)
 		}
 	case *image.CMYK:
-		img = fromInk(m, s.profile != nil)
+		img = fromInk(m, slices.Concat(s.profile...))
 	case *image.YCbCr:
 		if s.mimeType == typeWebP {
 			toFullRange(m)
@@ -144,9 +145,7 @@ func guarded[T any](decode func(io.Reader) (T, error), r io.Reader) (result T, e
 }
 
 func unreadable(err error) error {
-	_, jpegVariant := errors.AsType[jpeg.UnsupportedError](err)
-	_, tiffVariant := errors.AsType[tiff.UnsupportedError](err)
-	if jpegVariant || tiffVariant || errors.Is(err, bmp.ErrUnsupported) {
+	if _, ok := errors.AsType[jpeg.UnsupportedError](err); ok || errors.Is(err, bmp.ErrUnsupported) {
 		return &Error{Reason: "It uses a variant of its format that can't be read; export it as PNG or JPEG.", Err: err}
 	}
 	return &Error{Reason: "The picture is damaged or incomplete.", Err: err}

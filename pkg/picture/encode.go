@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"image/jpeg"
 	"image/png"
 	"math"
 	"slices"
@@ -57,14 +56,14 @@ func (s *source) encode(img image.Image, limits Limits) (Picture, error) {
 	}
 	flat := flatten(img)
 	for _, quality := range []int{88, 72} {
-		var buf bytes.Buffer
-		if err := jpeg.Encode(&buf, flat, &jpeg.Options{Quality: quality}); err != nil {
+		data, err := encodeJPEG(flat, quality)
+		if err != nil {
 			return Picture{}, unreadable(err)
 		}
-		p.Type, p.Data = typeJPEG, buf.Bytes()
+		p.Type, p.Data = typeJPEG, data
 		// A phone's wide colours look faded without their profile, which is small.
-		if s.config.ColorModel == color.YCbCrModel && len(s.profile) < 4096 {
-			p.Data = slices.Insert(p.Data, 2, s.profile...)
+		if s.config.ColorModel == color.YCbCrModel && len(s.profile) == 1 && len(s.profile[0]) < 4096 {
+			p.Data = slices.Insert(data, 2, jpegSegment(0xe2, append([]byte(profilePrefix+"\x01\x01"), s.profile[0]...))...)
 		}
 		if limits.holds(p.Data) {
 			break

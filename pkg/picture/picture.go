@@ -8,11 +8,13 @@ package picture
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"slices"
 	"sync"
 
+	"golang.org/x/image/tiff"
 	"golang.org/x/sync/semaphore"
 )
 
@@ -99,26 +101,39 @@ func Thumbnail(ctx context.Context, data []byte, side int) (Picture, error) {
 }
 
 func fit(ctx context.Context, data []byte, limits Limits, mayTile bool) ([]Picture, error) {
+	var pictures []Picture
 	src, err := inspect(ctx, data)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		pictures, err = src.prepare(ctx, limits, mayTile)
 	}
-	need := min(src.memoryNeed(), memoryBudget)
+	// Scanners and print shops write kinds of TIFF that the decoder lacks.
+	if _, ok := errors.AsType[tiff.UnsupportedError](err); ok {
+		_, size, pages := readTIFF(data)
+		if src, err = inspectConverted(ctx, data, "TIFF", size); err == nil {
+			src.pages = pages
+			pictures, err = src.prepare(ctx, limits, mayTile)
+		}
+	}
+	return pictures, err
+}
+
+func (s *source) prepare(ctx context.Context, limits Limits, mayTile bool) ([]Picture, error) {
+	need := min(s.memoryNeed(), memoryBudget)
 	if err := memory().Acquire(ctx, need); err != nil {
 		return nil, err
 	}
 	defer releaseMemory(need)
 
-	img, err := src.decode(ctx)
+	img, err := s.decode(ctx)
 	if err != nil {
 		return nil, err
 	}
-	pictures, err := src.fit(ctx, img, limits, mayTile)
+	pictures, err := s.fit(ctx, img, limits, mayTile)
 	if err != nil {
 		return nil, err
 	}
-	if src.pages > 1 {
-		pictures[0].Note = fmt.Sprintf("Only the first of its %d pages is shown; save it as a PDF to send them all.", src.pages)
+	if s.pages > 1 {
+		pictures[0].Note = fmt.Sprintf("Only the first of its %d pages is shown; save it as a PDF to send them all.", s.pages)
 	}
 	return pictures, nil
 }
