@@ -1,0 +1,93 @@
+package fence
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+// maxMention is the longest path that a system opens. A longer word could still
+// come down to a short path through "..", so it is escaped unasked.
+const maxMention = 4096
+
+// leadsMention reports whether Claude Code takes an "@" after r for a mention.
+func leadsMention(r rune) bool {
+	return endsWord(r) || r == '。' || r == '、' || r == '？' || r == '！'
+}
+
+// endsWord is JavaScript's \s.
+func endsWord(r rune) bool { return unicode.IsSpace(r) && r != '\u0085' || r == '\ufeff' }
+
+// mentionsFile judges what follows an "@": a word, or a path in quotes, either
+// of which may end in "#L1" and the like.
+func mentionsFile(p []byte, last bool, exists func(string) bool) verdict {
+	if quoted, ok := bytes.CutPrefix(p, []byte(`"`)); ok {
+		// A "#" ends the path, and the next tag's quote could close the mention.
+		switch end := bytes.IndexAny(quoted[:min(len(quoted), lookAhead)], `"#`); {
+		case end < 0 && len(quoted) >= lookAhead, end > 0 && exists(string(quoted[:end])):
+			return unsafe
+		case end < 0 && !last:
+			return undecided
+		}
+		return plain
+	}
+	word := p[:min(len(p), maxMention)]
+	switch end := bytes.IndexFunc(word, endsWord); {
+	case end >= 0:
+		word = word[:end]
+	case len(word) == maxMention:
+		return unsafe
+	case !last:
+		return undecided
+	}
+	word, _, _ = bytes.Cut(word, []byte("#"))
+	// To the agent, what follows the last ASCII letter or digit is punctuation.
+	trimmed := bytes.TrimRightFunc(word, func(r rune) bool { return r >= utf8.RuneSelf || !inWord(r) })
+	if len(trimmed) > 0 && exists(string(trimmed)) ||
+		len(trimmed) < len(word) && bytes.ContainsFunc(word, inWord) && exists(string(word)) {
+		return unsafe
+	}
+	return plain
+}
+
+func inWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// ExistsIn returns a function that reports whether a mention names a file or
+// folder, as an agent that runs in dir for a person with this home reads it.
+// It gives the same answer each time, and is safe for concurrent use.
+func ExistsIn(dir, home string) func(path string) bool {
+	const remembered = 1 << 16
+	var (
+		mu   sync.Mutex
+		seen = map[string]bool{}
+	)
+	return func(mention string) bool {
+		mu.Lock()
+		defer mu.Unlock()
+		found, ok := seen[mention]
+		if !ok {
+			found = existsIn(dir, home, strings.TrimFunc(mention, endsWord))
+			if len(seen) < remembered && len(mention) < 256 {
+				seen[mention] = found
+			}
+		}
+		return found
+	}
+}
+
+func existsIn(dir, home, path string) bool {
+	switch {
+	case len(filepath.VolumeName(path)) > len("C:"):
+		return true // To look for a file on another host would use the network.
+	case path == "~" || strings.HasPrefix(path, "~/"):
+		path = filepath.Join(home, path[1:])
+	case !filepath.IsAbs(path):
+		path = filepath.Join(dir, path)
+	}
+	_, err := os.Lstat(filepath.Clean(path))
+	return err == nil
+}

@@ -1,0 +1,136 @@
+package redact
+
+import (
+	"bytes"
+	"strings"
+)
+
+const (
+	escape    = 0x1b
+	tagLead   = 0xf3 // the first byte of U+E0000 to U+E007F
+	blackFlag = "🏴"
+	// maxCode is longer than any terminal code; a hyperlink's holds a URL.
+	maxCode = 4096
+)
+
+// flagTags follow a black flag to spell England, Scotland and Wales. No other
+// run of tags is drawn, so any other could carry words unseen.
+var flagTags = [...]string{
+	"\U000E0067\U000E0062\U000E0065\U000E006E\U000E0067\U000E007F",
+	"\U000E0067\U000E0062\U000E0073\U000E0063\U000E0074\U000E007F",
+	"\U000E0067\U000E0062\U000E0077\U000E006C\U000E0073\U000E007F",
+}
+
+// hiddenStage drops tag characters and terminal codes.
+type hiddenStage struct {
+	carry
+	out   []byte
+	marks []Mark
+}
+
+func (s *hiddenStage) next(p []byte, last bool) ([]byte, []Mark) {
+	p = s.join(p)
+	s.out, s.marks = s.out[:0], s.marks[:0]
+	copied, end := 0, len(p)
+	nextEscape, nextTag := indexFrom(p, 0, escape), indexFrom(p, 0, tagLead)
+	for i := min(nextEscape, nextTag); i < len(p); i = min(nextEscape, nextTag) {
+		size, drop := 0, true
+		if i == nextEscape {
+			size = terminalCode(p[i:])
+		} else {
+			size, drop = tags(p[i:], bytes.HasSuffix(p[:i], []byte(blackFlag)), last)
+		}
+		if size == needMore && !last {
+			end = i
+			break
+		}
+		if size > 0 && drop {
+			s.out = append(s.out, p[copied:i]...)
+			s.marks = append(s.marks, Mark{At: len(s.out)})
+			copied = i + size
+		}
+		i += max(size, 1)
+		if nextEscape < i {
+			nextEscape = indexFrom(p, i, escape)
+		}
+		if nextTag < i {
+			nextTag = indexFrom(p, i, tagLead)
+		}
+	}
+	for n := len(blackFlag); n > 0 && !last; n-- {
+		if bytes.HasSuffix(p[copied:end], []byte(blackFlag[:n])) {
+			end -= n
+			break
+		}
+	}
+	s.hold(p[end:])
+	if copied == 0 {
+		return p[:end], nil
+	}
+	s.out = append(s.out, p[copied:end]...)
+	return s.out, s.marks
+}
+
+// indexFrom returns the index of the next b, or len(p).
+func indexFrom(p []byte, from int, b byte) int {
+	if i := bytes.IndexByte(p[from:], b); i >= 0 {
+		return from + i
+	}
+	return len(p)
+}
+
+// tags returns the size of the tag character that p starts with, or of a
+// flag's tags, which are not to be dropped.
+func tags(p []byte, afterFlag, last bool) (size int, drop bool) {
+	for i := 0; afterFlag && i < len(flagTags); i++ {
+		if bytes.HasPrefix(p, []byte(flagTags[i])) {
+			return len(flagTags[i]), false
+		}
+		if !last && len(p) < len(flagTags[i]) && strings.HasPrefix(flagTags[i], string(p)) {
+			return needMore, false
+		}
+	}
+	switch {
+	case len(p) < 4:
+		return needMore, false
+	case p[1] == 0xa0 && p[2]&^1 == 0x80:
+		return 4, true
+	}
+	return 0, false
+}
+
+// terminalCode returns the size of the ECMA-48 sequence that p starts with: a
+// colour or cursor code, a title or link, or a choice of character set.
+func terminalCode(p []byte) int {
+	p = p[:min(len(p), maxCode)]
+	for i := 2; i < len(p); i++ {
+		c := p[i]
+		switch p[1] {
+		case '[':
+			if c >= '@' && c <= '~' {
+				return i + 1
+			}
+			if c < '0' || c > '?' {
+				return 0
+			}
+		case ']':
+			if c == '\a' || c == '\\' && p[i-1] == escape {
+				return i + 1
+			}
+			if c == '\n' || p[i-1] == escape {
+				return 0
+			}
+		case '(':
+			if c == 'B' {
+				return i + 1
+			}
+			return 0
+		default:
+			return 0
+		}
+	}
+	if len(p) == maxCode {
+		return 0
+	}
+	return needMore
+}

@@ -1,0 +1,149 @@
+package redact
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func ExampleString() {
+	text, marks := String("\x1b[31mtoken\x1b[0m=ghp_" + strings.Repeat("a1", 18))
+	fmt.Println(text, len(marks))
+	// Output: token=[REDACTED GitHub token] 3
+}
+
+const (
+	begin = "-----BEGIN RSA " + "PRIVATE KEY-----"
+	end   = "-----END RSA " + "PRIVATE KEY-----"
+)
+
+var (
+	line   = strings.Repeat("Qk1+", 16)
+	github = "ghp_" + strings.Repeat("Zq9", 12)
+)
+
+func TestEveryTokenIsMasked(t *testing.T) {
+	for _, tok := range tokens[1:] {
+		if len(tok.prefix) > longestPrefix-8 {
+			t.Errorf("%s is too long to be held back", tok.prefix)
+		}
+		kept := ""
+		if tok.rules&label != 0 {
+			kept = tok.prefix
+		}
+		key := tok.prefix + strings.Repeat("Q7", tok.length)[:tok.length]
+		if got, _ := String("a " + key + ". b"); got != "a "+kept+"[REDACTED "+tok.name+"]. b" {
+			t.Errorf("%s: %s", tok.prefix, got)
+		}
+	}
+}
+
+func TestMasked(t *testing.T) {
+	const mask = "[REDACTED private key]"
+	for _, c := range [][2]string{
+		{"a\n" + begin + "\n" + line + "\nAb==\n" + end + "\nb\n", "a\n" + mask + "\n\n\n\nb\n"},
+		{begin + "\r\nProc-Type: 4,ENCRYPTED\r\n\r\n" + line + "\r\n" + end + "\r\n", mask + "\r\n\r\n\r\n\r\n\r\n"},
+		{`{"key": "` + begin + `\n` + line + `\nAb==\n` + end + `\n"}`, `{"key": "` + mask + `\n"}`},
+		{"-" + begin + "\n-" + line + "\n-Ab==\n-" + end + "\n b", "-" + mask + "\n\n\n\n b"},
+		{"12:00 " + begin + "\n12:00 " + line + "\n12:00 " + end, "12:00 " + mask + "\n\n"},
+		{begin + "\nMIIEvQ\n" + end, mask + "\n\n"},
+		{begin + "\n" + line + "\nQk1\nThe rest stays.\n", mask + "\n\n\nThe rest stays.\n"},
+		{begin + "\n" + line + "\n" + begin + "\n" + line + "\n" + end, mask + "\n\n" + mask + "\n\n"},
+		{github[:9] + "\x1b[0m\U000E0041" + github[9:], "[REDACTED GitHub token]"},
+		{`"a\nsk-` + strings.Repeat("x", 48) + `"`, `"a\n[REDACTED API key]"`},
+		{"aws_secret_access_key = " + line[:40] + "\n", "aws_secret_access_key = [REDACTED AWS key]\n"},
+		{"\x1b[1;31mred\x1b(B\x1b[m \x1b]8;;http://x\x1b\\link\x1b]8;;\a\x1b[2K", "red link"},
+		{"🏴\U000E0068\U000E0069\U000E007F", "🏴"},
+	} {
+		if got, _ := String(c[0]); got != c[1] {
+			t.Errorf("%q\n got %q\nwant %q", c[0], got, c[1])
+		}
+	}
+}
+
+func TestLeftAlone(t *testing.T) {
+	for _, s := range []string{
+		"3f786850e387550fdab836ed7e6dc881de23001b 123e4567-e89b-12d3-a456-426614174000",
+		"task-" + strings.Repeat("a", 40) + " mask_live_" + strings.Repeat("a", 30),
+		"ASIAPACIFICREGIONALOFFICE sk-ant-your-key-here",
+		`head = "` + begin + "\"\nrun(head)\nfoot = \"" + end + `"`,
+		"It starts with " + begin + " and ends with " + end,
+		begin + "\n...\n" + end,
+		"-----BEGIN CERTIFICATE-----\n" + line + "\n-----END CERTIFICATE-----",
+		"葛\U000E0100 \x1b] not a title\n\x1b",
+	} {
+		if got, marks := String(s); got != s || len(marks) > 0 {
+			t.Errorf("%q became %q", s, got)
+		}
+	}
+}
+
+func TestHiddenInput(t *testing.T) {
+	data, err := os.ReadFile("../../testdata/inputs/hidden.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, marks := String(string(data)); got != "Lunch at noon. "+blackFlag+flagTags[1]+"\n" || len(marks) != 7 {
+		t.Errorf("%+q with %d marks", got, len(marks))
+	}
+}
+
+func checkSplit(t *testing.T, text []byte, seed uint64) {
+	want, wantMarks := String(string(text))
+	rng := rand.New(rand.NewPCG(seed, 0))
+	var (
+		f     Filter
+		got   []byte
+		marks []Mark
+	)
+	for rest, last := text, false; !last; {
+		n := min(len(rest), 1+rng.IntN(1<<rng.IntN(8)))
+		last = len(rest) == 0
+		out, ms := f.Next(bytes.Clone(rest[:n]), last)
+		for _, m := range ms {
+			marks = append(marks, Mark{len(got) + m.At, m.Key})
+		}
+		got, rest = append(got, out...), rest[n:]
+	}
+	if string(got) != want || !slices.Equal(marks, wantMarks) {
+		t.Fatalf("%q\nsplit %q %v\nwhole %q %v", text, got, marks, want, wantMarks)
+	}
+	if bytes.Count(got, []byte("\n")) != bytes.Count(text, []byte("\n")) {
+		t.Fatalf("%q lost a line end: %q", text, got)
+	}
+}
+
+func TestSplitsChangeNothing(t *testing.T) {
+	pieces := []string{"\n", " ", "a", "\\", "%", "-", "\x1b", "\x1b[0m", "\x1b]0;t\a", blackFlag, flagTags[0], "\U000E0067", github,
+		github[:20], "sk-", line, begin, end, "AKIA" + strings.Repeat("Q", 16), "secret_access_key=", line[:40], "é"}
+	rng := rand.New(rand.NewPCG(3, 4))
+	for range 20000 {
+		var text []byte
+		for range rng.IntN(14) {
+			text = append(text, pieces[rng.IntN(len(pieces))]...)
+		}
+		checkSplit(t, text, rng.Uint64())
+	}
+}
+
+func FuzzFilter(f *testing.F) {
+	f.Add([]byte(begin+"\n"+line+"\n"+end+" \x1b[0m"+github+blackFlag+flagTags[2]), uint64(1))
+	f.Fuzz(checkSplit)
+}
+
+func BenchmarkFilter(b *testing.B) {
+	text, err := os.ReadFile("keys.go")
+	if err != nil {
+		b.Fatal(err)
+	}
+	text = bytes.Repeat(text, 40)
+	b.SetBytes(int64(len(text)))
+	var f Filter
+	for b.Loop() {
+		f.Next(text, false)
+	}
+}
