@@ -46,7 +46,7 @@ func (s *hiddenStage) next(p []byte, last bool) ([]byte, []Mark) {
 		}
 		if size > 0 && drop {
 			s.out = append(s.out, p[copied:i]...)
-			s.marks = append(s.marks, Mark{At: len(s.out)})
+			s.marks = Add(s.marks, Mark{At: len(s.out), Count: 1})
 			copied = i + size
 		}
 		i += max(size, 1)

@@ -20,7 +20,7 @@ const longestPrefix = 40
 
 func (s *keyStage) next(p []byte, marks []Mark, last bool) ([]byte, []Mark) {
 	for _, m := range marks {
-		s.heldMarks = append(s.heldMarks, Mark{At: len(s.held) + m.At})
+		s.heldMarks = Add(s.heldMarks, m.Moved(len(s.held)))
 	}
 	p, marks = s.join(p), s.heldMarks
 	s.out, s.marks = s.out[:0], s.marks[:0]
@@ -32,7 +32,7 @@ func (s *keyStage) next(p []byte, marks []Mark, last bool) ([]byte, []Mark) {
 	// settle passes on the marks up to an offset of p. Those inside a key land at its end.
 	settle := func(upTo int) {
 		for ; len(marks) > 0 && marks[0].At <= upTo; marks = marks[1:] {
-			s.marks = append(s.marks, Mark{At: len(s.out) + max(0, marks[0].At-copied)})
+			s.marks = Add(s.marks, Mark{At: len(s.out) + max(0, marks[0].At-copied), Count: marks[0].Count})
 		}
 	}
 	filter := prefixes()
@@ -47,7 +47,7 @@ func (s *keyStage) next(p []byte, marks []Mark, last bool) ([]byte, []Mark) {
 			i += skip
 			settle(i)
 			s.out = append(s.out, p[copied:i]...)
-			s.marks = append(s.marks, Mark{At: len(s.out), Key: name})
+			s.marks = append(s.marks, Mark{At: len(s.out), Key: name, Count: 1})
 			s.out = appendMask(s.out, name, p[i:i+size])
 			i += size
 			copied, end = i, max(end, i)
@@ -56,7 +56,7 @@ func (s *keyStage) next(p []byte, marks []Mark, last bool) ([]byte, []Mark) {
 	settle(end)
 	s.heldMarks = s.heldMarks[:0]
 	for _, m := range marks {
-		s.heldMarks = append(s.heldMarks, Mark{At: m.At - end})
+		s.heldMarks = append(s.heldMarks, m.Moved(-end))
 	}
 	s.before = append(s.before[:0], s.behind(p, end)...)
 	s.hold(p[end:])

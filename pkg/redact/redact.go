@@ -12,6 +12,44 @@ type Mark struct {
 	// Key names what was masked, such as "GitHub token". It is empty where a
 	// hidden character or a terminal code was dropped.
 	Key string
+	// Count is how many hidden characters and codes stood here in a row, or 1 for a key.
+	Count int
+}
+
+// Add appends a mark to those before it, joining hidden text at one place, so
+// that there are never many more marks than characters.
+func Add(marks []Mark, m Mark) []Mark {
+	if n := len(marks) - 1; n >= 0 && m.Key == "" && marks[n].Key == "" && marks[n].At == m.At {
+		marks[n].Count += m.Count
+		return marks
+	}
+	return append(marks, m)
+}
+
+// Moved returns the mark at an offset that is larger by n.
+func (m Mark) Moved(n int) Mark {
+	m.At += n
+	return m
+}
+
+// Tally counts changes.
+type Tally struct {
+	Hidden int
+	Keys   map[string]int // by [Mark.Key]
+}
+
+// Add counts the marks too.
+func (t *Tally) Add(marks []Mark) {
+	for _, m := range marks {
+		if m.Key == "" {
+			t.Hidden += m.Count
+			continue
+		}
+		if t.Keys == nil {
+			t.Keys = map[string]int{}
+		}
+		t.Keys[m.Key]++
+	}
 }
 
 // String returns s cleaned, and where it was changed.
@@ -36,11 +74,6 @@ type Filter struct {
 func (f *Filter) Next(p []byte, last bool) ([]byte, []Mark) {
 	text, marks := f.hidden.next(p, last)
 	return f.keys.next(text, marks, last)
-}
-
-// Holding reports whether text has gone in that has not come out.
-func (f *Filter) Holding() bool {
-	return len(f.hidden.held) > 0 || len(f.keys.held) > 0 || len(f.keys.heldMarks) > 0
 }
 
 // needMore is the size of a match that the next piece must settle.

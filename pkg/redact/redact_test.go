@@ -87,7 +87,7 @@ func TestHiddenInput(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, marks := String(string(data)); got != "Lunch at noon. "+blackFlag+flagTags[1]+"\n" || len(marks) != 7 {
+	if got, marks := String(string(data)); got != "Lunch at noon. "+blackFlag+flagTags[1]+"\n" || len(marks) != 1 || marks[0].Count != 7 {
 		t.Errorf("%+q with %d marks", got, len(marks))
 	}
 }
@@ -105,7 +105,7 @@ func checkSplit(t *testing.T, text []byte, seed uint64) {
 		last = len(rest) == 0
 		out, ms := f.Next(bytes.Clone(rest[:n]), last)
 		for _, m := range ms {
-			marks = append(marks, Mark{len(got) + m.At, m.Key})
+			marks = Add(marks, m.Moved(len(got)))
 		}
 		got, rest = append(got, out...), rest[n:]
 	}

@@ -1,0 +1,110 @@
+package prepare
+
+import (
+	"fmt"
+	"hash/maphash"
+	"io"
+
+	"conch.example/conch.git/pkg/redact"
+	"conch.example/conch.git/pkg/sniff"
+)
+
+// progressFrom is the size from which reading a text takes long enough to show.
+const progressFrom = 32 << 20
+
+// text reads an input that is text itself. Clean says that its head is UTF-8.
+func (r *reader) text(in Input, src *source, item *Item, clean bool) error {
+	c, dec := r.collector(in), decoder{given: r.opt.Encoding}
+	item.Texts = []*Text{&c.text}
+	var prints *fingerprints
+	if src.at != nil && r.opt.Keep == 0 && item.Size > heldOfFile {
+		prints = &fingerprints{seed: maphash.MakeSeed()}
+		c.spillAt, c.spill = 1, func() (*Long, error) {
+			return &Long{again: func(w io.Writer) error { return r.again(in, item.Size, prints, dec.changed || c.text.Changed, w) }}, nil
+		}
+	}
+	dec.start(src, clean)
+	var read int64
+	for last := false; !last; {
+		var chunk []byte
+		var err error
+		if chunk, last, err = src.next(); err == nil {
+			err = r.ctx.Err()
+		}
+		if err != nil {
+			return err
+		}
+		prints.add(chunk)
+		if err := c.write(dec.decode(chunk, last), last); err != nil {
+			return err
+		}
+		if read += int64(len(chunk)); read > progressFrom && r.opt.Progress != nil {
+			r.opt.Progress(in.Name, read, item.Size)
+		}
+		if in.Found && c.enough() && !last && !r.opt.ToEnd {
+			c.text.More = true
+			break
+		}
+	}
+	t := c.finish()
+	item.Size = max(item.Size, read)
+	item.Encoding, item.Inferred, item.Broken = dec.name, dec.inferred, dec.broken
+	// An installer, say, is a script with a binary behind it.
+	if dec.broken > 100 && dec.broken > t.Chars/20 && dec.name == "" {
+		t.Long.Close()
+		item.Texts, item.Broken, item.Opaque = nil, 0, true
+	}
+	return nil
+}
+
+// fingerprints holds a hash of each chunk of a file. The tag that goes ahead of
+// a body was made from the first reading, so the second must find the same.
+type fingerprints struct {
+	seed   maphash.Seed
+	hashes []uint64
+}
+
+func (f *fingerprints) add(chunk []byte) {
+	if f != nil {
+		f.hashes = append(f.hashes, maphash.Bytes(f.seed, chunk))
+	}
+}
+
+// again reads a file a second time, up to its first size, and writes its text.
+func (r *reader) again(in Input, size int64, prints *fingerprints, changed bool, w io.Writer) error {
+	rc, err := in.Open()
+	if err != nil {
+		return err
+	}
+	src, err := open(Input{Open: func() (io.ReadCloser, error) {
+		return struct {
+			io.Reader
+			io.Closer
+		}{io.LimitReader(rc, size), rc}, nil
+	}})
+	if err != nil {
+		return err
+	}
+	defer src.close()
+	info, _ := sniff.Head(src.buffered(), in.Name, in.Claim)
+	dec, filter := decoder{given: r.opt.Encoding}, redact.Filter{}
+	dec.start(src, info.Kind == sniff.Text)
+	for _, hash := range prints.hashes {
+		chunk, last, err := src.next()
+		if err != nil {
+			return err
+		}
+		if maphash.Bytes(prints.seed, chunk) != hash {
+			return fmt.Errorf("%s was rewritten while it was being read", in.Name)
+		}
+		if changed {
+			if chunk = dec.decode(chunk, last); !in.NoRedact {
+				chunk, _ = filter.Next(chunk, last)
+			}
+		}
+		if _, err := w.Write(chunk); err != nil {
+			return err
+		}
+	}
+	return nil
+}

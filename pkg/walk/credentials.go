@@ -1,0 +1,50 @@
+package walk
+
+import (
+	"path"
+	"strings"
+)
+
+// IsCredential reports whether a slash-separated path names a file that exists
+// to hold secrets, or lies in a folder that does.
+func IsCredential(p string) bool {
+	dir, name := path.Split(strings.ToLower(p))
+	for folder := range strings.SplitSeq(dir, "/") {
+		switch folder {
+		case ".git", ".ssh", ".aws", ".azure", ".gnupg", ".kube", ".conch":
+			return true
+		}
+	}
+	// An editor's copy holds what the file held.
+	name = strings.TrimRight(name, "~")
+	for _, suffix := range [...]string{".bak", ".old", ".orig", ".backup", ".swp"} {
+		name = strings.TrimSuffix(name, suffix)
+	}
+	switch name {
+	case ".envrc", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".git-credentials", ".htpasswd", ".dockercfg",
+		".s3cfg", ".vault-token", ".dev.vars", "credentials", "credentials.json", ".credentials.json", "credentials.toml",
+		"secrets.json", "secrets.toml", "secrets.yaml", "secrets.yml", "kubeconfig":
+		return true
+	case "config.json":
+		return strings.HasSuffix(dir, ".docker/")
+	case "auth.json":
+		return strings.HasSuffix(dir, ".codex/")
+	}
+	switch ext := path.Ext(name); ext {
+	case ".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".kdbx", ".tfstate":
+		return true
+	case ".example", ".sample", ".template":
+		return false
+	case ".json":
+		if strings.HasPrefix(name, "client_secret") {
+			return true
+		}
+	case "":
+		for _, key := range [...]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"} {
+			if strings.HasPrefix(name, key) {
+				return true
+			}
+		}
+	}
+	return strings.HasPrefix(name, ".env.") || strings.HasPrefix(name, ".env-") || strings.HasPrefix(name, ".env_")
+}

@@ -1,0 +1,117 @@
+package walk
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// diskRules returns the rules for a folder, with those of the folders above it.
+func diskRules(root string, opt Options) *Rules {
+	top := topOf(root)
+	global := sync.OnceValue(globalExcludes)
+	rules := func(dir, prefix string) *Rules {
+		r := NewRules(opt, func(p string) []byte { return readRules(filepath.Join(dir, p)) })
+		r.prefix = prefix
+		r.repository = func(sub string) ([]patterns, bool) {
+			gitDir, ok := commonDir(filepath.Join(dir, sub))
+			if !ok {
+				return nil, false
+			}
+			return []patterns{
+				{readRules(global()), prefix + sub, global()},
+				{readRules(filepath.Join(gitDir, "info", "exclude")), prefix + sub, prefix + sub + ".git/info/exclude"},
+			}, true
+		}
+		return r
+	}
+	rel, _ := Within(top, root)
+	r, above := rules(root, asPrefix(rel)), rules(top, "")
+	for i := range len(r.prefix) {
+		if i == 0 || r.prefix[i-1] == '/' {
+			r.outer = above.enter(r.outer, r.prefix[:i], func(string) bool { return true })
+		}
+	}
+	// A folder that is asked for by name is wanted, though a rule above ignores it.
+	for i, l := range r.outer {
+		if l.matcher != nil && l.matcher.Match(r.prefix) {
+			r.outer[i] = layer{}
+		}
+	}
+	return r
+}
+
+// topOf returns the outermost folder whose ignore files speak for root: the top
+// of its repository, or else the working folder if root lies in that.
+func topOf(root string) string {
+	for dir := root; ; dir = filepath.Dir(dir) {
+		if _, ok := commonDir(dir); ok {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	if wd, err := Resolve("."); err == nil {
+		if _, ok := Within(wd, root); ok {
+			return wd
+		}
+	}
+	return root
+}
+
+// commonDir returns the folder with git's data, if dir is a repository's top.
+// In a submodule or a linked work tree, ".git" is a file that points there.
+func commonDir(dir string) (string, bool) {
+	gitDir := filepath.Join(dir, ".git")
+	info, err := os.Stat(gitDir)
+	if err != nil || info.IsDir() {
+		return gitDir, err == nil
+	}
+	follow := func(from string, pointer []byte) string {
+		to := string(bytes.TrimSpace(bytes.TrimPrefix(pointer, []byte("gitdir:"))))
+		if filepath.IsAbs(to) {
+			return to
+		}
+		return filepath.Join(from, to)
+	}
+	gitDir = follow(dir, readRules(gitDir))
+	return follow(gitDir, readRules(filepath.Join(gitDir, "commondir"))), true
+}
+
+// globalExcludes returns the path of the person's own ignore file. It asks for
+// the global setting only: a cloned repository must not choose anything.
+func globalExcludes() string {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	out, _ := exec.CommandContext(ctx, "git", "config", "--global", "--includes", "--path", "core.excludesFile").Output()
+	if path := strings.TrimSpace(string(out)); path != "" {
+		return path
+	}
+	if dir := os.Getenv("XDG_CONFIG_HOME"); dir != "" {
+		return filepath.Join(dir, "git", "ignore")
+	}
+	if home, err := os.UserHomeDir(); err == nil {
+		return filepath.Join(home, ".config", "git", "ignore")
+	}
+	return ""
+}
+
+// readRules returns nil for what is not a regular file: a pipe would block.
+func readRules(path string) []byte {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	data, _ := os.ReadFile(path)
+	// PowerShell's ">" writes UTF-16.
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return data
+}

@@ -1,0 +1,157 @@
+package walk
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/git-pkgs/gitignore"
+)
+
+// ignoreFiles are judged apart, so that a nested .gitignore can't bring back
+// what a .conchignore keeps from models.
+var ignoreFiles = [...]string{".gitignore", ".conchignore"}
+
+// IsIgnoreFile reports whether a slash-separated path names an ignore file.
+func IsIgnoreFile(p string) bool { return slices.Contains(ignoreFiles[:], path.Base(p)) }
+
+// Rules judges the paths of one tree. It is not safe for concurrent use.
+type Rules struct {
+	opt  Options
+	read func(path string) []byte
+	// repository returns the excludes of a repository whose top is dir, and false if there is none.
+	repository func(dir string) ([]patterns, bool)
+	prefix     string // of the tree's paths, as seen from the outermost ignore file
+	shown      string // of the tree's paths, as the person sees them
+	outer      *scope // what holds above the tree
+	scopes     map[string]*scope
+}
+
+// NewRules returns the rules for a tree whose ignore files read returns, by
+// their slash-separated paths; it returns nil for one that is not there.
+func NewRules(opt Options, read func(path string) []byte) *Rules {
+	return &Rules{opt: opt, read: read, outer: &scope{}, scopes: map[string]*scope{}}
+}
+
+// Check judges a file by its slash-separated path, and the folders above it.
+func (r *Rules) Check(file string) Entry {
+	s, dir := r.outer, ""
+	for segment := range strings.SplitAfterSeq(file, "/") {
+		if r.scopes[dir] == nil {
+			r.scopes[dir] = r.enter(s, dir, func(string) bool { return true })
+		}
+		s, dir = r.scopes[dir], dir+segment
+		if e := r.judge(s, dir); e.Reason != "" {
+			return e
+		}
+	}
+	return Entry{Path: file}
+}
+
+// patterns is an ignore file, and the folder that it speaks for.
+type patterns struct {
+	data        []byte
+	dir, source string
+}
+
+// scope holds the ignore rules of one folder, a layer for each of ignoreFiles.
+type scope [len(ignoreFiles)]layer
+
+type layer struct {
+	files   []patterns
+	matcher *gitignore.Matcher
+}
+
+func (l layer) with(files ...patterns) layer {
+	l = layer{slices.Concat(l.files, files), gitignore.New("")}
+	for _, f := range l.files {
+		l.matcher.AddPatternsWithSource(f.data, strings.TrimSuffix(f.dir, "/"), f.source)
+	}
+	return l
+}
+
+// enter returns the scope of a folder; has saves looking for what is not in it.
+func (r *Rules) enter(outer *scope, dir string, has func(name string) bool) *scope {
+	if r.opt.NoIgnore {
+		return outer
+	}
+	s := *outer
+	if r.repository != nil && has(".git") {
+		// As for git, the rules of one repository end where another starts.
+		if excludes, ok := r.repository(dir); ok {
+			s[0] = layer{}.with(excludes...)
+		}
+	}
+	for i, name := range ignoreFiles {
+		if has(name) {
+			if data := r.read(dir + name); len(data) > 0 {
+				s[i] = s[i].with(patterns{data, r.prefix + dir, r.prefix + dir + name})
+			}
+		}
+	}
+	return &s
+}
+
+// judge looks at the last segment of a path, which ends in a slash for a folder.
+func (r *Rules) judge(s *scope, p string) Entry {
+	bare, isDir := strings.CutSuffix(p, "/")
+	name := path.Base(bare)
+	e := Entry{Path: p}
+	switch {
+	case name == ".git":
+		e.Reason = Repository
+	case IsCredential(p):
+		e.Reason = Credential
+	case name[0] == '.' && name != ".github" && !r.opt.Hidden:
+		e.Reason = Hidden
+	case r.opt.filters(isDir, bare, r.shown+bare):
+		e.Reason = Excluded
+	default:
+		for _, l := range s {
+			if l.matcher == nil {
+				continue
+			}
+			if m := l.matcher.MatchDetail(r.prefix + p); m.Ignored {
+				e.Reason, e.Detail = Ignored, fmt.Sprintf("%s:%d: %s", m.Source, m.Line, m.Pattern)
+			}
+		}
+	}
+	return e
+}
+
+// Validate reports a glob that can't be read.
+func (o Options) Validate() error {
+	for _, glob := range slices.Concat(o.Include, o.Exclude) {
+		if !doublestar.ValidatePattern(glob) {
+			return fmt.Errorf("%q is not a glob", glob)
+		}
+	}
+	return nil
+}
+
+// Filters reports whether Include or Exclude leaves a file out.
+func (o Options) Filters(file string) bool { return o.filters(false, file) }
+
+// filters takes each way to write the path, since people mean either.
+func (o Options) filters(isDir bool, paths ...string) bool {
+	return matches(o.Exclude, paths) || len(o.Include) > 0 && !isDir && !matches(o.Include, paths)
+}
+
+func matches(globs, paths []string) bool {
+	for _, glob := range globs {
+		glob = strings.TrimSuffix(glob, "/")
+		anywhere := !strings.Contains(glob, "/")
+		glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
+		for i, p := range paths {
+			// The name of the walked folder itself is matched only as part of a path.
+			for ; p != "." && p != "/" && (i == 0 || !anywhere); p = path.Dir(p) {
+				if anywhere && doublestar.MatchUnvalidated(glob, path.Base(p)) || doublestar.MatchUnvalidated(glob, p) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}

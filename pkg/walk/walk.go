@@ -1,0 +1,177 @@
+// Package walk lists the files of a folder that are worth attaching.
+//
+// [Folder] walks one on disk. [NewRules] holds the same rules against paths
+// from elsewhere, such as an archive's members.
+package walk
+
+import (
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Options adjusts the rules.
+type Options struct {
+	Hidden   bool // take hidden files too, but still no credentials
+	NoIgnore bool // read no .gitignore or .conchignore
+	// Include and Exclude hold globs with "**". One without a slash matches a
+	// name at any depth, and one that matches a folder covers all that is in it.
+	Include, Exclude []string
+	// Output lists files that are being written, and must not be read.
+	Output []fs.FileInfo
+}
+
+// Reason says why a file or folder is left out. It reads well after a number.
+type Reason string
+
+// The reasons.
+const (
+	Ignored    Reason = "ignored"
+	Excluded   Reason = "excluded"
+	Hidden     Reason = "hidden"
+	Credential Reason = "with credentials"
+	Repository Reason = "of git's own"
+	Link       Reason = "linked elsewhere"
+	Special    Reason = "not a regular file"
+	Unreadable Reason = "unreadable"
+	Output     Reason = "being written"
+)
+
+// Entry is a file to attach, or a file or folder that is left out.
+type Entry struct {
+	Path   string // from the folder that was walked, with slashes; a folder's ends in one
+	Reason Reason // why it is left out, or ""
+	Detail string // the rule or the error behind the reason
+}
+
+// Folder walks root in the order of its names. It follows no link to a folder,
+// and opens nothing but folders and ignore files.
+func Folder(root string, opt Options) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		resolved, err := Resolve(root)
+		if err != nil {
+			yield(Entry{Reason: Unreadable, Detail: cause(err)})
+			return
+		}
+		w := walker{root: resolved, rules: diskRules(resolved, opt), yield: yield}
+		w.rules.shown = shownFrom(resolved)
+		w.folder("", w.rules.outer)
+	}
+}
+
+// Resolve returns a file's absolute path, with no link in it.
+func Resolve(path string) (string, error) {
+	// Links go first: "link/.." is not the folder that holds the link.
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil || filepath.IsAbs(path) {
+		return path, err
+	}
+	wd, err := os.Getwd()
+	if err == nil {
+		wd, err = filepath.EvalSymlinks(wd)
+	}
+	return filepath.Join(wd, path), err
+}
+
+// Within returns path as seen from dir, with slashes, if it lies there.
+func Within(dir, path string) (rel string, ok bool) {
+	rel, err := filepath.Rel(dir, path)
+	rel = filepath.ToSlash(rel)
+	return rel, err == nil && rel != ".." && !strings.HasPrefix(rel, "../")
+}
+
+// shownFrom returns the prefix that root's files have in the working folder.
+func shownFrom(root string) string {
+	if wd, err := Resolve("."); err == nil {
+		if rel, ok := Within(wd, root); ok {
+			return asPrefix(rel)
+		}
+	}
+	return filepath.Base(root) + "/"
+}
+
+func asPrefix(rel string) string {
+	if rel == "." {
+		return ""
+	}
+	return rel + "/"
+}
+
+type walker struct {
+	root  string
+	rules *Rules
+	yield func(Entry) bool
+}
+
+// folder walks dir, which is empty or ends in a slash.
+func (w *walker) folder(dir string, outer *scope) bool {
+	entries, err := os.ReadDir(filepath.Join(w.root, dir))
+	if err != nil {
+		return w.yield(Entry{Path: dir, Reason: Unreadable, Detail: cause(err)})
+	}
+	scope := w.rules.enter(outer, dir, func(name string) bool {
+		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+		return found
+	})
+	for _, d := range entries {
+		path := dir + d.Name()
+		if d.IsDir() {
+			path += "/"
+		}
+		e := w.rules.judge(scope, path)
+		switch {
+		case e.Reason != "":
+		case d.IsDir():
+			if !w.folder(path, scope) {
+				return false
+			}
+			continue
+		case d.Type()&fs.ModeSymlink != 0:
+			e.Reason, e.Detail = w.link(path)
+		case !d.Type().IsRegular():
+			e.Reason = Special
+		}
+		if e.Reason == "" && len(w.rules.opt.Output) > 0 {
+			if info, err := os.Stat(filepath.Join(w.root, path)); err == nil && w.rules.opt.IsOutput(info) {
+				e.Reason = Output
+			}
+		}
+		if !w.yield(e) {
+			return false
+		}
+	}
+	return true
+}
+
+// link lets a link stand for a file only if that file could be attached itself.
+func (w *walker) link(path string) (Reason, string) {
+	target, err := filepath.EvalSymlinks(filepath.Join(w.root, path))
+	if err != nil {
+		return Link, "it leads nowhere"
+	}
+	rel, ok := Within(w.root, target)
+	if !ok {
+		return Link, "it leads out of the folder"
+	}
+	if info, err := os.Stat(target); err != nil || !info.Mode().IsRegular() {
+		return Link, "it leads to " + rel + ", which is not a file"
+	}
+	if e := w.rules.Check(rel); e.Reason != "" {
+		return e.Reason, "it leads to " + rel
+	}
+	return "", ""
+}
+
+// IsOutput reports whether a file is one of o.Output.
+func (o Options) IsOutput(info fs.FileInfo) bool {
+	return slices.ContainsFunc(o.Output, func(out fs.FileInfo) bool { return os.SameFile(out, info) })
+}
+
+// cause returns an error's last clause, without the path.
+func cause(err error) string {
+	s := err.Error()
+	return strings.TrimSpace(s[strings.LastIndexByte(s, ':')+1:])
+}
