@@ -22,16 +22,17 @@ type app struct {
 	stderr io.Writer
 	getenv func(string) string
 	config *viper.Viper // config.toml, read before a command runs
+	status statusLine
 }
 
 // tell writes a line for the person on stderr.
 func (a *app) tell(format string, args ...any) {
-	fmt.Fprintln(a.stderr, "conch: "+printable(fmt.Sprintf(format, args...)))
+	a.line("conch: " + fmt.Sprintf(format, args...))
 }
 
 // hint writes what the person could do next on stderr.
 func (a *app) hint(text string) {
-	fmt.Fprintln(a.stderr, "hint: "+printable(text))
+	a.line("hint: " + text)
 }
 
 // printJSON writes v to stdout as one line.
@@ -64,4 +65,19 @@ func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	return ctx, stop
+}
+
+// abandonable runs work that has nothing to finish, and returns at Ctrl-C even
+// if the work is waiting for a pipe.
+func abandonable(ctx context.Context, work func(context.Context) error) error {
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	done := make(chan error, 1)
+	go func() { done <- work(ctx) }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }

@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
 	"syscall"
 )
 
@@ -46,7 +49,7 @@ func usageError(hint, format string, args ...any) error {
 // report tells the person about an error, and returns its exit status.
 func (a *app) report(err error) int {
 	switch {
-	case err == nil, errors.Is(err, syscall.EPIPE):
+	case err == nil, closedStdout(err):
 		return exitDone
 	case errors.Is(err, context.Canceled):
 		a.tell("interrupted")
@@ -60,4 +63,11 @@ func (a *app) report(err error) int {
 		return f.status
 	}
 	return exitFailed
+}
+
+// closedStdout reports whether the reader of the output has gone, as head does.
+func closedStdout(err error) bool {
+	const windowsNoData = syscall.Errno(232)
+	e, ok := errors.AsType[*fs.PathError](err)
+	return ok && e.Path == os.Stdout.Name() && (errors.Is(e, syscall.EPIPE) || runtime.GOOS == "windows" && errors.Is(e, windowsNoData))
 }

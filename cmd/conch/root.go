@@ -29,6 +29,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 		// Cobra's own errors are all about the command line.
 		err = usageError(seeHelp(cmd), "%v", strings.TrimSpace(err.Error()))
 	}
+	a.line("")
 	return a.report(err)
 }
 
@@ -48,8 +49,14 @@ safely, and in the form that the model can use.`,
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.AddCommand(
+		newFenceCommand(a),
+		newAskCommand(a),
+		newServeCommand(a),
+		newChatCommand(a),
 		newEnginesCommand(a),
 		newStoreCommand(a),
+		newSniffCommand(a),
+		newNameCommand(a),
 	)
 	return root
 }

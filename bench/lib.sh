@@ -1,0 +1,45 @@
+# Shared by the benchmarks; source it. It builds Conch once, and gives:
+#   $CONCH  the binary, also on PATH      $WORK  a scratch folder, kept between runs
+#   need PROGRAM...                       stops with what to install
+#   compare TITLE COMMAND...              times the commands in one run of hyperfine, output
+#                                         to a pipe; prints medians, and the first over each
+#   peak TITLE COMMAND                    prints a shell command's time and peak memory
+# HYPERFINE holds more options for one compare, such as "--runs 5" or "--prepare=sync".
+set -euo pipefail
+
+REPO=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+WORK=${CONCH_BENCH_DIR:-${TMPDIR:-/tmp}/conch-bench-$(printf %s "$REPO" | cksum | cut -d' ' -f1)}
+CONCH=$WORK/bin/conch
+mkdir -p "$WORK/bin"
+(cd "$REPO" && CGO_ENABLED=0 go build -o "$CONCH" ./cmd/conch)
+export PATH=$WORK/bin:$PATH CONCH_HOME=$WORK/home
+
+need() {
+	for program; do
+		command -v "$program" >/dev/null || {
+			echo "bench: $program is missing; docs/speed.md says where to get it" >&2
+			exit 1
+		}
+	done
+}
+
+compare() {
+	need hyperfine
+	echo "$1"
+	shift
+	# shellcheck disable=SC2086 # HYPERFINE is a list of words.
+	hyperfine --shell=none --output=pipe --style=none --warmup 2 --export-csv "$WORK/times.csv" ${HYPERFINE:-} "$@" 2>"$WORK/hyperfine.log" ||
+		{ cat "$WORK/hyperfine.log" >&2; return 1; }
+	tail -n +2 "$WORK/times.csv" | awk -F, '{
+		median = $(NF - 4)
+		if (NR == 1) first = median
+		printf "  %9.1f ms  %s  %.70s\n", median * 1000, NR == 1 ? "       " : sprintf("x%.3f ", first / median), $1
+	}'
+}
+
+peak() {
+	need /usr/bin/time
+	/usr/bin/time -o "$WORK/peak" -f '%e %M' bash -o pipefail -c "$2" 2>"$WORK/peak.log" >/dev/null ||
+		{ cat "$WORK/peak.log" >&2; return 1; }
+	awk -v title="$1" '{ printf "%s\n  %9.0f ms  %.0f MB at the peak\n", title, $1 * 1000, $2 / 1024 }' "$WORK/peak"
+}

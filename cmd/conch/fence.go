@@ -1,0 +1,174 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"conch.example/conch.git/pkg/engines/catalog"
+	"conch.example/conch.git/pkg/prepare"
+	"conch.example/conch.git/pkg/prompt"
+)
+
+type fenceOptions struct {
+	attachOptions
+	output        string
+	engine, model string
+	json          bool
+}
+
+func newFenceCommand(a *app) *cobra.Command {
+	var o fenceOptions
+	cmd := &cobra.Command{
+		Use:   "fence [flags] [FILE|DIR|-]...",
+		Short: "Print files as one prompt that none of them can break out of",
+		Long: `Fence prints files, folders and standard input as one block of attachments,
+followed by your own words. Documents become text, keys are masked, and what is
+past the budget is cut; stderr tells you of each change.`,
+		Example: `  conch fence -r src -m "Review this" | claude -p
+  go test ./... 2>&1 | conch fence --keep end -m "Why does this fail?"
+  conch fence report.pdf orders.xlsx -o prompt.txt
+  git diff --name-only --diff-filter=d main | conch fence --files-from - -n`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			args, err := o.orStdin(a, cmd, args)
+			if err != nil {
+				return err
+			}
+			return abandonable(cmd.Context(), func(ctx context.Context) error { return o.run(ctx, a, args) })
+		},
+	}
+	o.bind(cmd)
+	f := cmd.Flags()
+	f.StringVarP(&o.output, "output", "o", "", "write to this `file`, not to standard output")
+	f.BoolVar(&o.json, "json", false, "print one JSON object: the prompt, and what became of each attachment")
+	f.StringVarP(&o.engine, "engine", "e", "", "fence as for this `engine`, by its built-in limits")
+	f.StringVar(&o.model, "model", "", "and as for this `model` of it")
+	return cmd
+}
+
+func (o *fenceOptions) run(ctx context.Context, a *app, args []string) (err error) {
+	if err := o.chooseModel(a); err != nil {
+		return err
+	}
+	out := a.stdout
+	if o.output != "" && o.output != "-" {
+		file, openErr := openOutput(o.output)
+		if openErr != nil {
+			return openErr
+		}
+		defer func() { err = file.close(err) }()
+		for _, arg := range args {
+			if info, err := os.Stat(arg); err == nil && info.Mode().IsRegular() && !file.created && os.SameFile(info, file.info) {
+				return usageError("give -o another file", "%s is both an input and the output", arg)
+			}
+		}
+		out, o.gather.Walk.Output = file, append(o.gather.Walk.Output, file.info)
+	}
+	widenPipe(out)
+	widenPipe(a.stdin)
+	inputs, err := o.inputs(a, args)
+	if err != nil {
+		return err
+	}
+	buffered := bufio.NewWriterSize(out, 256<<10)
+	if err := o.print(ctx, a, buffered, inputs); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+func (o *fenceOptions) chooseModel(a *app) error {
+	if o.engine == "" {
+		if o.model != "" {
+			return usageError("add --engine; 'conch engines' lists them", "--model needs an engine")
+		}
+		return nil
+	}
+	engine, err := catalog.Find(a.getenv, o.engine)
+	if err != nil {
+		return usageError("'conch engines' says what each one takes", "%w", err)
+	}
+	o.prompt.Model = engine.Info().Capabilities
+	// Fence keeps no copies, so only what lies on disk already has a path.
+	o.prompt.Place = func(f prompt.File) (string, error) { return f.Path, nil }
+	return nil
+}
+
+func (o *fenceOptions) print(ctx context.Context, a *app, out *bufio.Writer, inputs iter.Seq[prepare.Input]) error {
+	block := prompt.Writer{W: out}
+	if o.json {
+		// This stays in the buffer, unprinted, if the run fails before its first part.
+		_, _ = out.WriteString(`{"prompt":"`)
+		block.W = &jsonText{w: out}
+	}
+	listed := struct{ attachments, leftOut []prompt.Part }{[]prompt.Part{}, []prompt.Part{}}
+	account := a.newAccount(&o.attachOptions)
+	write := func(p *prompt.Part) error {
+		if len(p.Pictures) > 0 || p.PDF != nil {
+			a.tell("%s: %s would get it beside the prompt; only its tag is printed.", p.Name, o.engine)
+		}
+		if entry := *p; o.json && p.Input >= 0 {
+			entry.Body, entry.Pictures, entry.PDF = nil, nil, nil
+			if p.Status == prompt.LeftOut {
+				listed.leftOut = append(listed.leftOut, entry)
+			} else {
+				listed.attachments = append(listed.attachments, entry)
+			}
+		}
+		return block.Add(p)
+	}
+	if err := o.each(ctx, inputs, account, write); err != nil {
+		return err
+	}
+	if block.Count == 0 {
+		return withHint(errors.New("there is nothing to attach"), "-v says why each file is left out; --hidden and --no-ignore take more")
+	}
+	if err := block.End(o.prompt.Words); err != nil || !o.json {
+		return err
+	}
+	return writeFields(out, listed.attachments, listed.leftOut)
+}
+
+// each accounts for every part and writes it. With --strict nothing is written
+// until the account is closed.
+func (o *fenceOptions) each(ctx context.Context, inputs iter.Seq[prepare.Input], account *account, write func(*prompt.Part) error) error {
+	if !o.strict {
+		err := prompt.Stream(ctx, inputs, o.prompt, func(p *prompt.Part) error {
+			account.add(p)
+			return write(p)
+		})
+		if err != nil {
+			return err
+		}
+		return account.finish()
+	}
+	parts, err := prompt.Compose(ctx, inputs, o.prompt)
+	if err != nil {
+		return err
+	}
+	defer prompt.Close(parts)
+	for _, p := range parts {
+		account.add(p)
+	}
+	err = account.finish()
+	for i := 0; i < len(parts) && err == nil; i++ {
+		err = write(parts[i])
+	}
+	return err
+}
+
+// writeFields ends the object that --json prints.
+func writeFields(w io.Writer, attachments, leftOut []prompt.Part) error {
+	fields, err := json.Marshal(map[string]any{"attachments": attachments, "leftOut": leftOut})
+	if err == nil {
+		_, err = fmt.Fprintf(w, "\",%s\n", fields[1:])
+	}
+	return err
+}
