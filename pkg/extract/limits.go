@@ -33,6 +33,8 @@ func pastLimit(format string, args ...any) *Error {
 
 func tooManyMembers() *Error { return pastLimit("It holds more than 100,000 files") }
 
+func tooDeep() *Error { return pastLimit("It is nested more than %d levels deep", maxDepth) }
+
 // checkRatio refuses data that swells as only a bomb does.
 func checkRatio(packed, unpacked uint64) error {
 	if unpacked > ratioFloor && unpacked/maxRatio > packed {

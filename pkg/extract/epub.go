@@ -1,0 +1,58 @@
+package extract
+
+import (
+	"strings"
+)
+
+func readEPUB(b *bundle) {
+	var root string
+	b.parse("META-INF/container.xml", func(x *xmlScanner) {
+		x.each("rootfile", func() {
+			if root == "" {
+				root = x.str("full-path")
+			}
+		})
+	})
+	// Fonts are often scrambled in books that anyone may read.
+	scrambled := map[string]bool{}
+	b.parseIf("META-INF/encryption.xml", func(x *xmlScanner) {
+		x.each("CipherReference", func() { scrambled[memberKey(b.keepString(x.attr("URI")))] = true })
+	})
+	chapters := readSpine(b, root)
+	for _, chapter := range chapters {
+		if scrambled[memberKey(chapter)] {
+			b.fail(&Error{Reason: "It is locked against copying (DRM)."})
+		}
+	}
+	for i := 0; i < len(chapters) && b.err == nil; i++ {
+		r, _ := b.open(chapters[i])
+		b.writeHTML(r, true)
+		b.progress(i+1, len(chapters))
+	}
+}
+
+// readSpine writes a book's title and authors, and returns its chapters in order.
+func readSpine(b *bundle, root string) (chapters []string) {
+	pages := map[string]string{}
+	b.parse(root, func(x *xmlScanner) {
+		for name := range x.descendants() {
+			switch string(name) {
+			case "title":
+				b.labelled("Title", oneLine(string(x.text())))
+			case "creator":
+				b.labelled("Author", oneLine(string(x.text())))
+			case "item":
+				if kind := x.str("media-type"); strings.Contains(kind, "xml") || strings.Contains(kind, "html") {
+					page := resolve(root, x.str("href"))
+					b.keep(len(page))
+					pages[b.keepString(x.attr("id"))] = page
+				}
+			case "itemref":
+				if page := pages[x.str("idref")]; page != "" && b.keep(entryCost) {
+					chapters = append(chapters, page)
+				}
+			}
+		}
+	})
+	return chapters
+}
