@@ -37,7 +37,8 @@ func (b *bundle) readChart(x *xmlScanner) chart {
 			from1904 = x.flag("val", true)
 		case "title":
 			const ofChart = 3
-			if depth, title := x.depth, b.plainText(x); depth == ofChart {
+			isMain := x.depth == ofChart
+			if title := b.plainText(x); isMain {
 				c.title = title
 			} else if title != "" && b.hold(entryCost) {
 				c.axes = append(c.axes, title)

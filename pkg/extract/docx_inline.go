@@ -61,7 +61,7 @@ func (d *docx) run(x *xmlScanner, l *line, look span) {
 				d.fields[n-1].instruction = append(d.fields[n-1].instruction, text[:min(len(text), maxInstruction)]...)
 			}
 		default:
-			if look.marks&unseen == 0 && !d.inInstruction() {
+			if look.marks&unseen == 0 && (len(d.fields) == 0 || !d.fields[len(d.fields)-1].hidden) {
 				d.runContent(x, name, l, d.inField(look))
 			}
 		}

@@ -120,7 +120,16 @@ func (w *htmlWriter) children(n *html.Node) {
 	}
 }
 
+func isHidden(n *html.Node) bool {
+	_, hidden := htmlAttr(n, "hidden")
+	style, _ := htmlAttr(n, "style")
+	return hidden || strings.Contains(";"+strings.ReplaceAll(style, " ", ""), ";display:none")
+}
+
 func (w *htmlWriter) element(n *html.Node) {
+	if isHidden(n) {
+		return
+	}
 	switch n.Data {
 	case "head", "script", "style", "template", "iframe", "rp", "rt", "annotation", "annotation-xml":
 		return

@@ -13,6 +13,7 @@ const (
 	secondsADay     = 24 * 60 * 60
 	unixEpochSerial = 25569
 	daysTo1904      = 1462
+	firstSerial     = -693593 // the start of the year 1
 	lastSerial      = 2958465 // the end of 9999
 )
 
@@ -52,7 +53,7 @@ func (s *formatSection) settleDate() {
 }
 
 func (s *formatSection) appendDate(dst []byte, serial float64, from1904 bool) []byte {
-	if math.Abs(serial) > lastSerial {
+	if serial < firstSerial || serial >= lastSerial+1 {
 		return appendGeneral(dst, serial)
 	}
 	if serial < 0 && s.index('y') < 0 && s.index('m') < 0 && s.index('d') < 0 {

@@ -93,7 +93,8 @@ func (d *odf) readChart(x *xmlScanner) (c chart) {
 		switch string(name) {
 		case "title":
 			const ofChart = 5
-			if depth, title := x.depth, oneLine(d.apart(true, x)); depth == ofChart {
+			isMain := x.depth == ofChart
+			if title := oneLine(d.apart(true, x)); isMain {
 				c.title = title
 			} else if title != "" && d.hold(entryCost) {
 				c.axes = append(c.axes, title)

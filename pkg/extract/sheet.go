@@ -26,13 +26,15 @@ type sheet struct {
 	heading string // until there is something to put under it
 	line    []byte
 	column  int // of the last cell in line
-	strays  []byte
+	strays  []strayCell
 	lastRow int // that was written
 	width   int
 	remarks []string
 
 	hiddenRows, hiddenColumns [][2]int
 }
+
+type strayCell struct{ column, text string }
 
 func newSheet(s *sink, name string, hidden bool) *sheet {
 	heading := "## Sheet: " + oneLine(name)
@@ -55,7 +57,7 @@ func (s *sheet) cell(column int, text []byte) {
 		return
 	}
 	if column > s.width+maxEmptyColumns {
-		s.strays = append(appendCSV(append(s.strays, "[Column "+columnName(column)+" of the row above: "...), text), "]\n"...)
+		s.strays = append(s.strays, strayCell{columnName(column), string(appendCSV(nil, text))})
 		s.hold(entryCost)
 		return
 	}
@@ -90,9 +92,11 @@ func (s *sheet) endRow(row, repeats int) {
 	}
 	s.line = append(s.line, '\n')
 	for i := 0; i < repeats && s.err == nil; i++ {
-		s.write(s.line)
-		if len(s.strays) > 0 {
-			s.write(s.strays)
+		if s.column > 0 {
+			s.write(s.line)
+		}
+		for _, c := range s.strays {
+			s.write([]byte("[Cell " + c.column + strconv.Itoa(row+i) + ": " + c.text + "]\n"))
 		}
 	}
 	s.line, s.strays, s.column, s.lastRow = s.line[:0], s.strays[:0], 0, row+repeats-1

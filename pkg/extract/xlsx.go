@@ -29,9 +29,10 @@ func readXLSX(b *bundle, x *xmlScanner, rels relations) {
 		case "calcPr":
 			w.uncalculated = x.flag("fullCalcOnLoad", false)
 		case "sheet":
-			if member := rels.byID[x.relationID()]; member != "" && b.keep(entryCost) {
+			// Old macro modules are listed as sheets that lead nowhere.
+			if id := x.relationID(); id != "" && b.keep(entryCost) {
 				hidden := x.is("state", "hidden") || x.is("state", "veryHidden")
-				sheets, members = append(sheets, newSheet(b.sink, b.keepString(x.attr("name")), hidden)), append(members, member)
+				sheets, members = append(sheets, newSheet(b.sink, b.keepString(x.attr("name")), hidden)), append(members, rels.byID[id])
 			}
 		}
 	}
@@ -116,18 +117,25 @@ func (w *xlsx) readCell(x *xmlScanner) []byte {
 	var scratch [16]byte
 	kind := append(scratch[:0], x.attr("t")...)
 	w.value, w.formula = w.value[:0], w.formula[:0]
+	stored := false
 	for depth := x.depth; x.within(depth); {
 		if x.token != xmlStart {
 			continue
 		}
 		switch string(x.name) {
 		case "v":
-			w.value = append(w.value[:0], x.text()...)
+			w.value, stored = append(w.value[:0], x.text()...), true
 		case "is":
-			w.value = appendRichText(w.value[:0], x)
+			w.value, stored = appendRichText(w.value[:0], x), true
 		case "f":
 			w.formula = append(append(w.formula[:0], '='), x.text()...)
 		}
+	}
+	if len(w.formula) == 1 {
+		w.formula = append(w.formula, "(the formula of its neighbours)"...)
+	}
+	if !stored {
+		return w.formula
 	}
 	text := w.value
 	switch string(kind) {
