@@ -14,7 +14,7 @@ type container struct {
 	data        []byte // the file without its metadata and later frames
 	orientation orientation
 	profile     [][]byte // the pieces of a JPEG's colour profile
-	progressive bool
+	scans       int      // more than one in a progressive JPEG
 	lossy       bool
 	pages       int
 	// An animation's first frame lies at offset on a canvas.
@@ -50,6 +50,7 @@ func readJPEG(data []byte) container {
 		}
 		if marker == 0xda { // The coded pixels follow a scan's header.
 			size += nextMarker(rest[size:])
+			c.scans++
 		}
 		c.addSegment(marker, rest[:size])
 		rest = rest[size:]
@@ -81,7 +82,6 @@ func (c *container) addSegment(marker byte, segment []byte) {
 		c.profile = append(c.profile, body[len(profilePrefix)+2:])
 		c.data = append(c.data, segment...)
 	case is(0xee, "Adobe"), marker < 0xe0: // Adobe's segment says how to read the colours.
-		c.progressive = c.progressive || marker == 0xc2
 		c.data = append(c.data, segment...)
 	}
 }

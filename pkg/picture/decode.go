@@ -67,6 +67,9 @@ func inspect(ctx context.Context, data []byte) (*source, error) {
 	if s.config.Width <= 0 || s.config.Height <= 0 || s.canvas.X < s.config.Width || s.canvas.Y < s.config.Height {
 		return nil, unreadable(errors.New("impossible size"))
 	}
+	if s.scans > maxScans {
+		return nil, unreadable(errors.New("too many scans"))
+	}
 	return s, checkPixels(s.canvas)
 }
 
@@ -74,13 +77,16 @@ func checkPixels(size image.Point) error {
 	if float64(size.X)*float64(size.Y) > maxPixels {
 		return &Error{Reason: fmt.Sprintf("At %d × %d pixels it is over the limit of %d megapixels.", size.X, size.Y, maxPixels/1_000_000)}
 	}
+	if max(size.X, size.Y) > maxSide {
+		return &Error{Reason: fmt.Sprintf("At %d × %d pixels it is over the limit of %d pixels a side.", size.X, size.Y, maxSide)}
+	}
 	return nil
 }
 
 // memoryNeed estimates the bytes of the decoded picture and its working copies.
 func (s *source) memoryNeed() int64 {
 	perPixel := int64(10)
-	if s.progressive || isDeep(s.config.ColorModel) {
+	if s.scans > 1 || isDeep(s.config.ColorModel) {
 		perPixel = 16
 	}
 	return perPixel * int64(s.canvas.X) * int64(s.canvas.Y)

@@ -64,6 +64,10 @@ const (
 	typeAVIF = "image/avif"
 
 	maxPixels = 270_000_000
+	maxSide   = 250_000
+	// maxScans bounds the passes over a JPEG, each of which takes a few bytes
+	// and visits every pixel. Encoders write about ten.
+	maxScans = 100
 	// memoryBudget is shared by the pictures in hand. One that needs more than
 	// all of it is worked on alone.
 	memoryBudget = 512 << 20
