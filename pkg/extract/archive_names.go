@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -82,14 +83,22 @@ func codePage(sample []byte) encoding.Encoding {
 	if best != nil {
 		return best
 	}
-	// It knows no DOS code page. No Western word has four accented letters in a row.
-	run := 0
+	// The detector knows no DOS code page, and misses a name of rare characters.
+	// No Western word has four accented letters in a row.
+	run, western := 0, true
 	for _, b := range sample {
 		if run++; b < utf8.RuneSelf {
 			run = 0
-		} else if run == 4 {
-			return charmap.CodePage866
 		}
+		western = western && run < 4
 	}
-	return charmap.CodePage850
+	switch {
+	case western:
+		return charmap.CodePage850
+	case !slices.ContainsFunc(sample, func(b byte) bool { return b >= 0xb0 && b < 0xe0 }): // its box-drawing characters
+		return charmap.CodePage866
+	case slices.ContainsFunc(sample, func(b byte) bool { return b >= 0x80 && b < 0xa0 }): // rare in Chinese
+		return japanese.ShiftJIS
+	}
+	return simplifiedchinese.GB18030
 }

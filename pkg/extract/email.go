@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -65,12 +66,16 @@ func openEmail(ctx context.Context, doc Document) (*emailPart, error) {
 	}
 	header, err := textproto.ReadHeader(r)
 	if limited.N == 0 {
-		return nil, pastLimit("Its headers are larger than %d MB", maxEmailHeader>>20)
+		return nil, headersTooLarge()
 	} else if err != nil {
 		return nil, err
 	}
-	limited.N = 2 * doc.Size
+	limited.N = math.MaxInt64
 	return newEmailPart(header, r), nil
+}
+
+func headersTooLarge() *Error {
+	return pastLimit("Its headers are larger than %d MB", maxEmailHeader>>20)
 }
 
 func emailHeaders(h textproto.Header) (text []byte) {
@@ -94,9 +99,15 @@ func (w *emailWalk) children(p *emailPart, depth int, visit func(*emailPart) err
 	if depth >= maxEmailDepth {
 		return pastLimit("Its parts are nested more than %d deep", maxEmailDepth)
 	}
-	parts := textproto.NewMultipartReader(p.raw, p.params["boundary"])
+	limited := &io.LimitedReader{R: p.raw}
+	parts := textproto.NewMultipartReader(limited, p.params["boundary"])
 	for {
+		limited.N = maxEmailHeader
 		child, err := parts.NextPart()
+		if limited.N == 0 {
+			return headersTooLarge()
+		}
+		limited.N = math.MaxInt64
 		if err == io.EOF { //nolint:errorlint // A wrapped EOF means that the message was cut short.
 			return nil
 		} else if err != nil {
@@ -106,6 +117,10 @@ func (w *emailWalk) children(p *emailPart, depth int, visit func(*emailPart) err
 			return pastLimit("It has more than 1,000 parts")
 		}
 		if err := visit(newEmailPart(child.Header, child)); err != nil {
+			return err
+		}
+		// What is left of this part must not count as the next one's headers.
+		if _, err := io.Copy(io.Discard, child); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,168 @@
+package extract
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/korean"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/traditionalchinese"
+)
+
+const zipType, tarType, gzipType = "application/zip", "application/x-tar", "application/gzip"
+
+// storedZip gives each member the content "hi", whatever its header says.
+func storedZip(headers ...zip.FileHeader) []byte {
+	var buf bytes.Buffer
+	w := zip.NewWriter(&buf)
+	for _, h := range headers {
+		if h.CompressedSize64 == 0 {
+			h.CRC32, h.CompressedSize64, h.UncompressedSize64 = crc32.ChecksumIEEE([]byte("hi")), 2, 2
+		}
+		member, _ := w.CreateRaw(&h)
+		_, _ = io.WriteString(member, "hi")
+	}
+	w.Close()
+	return buf.Bytes()
+}
+
+func tarOf(headers ...tar.Header) []byte {
+	var buf bytes.Buffer
+	w := tar.NewWriter(&buf)
+	for _, h := range headers {
+		_ = w.WriteHeader(&h)
+		_, _ = io.WriteString(w, "hi")
+	}
+	w.Close()
+	return buf.Bytes()
+}
+
+func gzipOf(data []byte) []byte {
+	var buf bytes.Buffer
+	w := gzip.NewWriter(&buf)
+	_, _ = w.Write(data)
+	w.Close()
+	return buf.Bytes()
+}
+
+func projectZip() []byte {
+	link := zip.FileHeader{Name: "link"}
+	link.SetMode(fs.ModeSymlink)
+	return storedZip(zip.FileHeader{Name: "z.txt"}, zip.FileHeader{Name: "__MACOSX/._z.txt"}, zip.FileHeader{Name: `win\`},
+		zip.FileHeader{Name: `win\a.txt`}, link, zip.FileHeader{Name: "locked", Flags: 1}, zip.FileHeader{Name: "lzma", Method: 14},
+		zip.FileHeader{Name: "bad", CRC32: 1, CompressedSize64: 2, UncompressedSize64: 2}, zip.FileHeader{Name: "../up"})
+}
+
+func projectTar() []byte {
+	return tarOf(tar.Header{Typeflag: tar.TypeXGlobalHeader, PAXRecords: map[string]string{"comment": "x"}}, tar.Header{Name: "./src/"},
+		tar.Header{Name: "./src/é.go", Size: 2}, tar.Header{Name: "link", Typeflag: tar.TypeSymlink, Linkname: "/etc/passwd"}, tar.Header{Name: "a", Size: 2})
+}
+
+func TestZipMembers(t *testing.T) {
+	wantTranscript(t, zipType, projectZip(), `<file z.txt: hi>
+<file win/a.txt: hi>
+<link link>
+<file locked: It needs a password.>
+<file lzma: It is packed by a method that can't be read.>
+<file bad: It is damaged or incomplete.>
+<file ../up: hi>
+`)
+	wantTranscript(t, zipType, storedZip(), "")
+	wantTranscript(t, zipType, projectZip()[:300], damagedEnding)
+}
+
+func TestZipNames(t *testing.T) {
+	for _, c := range []struct {
+		page encoding.Encoding
+		name string
+	}{
+		{charmap.CodePage850, "Übersicht/Größe.txt"}, {charmap.CodePage437, "résumé été.doc"}, {charmap.CodePage850, "Informação.txt"},
+		{charmap.CodePage866, "Документы/отчёт.txt"}, {charmap.CodePage866, "договор аренды.pdf"},
+		{japanese.ShiftJIS, "資料/表のテスト.txt"}, {japanese.ShiftJIS, "新しいフォルダー/請求書.pdf"}, {japanese.ShiftJIS, "請求書.pdf"},
+		{simplifiedchinese.GBK, "新建文件夹/中文报告.txt"}, {traditionalchinese.Big5, "新增資料夾/中文報告.txt"}, {korean.EUCKR, "새 폴더/보고서.txt"},
+	} {
+		raw, _ := c.page.NewEncoder().String(c.name)
+		wantTranscript(t, zipType, storedZip(zip.FileHeader{Name: raw}), "<file "+c.name+": hi>\n")
+	}
+	wantTranscript(t, zipType, storedZip(zip.FileHeader{Name: "cafe\u0301"}), "<file café: hi>\n")
+	extra := append(binary.LittleEndian.AppendUint32([]byte{0x75, 0x70, 7, 0, 1}, crc32.ChecksumIEEE([]byte("_"))), "Ω"...)
+	wantTranscript(t, zipType, storedZip(zip.FileHeader{Name: "_", Extra: extra}), "<file Ω: hi>\n")
+}
+
+func TestTarMembers(t *testing.T) {
+	const want = "<file src/é.go: hi>\n<link link>\n<file a: hi>\n"
+	packed := gzipOf(projectTar())
+	wantTranscript(t, tarType, projectTar(), want)
+	wantTranscript(t, gzipType, packed, want)
+	wantTranscript(t, gzipType, slices.Concat(packed, make([]byte, 512)), want)
+	wantTranscript(t, gzipType, packed[:len(packed)-4], want+damagedEnding)
+}
+
+func TestLoneGzip(t *testing.T) {
+	doc := documentOf(gzipType, slices.Concat(gzipOf([]byte("one ")), gzipOf([]byte("two"))))
+	for name, want := range map[string]string{"logs/app.log.GZ": "app.log", "fake.tar.gz": "fake.tar", "stdin": "stdin"} {
+		doc.Name = name
+		if got := transcript(t.Context(), t, doc); got != "<file "+want+": one two>\n" {
+			t.Errorf("%s: %s", name, got)
+		}
+	}
+	wantTranscript(t, gzipType, gzipOf([]byte("cut short"))[:15], "<file doc: It is damaged or incomplete.>\n")
+}
+
+func TestArchiveBombs(t *testing.T) {
+	const tooFar = "<error: It unpacks to more than 1 GB, which is past the limit.>\n"
+	huge := zip.FileHeader{Name: "a", CompressedSize64: 2, UncompressedSize64: 600 << 20}
+	wantTranscript(t, zipType, storedZip(huge, huge), tooFar)
+	wide := zip.FileHeader{Name: "a", CompressedSize64: 150, UncompressedSize64: 150}
+	wantTranscript(t, zipType, storedZip(wide, wide), "<error: It is damaged: its files overlap.>\n")
+	wantTranscript(t, gzipType, gzipOf(tarOf(tar.Header{Name: "a", Size: 4 << 30})), tooFar)
+	folders := gzipOf(bytes.Repeat(tarOf(tar.Header{Name: "a/"})[:512], 1000))
+	wantTranscript(t, gzipType, bytes.Repeat(folders, 1000), "<error: It holds more than 100,000 files, which is past the limit.>\n")
+
+	var unpacked int64
+	err := Read(t.Context(), documentOf(gzipType, bytes.Repeat(gzipOf(make([]byte, 8<<20)), 500)), Options{}, func(p Part) error {
+		r, err := p.Open()
+		if err == nil {
+			unpacked, _ = io.Copy(io.Discard, r)
+		}
+		return err
+	})
+	if _, ok := errors.AsType[*Error](err); !ok || fmt.Sprintf("<error: %s>\n", err) != tooFar || unpacked < 1000<<20 || unpacked > 1<<30 {
+		t.Errorf("after %d bytes: %v", unpacked, err)
+	}
+}
+
+func TestArchiveGoesOnAfterEnough(t *testing.T) {
+	var names []string
+	err := Read(t.Context(), documentOf(gzipType, gzipOf(projectTar())), Options{}, func(p Part) error {
+		names = append(names, fmt.Sprint(p.Name, ":", p.Size))
+		return ErrEnough
+	})
+	if got := strings.Join(names, " "); err != nil || got != "src/é.go:2 link:0 a:2" {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func FuzzZipArchive(f *testing.F) {
+	fuzzTranscript(f, zipType, projectZip(), storedZip(zip.FileHeader{Name: "\x95\x5c\x82\xcc", Extra: []byte("up\x06\x00\x01abcde")}))
+}
+
+func FuzzTar(f *testing.F) { fuzzTranscript(f, tarType, projectTar()) }
+
+func FuzzGzip(f *testing.F) {
+	fuzzTranscript(f, gzipType, gzipOf(projectTar()), gzipOf([]byte("a log")))
+}

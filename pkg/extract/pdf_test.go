@@ -1,0 +1,203 @@
+package extract
+
+import (
+	"bytes"
+	"compress/zlib"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+const pdfType = "application/pdf"
+
+// pdfPage is a page's content, and further entries for its dictionary.
+type pdfPage struct{ content, entries string }
+
+func pdfSays(words string) pdfPage {
+	return pdfPage{content: "BT /F 12 Tf 20 150 Td (" + words + ") Tj ET"}
+}
+
+func pdfStream(entries, content string) string {
+	return fmt.Sprintf("<<%s/Length %d>>stream\n%s\nendstream", entries, len(content), content)
+}
+
+// pdfOf builds a file of 200-point pages. They may use the font F, the red
+// picture I, and the form X, which is slow to read and draws nothing.
+func pdfOf(pages ...pdfPage) []byte {
+	idle := ""
+	var kids strings.Builder
+	for i, page := range pages {
+		fmt.Fprintf(&kids, "%d 0 R ", 5+2*i)
+		if strings.Contains(page.content, "/X") {
+			idle = strings.Repeat("q Q ", 100_000)
+		}
+	}
+	objects := []string{
+		"<</Type/Catalog/Pages 2 0 R>>",
+		fmt.Sprintf("<</Type/Pages/Count %d/Kids[%s]/MediaBox[0 0 200 200]/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>/XObject<</I 3 0 R/X 4 0 R>>>>>>", len(pages), &kids),
+		pdfStream("/Subtype/Image/Width 1/Height 1/ColorSpace/DeviceRGB/BitsPerComponent 8", "\xff\x00\x00"),
+		pdfStream("/Subtype/Form/BBox[0 0 1 1]", idle),
+	}
+	for i, page := range pages {
+		filter := ""
+		if strings.HasPrefix(page.content, "\x78") { // zlib's first byte
+			filter = "/Filter/FlateDecode"
+		}
+		objects = append(objects, fmt.Sprintf("<</Type/Page/Parent 2 0 R/Contents %d 0 R%s>>", 6+2*i, page.entries), pdfStream(filter, page.content))
+	}
+	file, table := []byte("%PDF-1.4\n"), []byte("0000000000 65535 f \n")
+	for i, object := range objects {
+		table = fmt.Appendf(table, "%010d 00000 n \n", len(file))
+		file = fmt.Appendf(file, "%d 0 obj\n%s\nendobj\n", i+1, object)
+	}
+	return fmt.Appendf(file, "xref\n0 %d\n%strailer<</Size %[1]d/Root 1 0 R>>\nstartxref\n%[3]d\n%%%%EOF\n", len(objects)+1, table, len(file))
+}
+
+var pdfScan = pdfPage{content: "q 200 0 0 200 0 0 cm /I Do Q "}
+
+func endlessPDFPage() pdfPage { return pdfPage{content: strings.Repeat("/X Do ", 20_000)} }
+
+func longPDF(n int) (data []byte, text string) {
+	var pages []pdfPage
+	var texts []string
+	for i := 1; i <= n; i++ {
+		pages = append(pages, pdfSays(fmt.Sprint("number ", i)))
+		texts = append(texts, fmt.Sprintf("--- Page %d ---\nnumber %[1]d\n", i))
+	}
+	return pdfOf(pages...), strings.Join(texts, "\n")
+}
+
+func usePrivateCache(t testing.TB) {
+	dir := t.TempDir()
+	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
+		t.Setenv(name, dir)
+	}
+}
+
+// The cases share one cache, so that PDFium is compiled once.
+func TestPDF(t *testing.T) {
+	usePrivateCache(t)
+	t.Run("pages", testPDFPages)
+	t.Run("public files", testPublicPDFs)
+	t.Run("rendering", testPDFRendering)
+	t.Run("stopping", testPDFStopping)
+	t.Run("bad files", testBadPDFs)
+	t.Run("many at once", testManyPDFs)
+	t.Run("killed parent", testPDFWorkerEndsWithItsParent)
+}
+
+func testPDFPages(t *testing.T) {
+	background := pdfPage{content: "1 g 0 0 200 200 re f"}
+	drawing := pdfPage{content: "10 10 50 50 re f"}
+	offPage := pdfPage{content: "BT /F 12 Tf 20 900 Td (unseen) Tj ET"}
+	wantTranscript(t, pdfType, pdfOf(pdfPage{}, background, offPage, pdfSays(" ")), "")
+	wantTranscript(t, pdfType, pdfOf(pdfScan, drawing, pdfSays("three"), pdfPage{content: pdfScan.content + pdfSays("Scanned").content}),
+		"<page 1>\n<page 2>\n--- Page 3 ---\nthree\n\n--- Page 4 ---\nScanned\n<page 4>\n")
+	wantTranscript(t, pdfType, pdfOf(pdfPage{content: "BT /F 12 Tf 14 TL 20 150 Td (an exam-) Tj (ple of Anglo-) ' (Saxon \\256sh) ' ET"}),
+		"--- Page 1 ---\nan example of Anglo-Saxon fish\n")
+
+	filled := pdfSays("Form")
+	filled.entries = "/Annots[null<</Subtype/Widget/FT/Tx/T(f1)/TU(Surname:)/V(Ng)>><</Subtype/Widget/FT/Btn/T(Agreed)/V/Yes>>" +
+		"<</Subtype/Widget/FT/Btn/T(Spam)/V/Off>><</Subtype/Text/Contents(Check this)>><</Subtype/Text/F 2/Contents(hidden)>>]"
+	wantTranscript(t, pdfType, pdfOf(filled), "--- Page 1 ---\nForm\n\n[Form field] Surname: Ng\n[Form field] Agreed: Yes\n[Comment] Check this\n")
+
+	// A font whose a, b, c and d stand for Hebrew letters, drawn from the left.
+	hebrew := pdfSays("some English words dc ba and more")
+	hebrew.content = strings.Replace(hebrew.content, "dc ba", ") Tj /H 12 Tf (dc ba) Tj /F 12 Tf (", 1)
+	hebrew.entries = "/Resources<</Font<</F<</Subtype/Type1/BaseFont/Helvetica>>/H<</Subtype/Type1/BaseFont/Helvetica" +
+		"/Encoding<</Differences[97/uni05D0/uni05D1/uni05D2/uni05D3]>>>>>>>>"
+	wantTranscript(t, pdfType, pdfOf(hebrew), "--- Page 1 ---\nsome English words \u05d0\u05d1 \u05d2\u05d3 and more\n")
+}
+
+func testPublicPDFs(t *testing.T) {
+	wantTranscript(t, pdfType, publicPDF(t, "libreoffice-writer-password.pdf"), "<error: It needs a password.>\n")
+	wantTranscript(t, pdfType, publicPDF(t, "imagemagick-images.pdf"), "<page 1>\n<page 2>\n<page 3>\n<page 4>\n<page 5>\n<page 6>\n")
+	wantEnding(t, pdfType, publicPDF(t, "libreoffice-form.pdf"), "[Form field] First Name: Alice\n[Form field] First Name_2: Bob\n")
+}
+
+func testPDFRendering(t *testing.T) {
+	var centre string
+	err := Read(t.Context(), documentOf(pdfType, pdfOf(pdfScan)), Options{}, func(p Part) error {
+		r, err := p.Open()
+		if err != nil {
+			return err
+		}
+		m, _, err := image.Decode(r)
+		if err == nil {
+			centre = fmt.Sprint(m.Bounds().Size(), m.At(800, 800))
+		}
+		return err
+	})
+	if want := "(1760,1760) {255 0 0 255}"; err != nil || centre != want {
+		t.Errorf("got %s, %v; want %s", centre, err, want)
+	}
+}
+
+func testManyPDFs(t *testing.T) {
+	var wg sync.WaitGroup
+	for _, pages := range []int{300, 1, 70, 2, 3, 150} {
+		wg.Go(func() {
+			data, text := longPDF(pages)
+			wantTranscript(t, pdfType, data, text)
+		})
+	}
+	wg.Wait()
+}
+
+func testPDFStopping(t *testing.T) {
+	data, _ := longPDF(500)
+	var pages, done, parts int
+	opt := Options{Pages: func(n int) { pages = n }, Progress: func(n, _ int) { done = n }}
+	err := Read(t.Context(), documentOf(pdfType, data), opt, func(Part) error { parts++; return ErrEnough })
+	if err != nil || pages != 500 || done != 1 || parts != 1 {
+		t.Errorf("%d parts, %d of %d pages, %v", parts, done, pages, err)
+	}
+
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	err = Read(ctx, documentOf(pdfType, pdfOf(pdfSays("one"), endlessPDFPage())), Options{}, func(Part) error {
+		time.AfterFunc(20*time.Millisecond, cancel)
+		return nil
+	})
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v after cancelling", err)
+	}
+}
+
+func testBadPDFs(t *testing.T) {
+	data, _ := longPDF(20)
+	for _, size := range []int{0, 9, len(data) / 2, len(data) - 200} {
+		wantEnding(t, pdfType, data[:size], damagedEnding)
+	}
+	// A wrong offset for the index is common, and harmless.
+	wantEnding(t, pdfType, bytes.Replace(data, []byte("startxref\n"), []byte("startxref\n1"), 1), "number 20\n")
+	wantEnding(t, pdfType, bytes.Replace(data, []byte(" 7 0 R"), []byte(" 0 0 R"), 1), "number 20\n<note: The file is damaged at page 2.>\n")
+
+	var bomb strings.Builder
+	w, _ := zlib.NewWriterLevel(&bomb, zlib.BestSpeed)
+	spaces := strings.Repeat(" ", 1<<20)
+	for range 170 {
+		_, _ = io.WriteString(w, spaces)
+	}
+	w.Close()
+	wantTranscript(t, pdfType, pdfOf(pdfPage{content: bomb.String()}, pdfSays("two")),
+		"--- Page 2 ---\ntwo\n<note: Reading page 1 takes more than 160 MB of memory, which is past the limit.>\n")
+	wantTranscript(t, pdfType, pdfOf(pdfSays("one"), endlessPDFPage(), endlessPDFPage()),
+		"--- Page 1 ---\none\n<error: Reading page 2 takes more than 4 seconds, which is past the limit.>\n")
+}
+
+func FuzzPDF(f *testing.F) {
+	usePrivateCache(f)
+	form := pdfSays("a-")
+	form.entries = "/Rotate 90/Annots[<</Subtype/Widget/FT/Tx/T(a)/V<FEFF05D0D800>>>]"
+	seed := pdfOf(form, pdfScan, pdfPage{content: "1 1 9 9 re f"})
+	// A fuzzed call that also had to compile PDFium could be taken for a hang.
+	transcript(f.Context(), f, documentOf(pdfType, seed))
+	fuzzTranscript(f, pdfType, seed)
+}
