@@ -1,0 +1,561 @@
+openapi: 3.1.0
+info:
+  title: Conch gateway
+  version: "7"
+  description: |
+    What `conch serve` answers on loopback. Every request needs a loopback `Host` with the
+    gateway's port. Every request under `/api` and `/media` is refused (403) if its `Origin` or
+    `Sec-Fetch-Site` names another origin. All under `/api` but the sign-in need
+    `Authorization: Bearer` (401). A request's JSON is sent as `application/json` (415), and an
+    unknown field is an error (400). An answer may leave out a field that is empty, zero or false,
+    unless it is required.
+servers:
+  - url: http://127.0.0.1:4717
+security:
+  - bearer: []
+
+paths:
+  /api/sign-in:
+    post:
+      summary: Trade the code in a sign-in link (`/#code=CODE`) for a token. A code works once.
+      security: []
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, required: [code], properties: {code: {type: string}}}
+      responses:
+        "200":
+          description: The token, good until everyone is signed out.
+          content:
+            application/json:
+              schema: {type: object, required: [token], properties: {token: {type: string}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/sign-out:
+    post:
+      summary: Sign every browser out, and end their streams and media URLs. `CONCH_TOKEN` stays good.
+      responses:
+        "204": {description: Done.}
+        default: {$ref: "#/components/responses/Error"}
+  /api/info:
+    get:
+      summary: The protocol's version and every limit.
+      responses:
+        "200":
+          description: The gateway's limits.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Info"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/openapi.yaml:
+    get:
+      summary: This file.
+      responses:
+        "200": {description: The description., content: {application/yaml: {}}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/engines:
+    get:
+      summary: Every engine, and whether it is ready. Checking may take a few seconds.
+      responses:
+        "200":
+          description: The engines, in the order in which to show them.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [engines, default]
+                properties:
+                  engines: {type: array, items: {$ref: "#/components/schemas/Engine"}}
+                  default:
+                    type: object
+                    description: What to offer for a new chat. That is the configured engine, or else the first that is ready, which is `mock` when no other is.
+                    required: [engine]
+                    properties: {engine: {type: string}, model: {type: string}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/engines/{name}/models:
+    get:
+      summary: An engine's models, as its provider lists them.
+      parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+      responses:
+        "200":
+          description: The models.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [models]
+                properties: {models: {type: array, items: {$ref: "#/components/schemas/Model"}}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/attachments:
+    post:
+      summary: Upload one file. It belongs to nobody until it is sent.
+      description: 400 if empty, 413 past 30 MB, 415 as any other content type, 507 if the disk or the room for unsent uploads is full.
+      parameters:
+        - {name: X-Conch-Name, in: header, description: The name in percent-encoded UTF-8., schema: {type: string}}
+        - {name: X-Conch-Type, in: header, description: The claimed MIME type. It only breaks ties., schema: {type: string}}
+        - {name: X-Conch-Pasted, in: header, description: "`true` or `1` if it came from the clipboard.", schema: {type: string}}
+      requestBody: {content: {application/octet-stream: {}}}
+      responses:
+        "200":
+          description: It is on disk.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [attachment]
+                properties: {attachment: {$ref: "#/components/schemas/Attachment"}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/attachments/{id}:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    get:
+      summary: The bytes, with ranges. Text is always `text/plain`.
+      responses:
+        "200": {description: The bytes., content: {"*/*": {}}}
+        "206": {description: A range of them., content: {"*/*": {}}}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      summary: Delete an unsent upload. One that a message holds gets 409 `sent`.
+      responses:
+        "204": {description: Deleted.}
+        default: {$ref: "#/components/responses/Error"}
+  /api/attachments/{id}/links:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    get:
+      summary: Short-lived URLs for `img`, `audio`, `video`, `iframe` and `a`, which can't send a token.
+      responses:
+        "200":
+          description: The attachment and its URLs.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [attachment, view, url, download, expires]
+                properties:
+                  attachment: {$ref: "#/components/schemas/Attachment"}
+                  view:
+                    description: How to show it. The first four load `url`; for `preview`, ask the preview route.
+                    enum: [image, pdf, audio, video, preview]
+                  url: {type: string}
+                  download: {type: string, description: "The same bytes, saved under the attachment's name."}
+                  thumbnail: {type: string, description: Set for the family `picture`. It fails if the picture can't be decoded.}
+                  expires: {type: string, format: date-time}
+        default: {$ref: "#/components/responses/Error"}
+  /api/attachments/{id}/preview:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    get:
+      summary: One bounded window on an attachment's text, or on a document's extracted text.
+      parameters:
+        - {name: cursor, in: query, description: The `next` of the window before., schema: {type: string}}
+        - {name: as, in: query, description: "`text` gives a table's source.", schema: {enum: [text]}}
+      responses:
+        "200":
+          description: The window.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Preview"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /media/{id}:
+    parameters: [{$ref: "#/components/parameters/Id"}, {$ref: "#/components/parameters/Grant"}]
+    get:
+      summary: An attachment's bytes, by a URL from its links. An expired or altered URL gets 403.
+      security: []
+      parameters: [{name: download, in: query, schema: {type: string}}]
+      responses:
+        "200": {description: The bytes., content: {"*/*": {}}}
+        "206": {description: A range of them., content: {"*/*": {}}}
+        default: {$ref: "#/components/responses/Error"}
+  /media/{id}/thumbnail:
+    parameters: [{$ref: "#/components/parameters/Id"}, {$ref: "#/components/parameters/Grant"}]
+    get:
+      summary: A small, upright copy of a picture.
+      security: []
+      responses:
+        "200": {description: The picture., content: {"image/*": {}}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/drafts/{id}:
+    parameters: [{name: id, in: path, required: true, description: "A chat's id, or `new`.", schema: {type: string}}]
+    get:
+      summary: The draft, which is empty if none was saved.
+      responses:
+        "200":
+          description: The draft.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Draft"}}}
+        default: {$ref: "#/components/responses/Error"}
+    put:
+      summary: Replace the draft. An empty one deletes it. Its cards are kept from the sweep.
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Draft"}}}}
+      responses:
+        "204": {description: Saved.}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/plan:
+    post:
+      summary: What the model would get of a message. Nothing is sent or recorded.
+      parameters: [{name: prompt, in: query, description: "`true` adds the prompt itself.", schema: {type: boolean}}]
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+      responses:
+        "200":
+          description: The plan.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Plan"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/conversations/send:
+    post:
+      summary: Send a message. The answer comes once it is on disk, and the reply goes on without the caller.
+      description: A send to a chat whose reply is running waits for that to end. To resend an earlier attachment, give its id again.
+      parameters:
+        - {name: Idempotency-Key, in: header, description: The same key and message again change nothing. With another message the answer is 409., schema: {type: string}}
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+      responses:
+        "200":
+          description: The chat that holds the message.
+          content:
+            application/json:
+              schema: {type: object, required: [conversationId], properties: {conversationId: {type: string}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/conversations:
+    get:
+      summary: The chats, the last used first.
+      parameters:
+        - {name: cursor, in: query, description: The `next` of the page before., schema: {type: string}}
+        - {$ref: "#/components/parameters/Limit"}
+      responses:
+        "200":
+          description: A page of chats.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [conversations]
+                properties:
+                  conversations: {type: array, items: {$ref: "#/components/schemas/Conversation"}}
+                  next: {type: string}
+        default: {$ref: "#/components/responses/Error"}
+  /api/conversations/{id}:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    get:
+      summary: A chat and the events of its last messages, rendered. Follow it with `Last-Event-ID` set to `lastEventId`.
+      parameters:
+        - {name: before, in: query, description: The `earlier` of the page after., schema: {type: integer}}
+        - {$ref: "#/components/parameters/Limit"}
+      responses:
+        "200":
+          description: Up to `limit` of the person's messages, each with all that followed it, oldest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [conversation, events, lastEventId]
+                properties:
+                  conversation: {$ref: "#/components/schemas/Conversation"}
+                  events: {type: array, items: {$ref: "#/components/schemas/Event"}}
+                  lastEventId: {type: integer}
+                  earlier: {type: integer, description: Set if there are earlier messages.}
+        default: {$ref: "#/components/responses/Error"}
+    patch:
+      summary: Rename a chat.
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, required: [title], properties: {title: {type: string}}}
+      responses:
+        "204": {description: Renamed.}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      summary: Delete a chat, with the attachments that only it used.
+      responses:
+        "204": {description: Deleted.}
+        default: {$ref: "#/components/responses/Error"}
+  /api/conversations/{id}/events:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    get:
+      summary: Server-sent events, from the start or after `Last-Event-ID`.
+      description: Each is an `id` line and one `data` line. A comment line keeps a quiet stream alive. The stream ends when the chat is deleted.
+      parameters:
+        - {name: Last-Event-ID, in: header, schema: {type: integer}}
+        - {name: render, in: query, description: "`true` adds `render` to the events of replies.", schema: {type: boolean}}
+        - {name: until, in: query, description: "`idle` ends the stream once no reply is running.", schema: {enum: [idle]}}
+      responses:
+        "200":
+          description: The stream.
+          content: {text/event-stream: {schema: {$ref: "#/components/schemas/Event"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/conversations/{id}/stop:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    post:
+      summary: Stop the running reply, if there is one. What has arrived is kept.
+      responses:
+        "204": {description: Stopped.}
+        default: {$ref: "#/components/responses/Error"}
+  /api/conversations/{id}/retry:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    post:
+      summary: Ask again for the reply to the last message, from the chat's engine or another.
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, properties: {engine: {type: string}, model: {type: string}}}
+      responses:
+        "204": {description: The reply has begun.}
+        default: {$ref: "#/components/responses/Error"}
+  /api/search:
+    get:
+      summary: Search titles, messages, replies, and attachments' names and text.
+      parameters:
+        - {name: q, in: query, required: true, schema: {type: string}}
+        - {$ref: "#/components/parameters/Limit"}
+      responses:
+        "200":
+          description: The hits, the newest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [hits]
+                properties: {hits: {type: array, items: {$ref: "#/components/schemas/Hit"}}}
+        default: {$ref: "#/components/responses/Error"}
+
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer}
+  parameters:
+    Id: {name: id, in: path, required: true, schema: {type: string}}
+    Grant: {name: grant, in: query, required: true, schema: {type: string}}
+    Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+  responses:
+    Error:
+      description: A failure.
+      content:
+        application/json:
+          schema: {type: object, required: [error], properties: {error: {$ref: "#/components/schemas/Error"}}}
+  schemas:
+    Error:
+      type: object
+      required: [code, message]
+      properties:
+        code: {type: string, examples: [unauthorized, bad_code, forbidden, not_found, empty, too_many, too_large, sent, disk_full, not_ready]}
+        message: {type: string}
+        hint: {type: string, description: What to do next.}
+    Info:
+      type: object
+      required: [protocol, version, limits, pasteFold, pictures, budget]
+      properties:
+        protocol: {const: 7}
+        version: {type: string}
+        limits:
+          type: object
+          required: [attachments, attachmentBytes, unsentBytes, requestBytes, titleChars, uploadSeconds, draftSeconds, linkSeconds]
+          properties:
+            attachments: {type: integer, description: In one message.}
+            attachmentBytes: {type: integer}
+            unsentBytes: {type: integer, description: All unsent uploads together.}
+            requestBytes: {type: integer, description: The JSON of a message or a draft.}
+            titleChars: {type: integer}
+            uploadSeconds: {type: integer, description: How long an unsent upload is kept.}
+            draftSeconds: {type: integer, description: How long after its last edit a draft keeps its cards.}
+            linkSeconds: {type: integer, description: How long a media URL works.}
+        pasteFold:
+          type: object
+          description: A paste past either figure becomes a card.
+          required: [chars, lines]
+          properties: {chars: {type: integer}, lines: {type: integer}}
+        pictures:
+          type: object
+          description: A picture past `bytes` or `side` is scaled to `scaleTo` pixels before its upload.
+          required: [bytes, side, scaleTo]
+          properties: {bytes: {type: integer}, side: {type: integer}, scaleTo: {type: integer}}
+        budget:
+          type: object
+          description: Characters of attached text in one message. Zero is no bound.
+          required: [each, total]
+          properties: {each: {type: integer}, total: {type: integer}}
+    Attachment:
+      type: object
+      required: [id, name, kind, family, mimeType, size, pasted]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        kind: {enum: [image, text, file]}
+        family: {enum: [pasted, text, code, data, pdf, document, sheet, slides, archive, picture, audio, video, other]}
+        mimeType: {type: string}
+        size: {type: integer}
+        lines: {type: integer}
+        width: {type: integer}
+        height: {type: integer}
+        pasted: {type: boolean}
+        sha256: {type: string}
+        created: {type: string, format: date-time}
+        sent: {type: boolean}
+    Capabilities:
+      type: object
+      required: [images, pdf, paths]
+      properties:
+        images: {type: boolean}
+        imageSide: {type: integer}
+        imageBytes: {type: integer}
+        imageTypes: {type: array, items: {type: string}}
+        maxImages: {type: integer}
+        pdf: {type: boolean}
+        pdfPages: {type: integer}
+        paths: {type: boolean}
+        requestBytes: {type: integer}
+        requestChars: {type: integer}
+        contextTokens: {type: integer}
+    Engine:
+      type: object
+      required: [name, title, agent, setup, capabilities, ready]
+      properties:
+        name: {type: string}
+        title: {type: string}
+        agent: {type: boolean}
+        setup: {type: string, description: How to make it ready.}
+        capabilities: {$ref: "#/components/schemas/Capabilities"}
+        ready: {type: boolean}
+        problem: {type: string, description: Why it is not ready.}
+    Model:
+      type: object
+      required: [id, title, capabilities]
+      properties:
+        id: {type: string}
+        title: {type: string}
+        default: {type: boolean}
+        capabilities: {$ref: "#/components/schemas/Capabilities"}
+    Draft:
+      type: object
+      properties:
+        text: {type: string}
+        cards:
+          type: array
+          items:
+            type: object
+            required: [id]
+            properties:
+              id: {type: string}
+              name: {type: string}
+              data: {description: "Any JSON of the client's own, such as the card's switches."}
+              attachment: {$ref: "#/components/schemas/Attachment", readOnly: true}
+              expired: {type: boolean, readOnly: true, description: The upload is gone.}
+        data: {description: "Any JSON of the client's own, such as the chosen model."}
+        edited: {type: string, format: date-time, readOnly: true}
+    Message:
+      type: object
+      properties:
+        type: {const: conversation.send}
+        conversationId: {type: string, description: Left out to begin a chat.}
+        text: {type: string, description: May be empty when there are attachments.}
+        attachments: {type: array, maxItems: 20, items: {type: string}}
+        noRedact: {type: array, items: {type: string}, description: The attachments whose keys and hidden text stay in.}
+        engine: {type: string}
+        model: {type: string}
+        clearDraft: {type: boolean, description: Deletes the draft in the same step as the send.}
+    Warning:
+      type: object
+      required: [kind, text]
+      properties:
+        kind: {enum: [cut, omitted, unread, unseen, redacted, hidden, encoding, broken], description: With the first four the model gets less than was attached.}
+        text: {type: string}
+    Plan:
+      type: object
+      required: [engine, model, attachments, budget]
+      properties:
+        engine: {type: string}
+        model: {type: string}
+        attachments:
+          type: array
+          items:
+            type: object
+            required: [id, status]
+            properties:
+              id: {type: string}
+              status: {enum: [whole, cut, picture, pdf, path, note, omitted, left-out]}
+              chars: {type: integer}
+              warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
+        budget:
+          type: object
+          description: Characters of attached text, and how many this model has room for; 0 is no bound.
+          required: [used, total]
+          properties: {used: {type: integer}, total: {type: integer}}
+        notices: {type: array, items: {type: string}, description: "Sentences about the chat as a whole, such as a handoff."}
+        prompt: {type: string}
+    Conversation:
+      type: object
+      required: [id, title, engine, model, created, used, seq]
+      properties:
+        id: {type: string}
+        title: {type: string}
+        engine: {type: string}
+        model: {type: string}
+        created: {type: string, format: date-time}
+        used: {type: string, format: date-time}
+        seq: {type: integer, description: The number of its last event.}
+    Hit:
+      type: object
+      required: [chat, title, used, seq, snippet]
+      properties:
+        chat: {type: string}
+        title: {type: string}
+        used: {type: string, format: date-time}
+        seq: {type: integer, description: The event that matched; 0 for the title.}
+        attachment: {type: string}
+        name: {type: string}
+        snippet:
+          type: object
+          required: [before, match, after]
+          properties: {before: {type: string}, match: {type: string}, after: {type: string}}
+    Event:
+      type: object
+      description: Every event has `type`, `seq` and `time`. `user.message` has `text` and `attachments`.
+      required: [type, seq, time]
+      properties:
+        type: {type: string}
+        seq: {type: integer}
+        time: {type: string, format: date-time}
+        text: {type: string}
+        attachments: {type: array, items: {$ref: "#/components/schemas/Attachment"}}
+        render: {$ref: "#/components/schemas/Patch"}
+    Patch:
+      type: object
+      description: |
+        A change to the rendered reply, which begins as an element with no children. Walk down `path`
+        by child indexes, remove that element's children from index `keep` on, and append `nodes`.
+        Each string is one child. A patch may cover the pieces before it, which then have none. The
+        first patch of a reply on each stream, and the one on its end, replace everything.
+      required: [path, keep, nodes]
+      properties:
+        path: {type: array, items: {type: integer}}
+        keep: {type: integer}
+        nodes: {type: array, items: {$ref: "#/components/schemas/Node"}}
+    Node:
+      description: Text, or an element. Raw HTML arrives as text, and an image as a link of the class `image`.
+      oneOf:
+        - type: string
+        - type: object
+          required: [tag]
+          properties:
+            tag:
+              description: A code block is a `pre` that holds strings and spans. An `input` is a task's disabled check box.
+              enum: [p, h1, h2, h3, h4, h5, h6, blockquote, ul, ol, li, pre, code, span, em, strong, del, a, br, hr, table, thead, tbody, tr, th, td, input]
+            class:
+              description: Of a `span` in code, of a table's cell, or of a link.
+              enum: [keyword, type, function, builtin, tag, attribute, variable, string, number, comment, operator, inserted, deleted, heading, left, center, right, image]
+            href: {type: string, description: "Starts with http:, https: or mailto:."}
+            language: {type: string, description: Of a `pre`.}
+            start: {type: integer, description: Of an `ol` that does not start at 1.}
+            checked: {type: boolean}
+            children: {type: array, items: {$ref: "#/components/schemas/Node"}}
+    Preview:
+      type: object
+      required: [type]
+      properties:
+        type: {enum: [text, table, none]}
+        lines:
+          type: array
+          description: For `text`, each line's strings and spans, without its line end.
+          items: {type: array, items: {$ref: "#/components/schemas/Node"}}
+        rows:
+          type: array
+          description: For `table`, each row's cells. Rows may differ in length. The header is row 1.
+          items: {type: array, items: {type: string}}
+        first: {type: integer, description: "The number of the window's first line or row, from 1. A very long line goes on in the next window, under the same number."}
+        next: {type: string, description: "The cursor of the next window, if there is one."}
+        language: {type: string}
+        separator: {type: string}
+        extracted: {type: boolean, description: It is a document's text.}
+        note: {type: string, description: "A sentence to show, such as why there is no preview."}
