@@ -24,6 +24,7 @@ type Upload struct {
 // [ErrUnsentLimit], [ErrDiskFull] or r's own error, and then keeps nothing.
 func (s *Store) Add(ctx context.Context, r io.Reader, u Upload) (Attachment, error) {
 	a := Attachment{Name: names.Clean(u.Name), Pasted: u.Pasted}
+	s.fillReserve()
 	err := s.stage(ctx, func(id, dir string) error {
 		a.ID = id
 		err := s.writeFile(path.Join(dir, a.fileName()), func(w io.Writer) error {

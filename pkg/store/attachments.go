@@ -132,7 +132,7 @@ func (s *Store) openBytes(a Attachment) (*os.File, error) {
 // Remove deletes an unsent upload, with its derived copies and its cards. It
 // fails with [ErrSent] if a message holds it.
 func (s *Store) Remove(ctx context.Context, id string) error {
-	err := s.write(ctx, durable, func(tx querier) error {
+	err := s.writeToFree(ctx, durable, func(tx querier) error {
 		sent, err := column[bool](tx.QueryRowContext(ctx, "SELECT sent FROM attachments WHERE id = ?", id))
 		switch {
 		case errors.Is(err, sql.ErrNoRows):
@@ -147,8 +147,8 @@ func (s *Store) Remove(ctx context.Context, id string) error {
 		}
 		return discard(ctx, tx, id)
 	})
-	if err == nil {
-		err = s.emptyTrash(context.WithoutCancel(ctx), []trashed{{id, trashedAttachment}})
+	if err != nil {
+		return failed(fmt.Sprintf("remove attachment %.40q", id), err)
 	}
-	return failed(fmt.Sprintf("remove attachment %.40q", id), err)
+	return s.finishDeleting(ctx, "attachment "+id, []trashed{{id, trashedAttachment}})
 }

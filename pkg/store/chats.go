@@ -112,8 +112,9 @@ func updateChat(ctx context.Context, tx querier, id, set string, args ...any) er
 // folder, and each attachment that no other chat or draft has. A turn that is
 // running fails at its next event, with [ErrNotFound].
 func (s *Store) DeleteChat(ctx context.Context, id string) error {
-	trash := []trashed{{id, trashedChat}}
-	err := s.write(ctx, durable, func(tx querier) error {
+	var trash []trashed
+	err := s.writeToFree(ctx, durable, func(tx querier) error {
+		trash = []trashed{{id, trashedChat}}
 		own, err := collect(ctx, tx, column[string], `
 			SELECT attachment FROM holds AS mine WHERE chat = ?1
 			AND NOT EXISTS (SELECT 1 FROM holds WHERE attachment = mine.attachment AND chat <> ?1)
@@ -140,11 +141,11 @@ func (s *Store) DeleteChat(ctx context.Context, id string) error {
 		}
 		return trash[0].note(ctx, tx)
 	})
-	if err == nil {
-		s.announce()
-		err = s.emptyTrash(context.WithoutCancel(ctx), trash)
+	if err != nil {
+		return failed(fmt.Sprintf("delete chat %.40q", id), err)
 	}
-	return failed(fmt.Sprintf("delete chat %.40q", id), err)
+	s.announce()
+	return s.finishDeleting(ctx, "chat "+id, trash)
 }
 
 // letGo discards an attachment that has lost its last chat. One that is a card

@@ -4,6 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
+	"errors"
+	"fmt"
+	"time"
 )
 
 // maxConnections bounds the memory of the page caches, 2 MB each.
@@ -28,7 +31,10 @@ const (
 // write runs work in a transaction: all of it happens, or none.
 func (s *Store) write(ctx context.Context, begin string, work func(tx querier) error) error {
 	return s.alone(ctx, func(conn *sql.Conn) error {
-		return transact(ctx, conn, begin, func(tx querier) error {
+		if err := s.begin(ctx, conn, begin); err != nil {
+			return err
+		}
+		return finish(ctx, conn, func(tx querier) error {
 			// A newer version may have migrated the home since it was opened.
 			if _, err := readFormat(ctx, tx); err != nil {
 				return err
@@ -39,6 +45,32 @@ func (s *Store) write(ctx context.Context, begin string, work func(tx querier) e
 			return s.step("commit", ctx.Err)
 		})
 	})
+}
+
+// begin waits for the write lock in short spells, since SQLite's own wait can't
+// be cancelled, and looks so seldom that busy writers would starve it.
+func (s *Store) begin(ctx context.Context, conn *sql.Conn, begin string) error {
+	return impatiently(ctx, conn, func() error {
+		for start := time.Now(); ctx.Err() == nil; {
+			err := run(context.WithoutCancel(ctx), conn, begin)
+			if !errors.Is(classify(err), ErrBusy) || time.Since(start) > s.patience {
+				return err
+			}
+			time.Sleep(time.Millisecond)
+		}
+		return ctx.Err()
+	})
+}
+
+// impatiently runs work on a connection that waits only briefly for a lock.
+func impatiently(ctx context.Context, conn *sql.Conn, work func() error) error {
+	ctx = context.WithoutCancel(ctx)
+	if err := run(ctx, conn, "PRAGMA busy_timeout = 8"); err != nil {
+		return err
+	}
+	// This only sets a number, and can't fail where the same just worked.
+	defer func() { _ = run(ctx, conn, fmt.Sprintf("PRAGMA busy_timeout = %d", busyTimeout.Milliseconds())) }()
+	return work()
 }
 
 // alone runs work while no other goroutine of this store writes.
@@ -64,15 +96,16 @@ func (s *Store) read(ctx context.Context, work func(tx querier) error) error {
 		return err
 	}
 	defer conn.Close()
-	return transact(ctx, conn, "BEGIN", work)
-}
-
-func transact(ctx context.Context, conn *sql.Conn, begin string, work func(tx querier) error) error {
-	// Cancelling either end would leave the outcome unknown.
-	steady := context.WithoutCancel(ctx)
-	if _, err := conn.ExecContext(steady, begin); err != nil {
+	if err := run(context.WithoutCancel(ctx), conn, "BEGIN"); err != nil {
 		return err
 	}
+	return finish(ctx, conn, work)
+}
+
+// finish runs work in a transaction that has begun, and ends it.
+func finish(ctx context.Context, conn *sql.Conn, work func(tx querier) error) error {
+	// Cancelling the end would leave the outcome unknown.
+	steady := context.WithoutCancel(ctx)
 	committed := false
 	defer func() {
 		if committed {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -18,9 +19,10 @@ func (s *Store) sweepDebris(ctx context.Context, dryRun bool, swept *Swept) erro
 		return err
 	}
 	for _, name := range suspects {
-		debris, err := s.clearLock(ctx, name, dryRun)
-		if err != nil {
-			return err
+		debris, stuck := s.clearLock(ctx, name, dryRun)
+		if stuck != nil {
+			err = cmp.Or(err, stuck)
+			continue
 		}
 		for _, d := range debris {
 			// A dry run has not emptied the trash, and meets it again here.
@@ -29,7 +31,7 @@ func (s *Store) sweepDebris(ctx context.Context, dryRun bool, swept *Swept) erro
 			}
 		}
 	}
-	return nil
+	return err
 }
 
 // suspects returns the locks under which there may be debris.
@@ -75,36 +77,30 @@ func (s *Store) unknown(ctx context.Context, table string, dirs ...string) ([]st
 
 // clearLock removes the debris under one lock, unless it is held, and names it.
 func (s *Store) clearLock(ctx context.Context, name string, dryRun bool) ([]string, error) {
-	crashed := s.has(path.Join(locksDir, name))
-	if dryRun {
-		if held, err := s.locked(name); held || err != nil {
-			return nil, err
-		}
-		debris, _, err := s.debrisUnder(ctx, name, crashed)
-		return debris, err
-	}
-	l, err := s.tryLock(ctx, name)
-	if l == nil {
+	abandoned, busy, err := s.takeAbandoned(name)
+	if busy || err != nil {
 		return nil, err
 	}
-	debris, trash, err := s.debrisUnder(ctx, name, crashed)
-	if err == nil && len(trash) > 0 {
+	debris, trash, err := s.debrisUnder(ctx, name, abandoned != nil)
+	if err == nil && !dryRun && len(trash) > 0 {
 		// This write also overwrites a failed commit that a crash could bring back.
-		err = s.write(ctx, durable, func(tx querier) error { return trash[0].note(ctx, tx) })
+		err = s.writeToFree(ctx, durable, func(tx querier) error { return trash[0].note(ctx, tx) })
 	}
-	if err == nil {
-		err = errors.Join(s.emptyTrash(ctx, trash), s.remove(path.Join(tmpDir, name)))
+	if err == nil && !dryRun {
+		err = cmp.Or(s.remove(path.Join(tmpDir, name)), s.emptyTrash(ctx, trash))
 	}
-	if err != nil && crashed {
-		l.abandon()
-	} else {
-		l.release()
+	switch {
+	case abandoned == nil:
+	case err != nil || dryRun:
+		abandoned.abandon()
+	default:
+		abandoned.release()
 	}
 	return debris, err
 }
 
 // debrisUnder names the debris under a lock that nobody else holds. What of it
-// is not the lock itself, or staged, is also returned as trash.
+// is not staged is also returned as trash.
 func (s *Store) debrisUnder(ctx context.Context, name string, crashed bool) (debris []string, trash []trashed, err error) {
 	if staged := path.Join(tmpDir, name); s.has(staged) {
 		debris = append(debris, staged)
@@ -122,9 +118,6 @@ func (s *Store) debrisUnder(ctx context.Context, name string, crashed bool) (deb
 	stray := !crashed && t.kind == trashedAttachment && s.isWhole(t.id)
 	if left := s.remains(t); !known && !stray && len(left) > 0 {
 		debris, trash = append(debris, left...), []trashed{t}
-	}
-	if crashed && len(debris) == 0 {
-		debris = []string{path.Join(locksDir, name)}
 	}
 	return debris, trash, nil
 }

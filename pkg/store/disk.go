@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -163,6 +164,12 @@ func (d *disk) sync(dir string) error {
 // publish gives something durable its final name, durably. The rename comes
 // after the syncs of its content, so that the name never stands for a part.
 func (d *disk) publish(from, to string) error {
+	// Some ways to copy a home leave out its empty folders.
+	if dir := path.Dir(to); !d.has(dir) {
+		if err := cmp.Or(d.mkdir(dir), d.sync(path.Dir(dir))); err != nil {
+			return err
+		}
+	}
 	if err := d.move(from, to); err != nil {
 		return err
 	}
@@ -183,7 +190,24 @@ func (d *disk) remove(name string) error {
 	if err := d.plain(path.Dir(name)); err != nil {
 		return unlessMissing(err)
 	}
-	return d.step("remove", func() error { return d.root.RemoveAll(name) })
+	return d.step("remove", func() error {
+		if err := d.root.RemoveAll(name); !errors.Is(err, fs.ErrPermission) {
+			return err
+		}
+		d.makeWritable(name)
+		return d.root.RemoveAll(name)
+	})
+}
+
+// makeWritable opens up the folders of a tree, as an agent's may be read-only.
+func (d *disk) makeWritable(dir string) {
+	if d.plain(dir) != nil || d.root.Chmod(dir, folderMode) != nil {
+		return
+	}
+	names, _ := d.list(dir)
+	for _, name := range names {
+		d.makeWritable(path.Join(dir, name))
+	}
 }
 
 func unlessMissing(err error) error {

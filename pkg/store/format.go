@@ -63,6 +63,7 @@ func (s *Store) openDatabase(ctx context.Context, create bool) error {
 		"secure_delete(on)",
 		"temp_store(memory)", // No text goes to a file outside the home.
 		"fullfsync(on)",
+		fmt.Sprintf("max_page_count(%d)", maxPages),
 		fmt.Sprintf("journal_size_limit(%d)", 8*MB),
 	}})
 	if err != nil {
@@ -70,7 +71,11 @@ func (s *Store) openDatabase(ctx context.Context, create bool) error {
 	}
 	s.db.SetMaxOpenConns(maxConnections)
 	s.db.SetMaxIdleConns(maxConnections)
-	format, err := readFormat(ctx, s.db)
+	var format int
+	err = s.withReserve(func() (err error) {
+		format, err = readFormat(ctx, s.db)
+		return err
+	})
 	if err != nil || format == Format {
 		return err
 	}

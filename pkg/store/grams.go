@@ -35,7 +35,7 @@ func foldASCII(c byte) byte {
 	switch {
 	case 'A' <= c && c <= 'Z':
 		return c + 'a' - 'A'
-	case c < ' ':
+	case c < ' ' || c == 0x7F:
 		return ' '
 	}
 	return c
@@ -66,7 +66,7 @@ func appendFolded(dst []byte, r rune) []byte {
 			dst = append(dst, '\'')
 		case r == '“' || r == '”':
 			dst = append(dst, '"')
-		case unicode.IsSpace(r):
+		case unicode.IsSpace(r) || unicode.IsControl(r):
 			dst = append(dst, ' ')
 		default:
 			dst = utf8.AppendRune(dst, r)

@@ -49,17 +49,43 @@ func (d *disk) tryLock(ctx context.Context, id string) (*lock, error) {
 	return nil, ctx.Err()
 }
 
+// takeAbandoned takes a lock whose holder died. Where there is no such file it
+// makes none, since that would look like a crash to another sweep.
+func (d *disk) takeAbandoned(id string) (l *lock, busy bool, err error) {
+	name := path.Join(locksDir, id)
+	if _, err := d.regular(name); err != nil {
+		return nil, false, unlessMissing(err)
+	}
+	f, err := d.root.OpenFile(name, os.O_RDWR, 0)
+	if err != nil {
+		return nil, false, unlessMissing(err)
+	}
+	got, err := tryLockFile(f, true)
+	if got && d.isNamed(f, name) {
+		return &lock{d, name, f}, false, nil
+	}
+	_ = f.Close()
+	return nil, true, err
+}
+
 // waitLock takes the lock of an id as soon as it is free.
 func (d *disk) waitLock(ctx context.Context, id string) (*lock, error) {
-	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
+	for wait := time.Millisecond; ; wait = min(2*wait, 50*time.Millisecond) {
 		if l, err := d.tryLock(ctx, id); l != nil || err != nil {
 			return l, err
 		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(pause):
+		if err := pause(ctx, wait); err != nil {
+			return nil, err
 		}
+	}
+}
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
 	}
 }
 

@@ -67,6 +67,15 @@ func (s Snippet) String() string { return s.Before + s.Match + s.After }
 // maxQueryGrams is enough to rule out nearly every text; more only cost time.
 const maxQueryGrams = 32
 
+func queryTokens(words []string) []string {
+	var grams gramSet
+	for _, word := range words {
+		grams.addWord(word, true)
+	}
+	tokens := strings.Fields(grams.tokens())
+	return tokens[:min(len(tokens), maxQueryGrams)]
+}
+
 // Search returns up to limit hits (all for 0), the newest first. A message, a
 // reply, a title or an attachment is a hit if it holds each word of the query,
 // whole or inside a longer one, whatever the letter case and accents. Nothing
@@ -77,16 +86,10 @@ func (s *Store) Search(ctx context.Context, query string, limit int) ([]Hit, err
 	if len(words) == 0 {
 		return hits, nil
 	}
-	var grams gramSet
-	for _, word := range words {
-		grams.addWord(word, true)
-	}
-	tokens := strings.Fields(grams.tokens())
-	match := strings.Join(tokens[:min(len(tokens), maxQueryGrams)], " ")
 	err := s.read(ctx, func(tx querier) error {
 		rows, err := tx.QueryContext(ctx, `
 			SELECT passages.id, text FROM grams CROSS JOIN passages ON passages.id = grams.rowid
-			WHERE grams MATCH ? ORDER BY grams.rowid DESC`, match)
+			WHERE grams MATCH ? ORDER BY grams.rowid DESC`, strings.Join(queryTokens(words), " "))
 		if err != nil {
 			return err
 		}

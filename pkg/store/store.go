@@ -76,6 +76,7 @@ type Store struct {
 	writing   chan struct{}
 	now       func() time.Time
 	maxUnsent int64
+	patience  time.Duration // with another process's locks
 
 	mu      sync.Mutex
 	changed chan struct{} // closed and replaced when a chat changes
@@ -114,11 +115,15 @@ func open(ctx context.Context, home string, create bool) (*Store, error) {
 		writing:   make(chan struct{}, 1),
 		now:       time.Now,
 		maxUnsent: MaxUnsent,
+		patience:  busyTimeout,
 		changed:   make(chan struct{}),
 	}
 	if err := s.openDatabase(ctx, create); err != nil {
 		_ = s.Close()
 		return nil, failed("open "+home, err)
+	}
+	if create {
+		s.fillReserve()
 	}
 	return s, nil
 }

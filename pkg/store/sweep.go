@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"time"
 )
@@ -32,19 +33,21 @@ func (s *Store) sweep(ctx context.Context, o SweepOptions, swept *Swept) error {
 	if err := s.read(ctx, func(tx querier) error { return trustworthy(ctx, tx) }); err != nil {
 		return err
 	}
-	if err := s.sweepTrash(ctx, o.DryRun, swept); err != nil {
-		return err
-	}
-	if err := s.sweepUploads(ctx, o, swept); err != nil {
-		return err
-	}
-	return s.sweepDebris(ctx, o.DryRun, swept)
+	// A file that won't go must not stop every sweep from now on.
+	err := s.sweepTrash(ctx, o.DryRun, swept)
+	err = cmp.Or(err, s.sweepUploads(ctx, o, swept))
+	return cmp.Or(err, s.sweepDebris(ctx, o.DryRun, swept))
 }
 
-// trustworthy checks the tables that say who holds what.
+// trustworthy checks every table but the search index, which says nothing of
+// who holds what and is slow to check.
 func trustworthy(ctx context.Context, tx querier) error {
-	for _, table := range []string{"attachments", "chats", "holds", "drafts", "cards", "trash"} {
-		verdict, err := column[string](tx.QueryRowContext(ctx, "PRAGMA quick_check("+table+")"))
+	tables, err := collect(ctx, tx, column[string], "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'grams*'")
+	if err != nil {
+		return err
+	}
+	for _, table := range tables {
+		verdict, err := column[string](tx.QueryRowContext(ctx, "SELECT * FROM pragma_quick_check(?)", table))
 		if err != nil {
 			return err
 		}
@@ -70,7 +73,13 @@ func (s *Store) sweepTrash(ctx context.Context, dryRun bool, swept *Swept) error
 	if dryRun {
 		return nil
 	}
-	return s.emptyTrash(ctx, trash)
+	if len(trash) > 0 {
+		return s.emptyTrash(ctx, trash)
+	}
+	if deleted, err := indexHasDeleted(ctx, s.db); !deleted {
+		return err
+	}
+	return s.erase(ctx)
 }
 
 // sweepBatch keeps a large sweep from holding up other writers.
@@ -95,7 +104,8 @@ func (s *Store) sweepUploads(ctx context.Context, o SweepOptions, swept *Swept) 
 		var batch []Attachment
 		var trash []trashed
 		// Choosing and deleting are one transaction, so no send comes between.
-		err := s.write(ctx, durable, func(tx querier) (err error) {
+		err := s.writeToFree(ctx, durable, func(tx querier) (err error) {
+			trash = nil
 			batch, err = expired(tx, sweepBatch)
 			for _, a := range batch {
 				if err := discard(ctx, tx, a.ID); err != nil {

@@ -1,9 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -46,51 +47,54 @@ func discard(ctx context.Context, tx querier, id string) error {
 }
 
 // emptyTrash removes the bytes of what was deleted, and only then the notes of
-// it, so that a sweep can finish what is cut off.
+// it, so that a sweep can finish what is cut off. A folder that won't go
+// doesn't keep the rest.
 func (s *Store) emptyTrash(ctx context.Context, trash []trashed) error {
-	if len(trash) == 0 {
-		return nil
-	}
-	changed, chats := map[string]bool{}, false
+	var stuck error
+	var done []string
+	changed := map[string]bool{}
 	for _, t := range trash {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		chats = chats || t.kind == trashedChat
+		var err error
 		for _, dir := range s.remains(t) {
-			if err := s.remove(dir); err != nil {
-				return err
-			}
+			err = cmp.Or(err, s.remove(dir))
 			changed[path.Dir(dir)] = true
+		}
+		if stuck = cmp.Or(stuck, err); err == nil {
+			done = append(done, t.id)
 		}
 	}
 	for dir := range changed {
 		if err := s.sync(dir); err != nil {
-			return err
+			return cmp.Or(stuck, err)
 		}
 	}
-	if chats {
+	if slices.ContainsFunc(trash, func(t trashed) bool { return t.kind == trashedChat }) {
 		if err := s.erase(ctx); err != nil {
 			return err
 		}
 	}
-	return s.write(ctx, quick, func(tx querier) error {
-		for _, t := range trash {
-			if err := run(ctx, tx, "DELETE FROM trash WHERE id = ?", t.id); err != nil {
+	if len(done) == 0 {
+		return stuck
+	}
+	return cmp.Or(stuck, s.writeToFree(ctx, quick, func(tx querier) error {
+		for _, id := range done {
+			if err := run(ctx, tx, "DELETE FROM trash WHERE id = ?", id); err != nil {
 				return err
 			}
 		}
 		return nil
-	})
+	}))
 }
 
-func (s *Store) erase(ctx context.Context) error {
-	return s.alone(ctx, func(conn *sql.Conn) error {
-		var busy, frames, done int
-		err := conn.QueryRowContext(ctx, "PRAGMA wal_checkpoint(truncate)").Scan(&busy, &frames, &done)
-		if err == nil && busy != 0 {
-			return ErrBusy
-		}
-		return err
-	})
+// finishDeleting empties the trash of one deletion, whose rows are gone. A
+// caller that has stopped waiting still wants the bytes gone.
+func (s *Store) finishDeleting(ctx context.Context, what string, trash []trashed) error {
+	err := s.emptyTrash(context.WithoutCancel(ctx), trash)
+	if err != nil {
+		return fmt.Errorf("%s is deleted, but some of its bytes stay on disk until a sweep: %w", what, classify(err))
+	}
+	return nil
 }

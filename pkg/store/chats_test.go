@@ -1,0 +1,236 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"conch.example/conch.git/pkg/sniff"
+)
+
+func TestAddDescribesTheBytes(t *testing.T) {
+	s, ctx := newStore(t), t.Context()
+	a := must(s.Add(ctx, strings.NewReader("abc"), Upload{Name: "dir/notes.txt", Pasted: true}))
+	equal(t, "attachment", must(s.Attachment(ctx, a.ID)), Attachment{
+		ID: a.ID, Name: "notes.txt", Pasted: true, Created: a.Created,
+		Info:   sniff.Info{Kind: sniff.Text, Family: sniff.Pasted, Type: "text/plain", Size: 3, Lines: 1},
+		SHA256: "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad",
+	})
+	equal(t, "family of pasted bytes", must(s.Add(ctx, zeros(9), Upload{Pasted: true})).Family, sniff.Other)
+	largest := must(s.Add(ctx, zeros(MaxSize), Upload{}))
+	equal(t, "largest", largest.Size, MaxSize)
+	sound(t, s)
+}
+
+func TestUnsentUploadsHaveACap(t *testing.T) {
+	s, ctx := newStore(t), t.Context()
+	s.maxUnsent = 10
+	a := add(t, s, "a", "123456")
+	fails(t, errorOf(s.Add(ctx, zeros(5), Upload{})), ErrUnsentLimit)
+	tidy(t, s)
+	send(t, s, "", "words", a)
+	must(s.Add(ctx, zeros(10), Upload{}))
+}
+
+func TestDerivedCopiesAreReplacedWhole(t *testing.T) {
+	s, ctx := newStore(t), t.Context()
+	a := add(t, s, "a", "1")
+	fails(t, errorOf(s.OpenDerived(ctx, a.ID, "text")), ErrNotFound)
+	ok(t, s.PutDerived(ctx, a.ID, "text", writes("first")))
+	ok(t, s.PutDerived(ctx, a.ID, "text", writes("second")))
+	ok(t, s.PutDerived(ctx, a.ID, "Text", writes("another key")))
+	fails(t, s.PutDerived(ctx, a.ID, "text", func(w io.Writer) error {
+		ok(t, writes("half")(w))
+		return io.ErrUnexpectedEOF
+	}), io.ErrUnexpectedEOF)
+	f := must(s.OpenDerived(ctx, a.ID, "text"))
+	defer f.Close()
+	equal(t, "copy", string(must(io.ReadAll(f))), "second")
+	tidy(t, s)
+}
+
+func TestChatsArePagedByLastUse(t *testing.T) {
+	s, ctx := newStore(t), t.Context()
+	var want, got []string
+	for range 5 {
+		want = append(want, send(t, s, "", "words"))
+		later(s, -time.Hour) // The clock is put back.
+	}
+	send(t, s, want[0], "more")
+	must(s.AppendPiece(ctx, want[1], said("piece")))
+	want = append(want[1:], want[0])
+	slices.Reverse(want)
+	for page := must(s.Chats(ctx, "", 2)); len(page) > 0; page = must(s.Chats(ctx, page[len(page)-1].Cursor(), 2)) {
+		for _, c := range page {
+			got = append(got, c.ID)
+		}
+	}
+	equal(t, "order", fmt.Sprint(got), fmt.Sprint(want))
+	fails(t, errorOf(s.Chats(ctx, "nonsense", 2)), ErrNotFound)
+}
+
+func TestChatKeepsItsEngineUntilTold(t *testing.T) {
+	s, ctx := newStore(t), t.Context()
+	chat := must(s.Send(ctx, Message{New: true, Engine: "mock", Model: "small"})).Chat
+	engine := func() string {
+		c := must(s.Chat(ctx, chat))
+		return c.Engine + "/" + c.Model
+	}
+	send(t, s, chat, "words")
+	equal(t, "kept", engine(), "mock/small")
+	must(s.Send(ctx, Message{Chat: chat, Engine: "ollama"}))
+	equal(t, "sent", engine(), "ollama/")
+	ok(t, s.SetEngine(ctx, chat, "codex", "large"))
+	equal(t, "set", engine(), "codex/large")
+}
+
+func TestEventsKeepTheirOrderAndBytes(t *testing.T) {
+	s, ctx := newStore(t), t.Context()
+	chat, large := send(t, s, "", "words"), strings.Repeat("\x00\xff{ é", 100_000)
+	must(s.AppendPiece(ctx, chat, Entry{Type: "piece"}, Entry{Type: "piece"}))
+	equal(t, "events", len(must(s.Events(ctx, chat, 1, 0))), 2)
+	equal(t, "last", must(s.Append(ctx, chat, Entry{Type: "reply", Payload: []byte(large), Replaces: "piece"})), 4)
+	events := must(s.Events(ctx, chat, 1, 0))
+	if len(events) != 1 || events[0].Seq != 4 || events[0].Type != "reply" || string(events[0].Payload) != large {
+		t.Errorf("got %.200s", fmt.Sprint(events))
+	}
+	equal(t, "limited", len(must(s.Events(ctx, chat, 0, 1))), 1)
+	equal(t, "past the end", len(must(s.Events(ctx, chat, 4, 0))), 0)
+	sound(t, s)
+}
+
+func TestSendIsSafeToRepeat(t *testing.T) {
+	s, ctx := newStore(t), t.Context()
+	m := message("", "words", add(t, s, "a", "1"))
+	m.Key, m.Request = "key", "body"
+	equal(t, "known before", must(s.Sent(ctx, "key", "body")).Repeat, false)
+	receipts := make([]Receipt, 6)
+	var wg sync.WaitGroup
+	for i := range receipts {
+		other := openAt(t, s.home)
+		wg.Go(func() { receipts[i] = must(other.Send(ctx, m)) })
+	}
+	wg.Wait()
+	chats := must(s.Chats(ctx, "", 0))
+	equal(t, "chats", len(chats), 1)
+	repeat := Receipt{Chat: chats[0].ID, Seq: 1, Repeat: true}
+	equal(t, "known after", must(s.Sent(ctx, "key", "body")), repeat)
+	equal(t, "first sends", len(slices.DeleteFunc(receipts, func(r Receipt) bool { return r == repeat })), 1)
+	m.Request = "another body"
+	fails(t, errorOf(s.Send(ctx, m)), ErrKeyReused)
+}
+
+func TestMessagesAndDraftsHaveALimit(t *testing.T) {
+	s, ctx := newStore(t), t.Context()
+	a := add(t, s, "a", "1")
+	send(t, s, "", "words", slices.Repeat([]Attachment{a}, MaxAttachments)...)
+	fails(t, errorOf(s.Send(ctx, Message{New: true, Attachments: make([]Claim, MaxAttachments+1)})), ErrTooMany)
+	fails(t, s.SaveDraft(ctx, NewChat, Draft{Cards: make([]Card, MaxAttachments+1)}), ErrTooMany)
+}
+
+func TestWaitSeesAnotherProcess(t *testing.T) {
+	s, ctx := newStore(t), t.Context()
+	chat, other := send(t, s, "", "words"), openAt(t, s.home)
+	ok(t, s.Wait(ctx, chat, 0))
+	short, cancel := context.WithTimeout(ctx, 10*time.Millisecond)
+	defer cancel()
+	fails(t, s.Wait(short, chat, 1), context.DeadlineExceeded)
+	var wg sync.WaitGroup
+	defer wg.Wait()
+	wg.Go(func() { must(other.AppendPiece(ctx, chat, said("piece"))) })
+	ok(t, s.Wait(ctx, chat, 1))
+	wg.Go(func() { must(0, other.DeleteChat(ctx, chat)) })
+	fails(t, s.Wait(ctx, chat, 2), ErrNotFound)
+}
+
+func TestWritersGiveUpOnALockThatStays(t *testing.T) {
+	s, ctx := newStore(t), t.Context()
+	ok(t, openAt(t, s.home).write(ctx, quick, func(querier) error {
+		short, cancel := context.WithTimeout(ctx, 20*time.Millisecond)
+		defer cancel()
+		fails(t, errorOf(s.Send(short, message("", "words"))), context.DeadlineExceeded)
+		s.patience = 20 * time.Millisecond
+		fails(t, errorOf(s.Add(ctx, zeros(1), Upload{})), ErrBusy)
+		return nil
+	}))
+	send(t, s, "", "words")
+	tidy(t, s)
+}
+
+func TestTurnHasOneHolder(t *testing.T) {
+	s, ctx := newStore(t), t.Context()
+	chat, turns := NewID(), 0
+	var holding sync.Mutex
+	var wg sync.WaitGroup
+	for range 4 {
+		wg.Go(func() {
+			for range 50 {
+				turn := must(s.HoldTurn(ctx, chat))
+				if !holding.TryLock() {
+					panic("two hold the turn")
+				}
+				if turns++; !must(s.TurnRunning(chat)) {
+					t.Error("a held turn is not running")
+				}
+				holding.Unlock()
+				turn.Release()
+				turn.Release()
+			}
+		})
+	}
+	wg.Wait()
+	equal(t, "turns", turns, 200)
+
+	// Someone who only looks is never mistaken for a holder.
+	looking, stop := context.WithCancel(ctx)
+	wg.Go(func() {
+		for looking.Err() == nil {
+			must(s.TurnRunning(chat))
+		}
+	})
+	for range 200 {
+		must(s.TryTurn(ctx, chat)).lock.abandon()
+	}
+	stop()
+	wg.Wait()
+}
+
+func TestDraftSurvivesARestart(t *testing.T) {
+	s, ctx := newStore(t), t.Context()
+	a, chat, gone := add(t, s, "a.txt", "1"), send(t, s, "", "words"), NewID()
+	ok(t, s.SaveDraft(ctx, chat, Draft{Text: "half", Data: []byte(`{"m":1}`), Cards: []Card{{ID: gone, Name: "lost.png"}, {ID: a.ID, Data: []byte("true")}}}))
+	send(t, s, chat, "from elsewhere")
+	ok(t, s.Close())
+	s = openAt(t, s.home)
+	d := must(s.Draft(ctx, chat))
+	equal(t, "draft", fmt.Sprintf("%s %s %s %t %s %s", d.Text, d.Data, d.Cards[0].Name, d.Cards[0].Expired, d.Cards[1].Name, d.Cards[1].Data),
+		`half {"m":1} lost.png true a.txt true`)
+	equal(t, "attachment", *d.Cards[1].Attachment, a)
+	equal(t, "draft of a new chat", must(s.Draft(ctx, NewChat)).Text, "")
+	ok(t, s.SaveDraft(ctx, chat, Draft{}))
+	equal(t, "emptied", must(s.Draft(ctx, chat)).Edited.IsZero(), true)
+}
+
+func TestSignIn(t *testing.T) {
+	s, ctx := newStore(t), t.Context()
+	other := openAt(t, s.home)
+	code, stale, spare := must(other.NewCode(ctx, time.Hour)), must(other.NewCode(ctx, time.Minute)), must(other.NewCode(ctx, time.Hour))
+	later(s, 2*time.Minute)
+	token := must(s.Redeem(ctx, code))
+	for _, bad := range []string{code, stale, token, "", string(digest(spare))} {
+		fails(t, errorOf(s.Redeem(ctx, bad)), ErrBadCode)
+	}
+	for _, bad := range []string{spare, "", string(digest(token))} {
+		equal(t, "signed in without the token", must(s.SignedIn(ctx, bad)), false)
+	}
+	equal(t, "signed in", must(other.SignedIn(ctx, token)), true)
+	equal(t, "files with a secret", len(holders(t, s.home, token))+len(holders(t, s.home, spare)), 0)
+	ok(t, other.SignOutAll(ctx))
+	equal(t, "signed in afterwards", must(s.SignedIn(ctx, token)), false)
+	fails(t, errorOf(s.Redeem(ctx, spare)), ErrBadCode)
+}

@@ -1,0 +1,213 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"database/sql"
+	"encoding/binary"
+	"encoding/json"
+	"slices"
+	"time"
+)
+
+// erase removes what deleted rows leave in the database's files. SQLite's
+// secure_delete zeroes a row where it is, but not its entries in the search
+// index, the copies where it used to be, or the older pages in the log.
+func (s *Store) erase(ctx context.Context) error {
+	for _, step := range []func(context.Context) error{s.purgeIndex, s.zeroGaps, s.emptyLog} {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+const (
+	// purgeTime bounds the wait for a large index, which later sweeps finish.
+	// What stays meanwhile is hashes.
+	purgeTime = 400 * time.Millisecond
+	// purgePages is how much is merged while other writers wait.
+	purgePages = 128
+)
+
+// indexHasDeleted reports whether the index still has entries of deleted texts.
+// FTS5 lists those in tombstone pages, whose numbers have bit 53 set.
+func indexHasDeleted(ctx context.Context, q querier) (bool, error) {
+	return exists(ctx, q, "SELECT 1 FROM grams_data WHERE id >= 1 << 53")
+}
+
+// purgeIndex merges the index's segments, which drops deleted entries.
+func (s *Store) purgeIndex(ctx context.Context) error {
+	for start, more := time.Now(), true; more && time.Since(start) < purgeTime; {
+		err := s.writeToFree(ctx, quick, func(tx querier) (err error) {
+			if more, err = indexHasDeleted(ctx, tx); !more {
+				return err
+			}
+			// A positive number goes on with a merge that was begun; a negative
+			// one begins a merge of everything, from the start.
+			if more, err = mergeIndex(ctx, tx, purgePages); !more && err == nil {
+				more, err = mergeIndex(ctx, tx, -purgePages)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// mergeIndex reports whether there was anything to merge.
+func mergeIndex(ctx context.Context, tx querier, pages int) (bool, error) {
+	before, err := column[int64](tx.QueryRowContext(ctx, "SELECT total_changes()"))
+	if err != nil {
+		return false, err
+	}
+	if err := run(ctx, tx, "INSERT INTO grams (grams, rank) VALUES ('merge', ?)", pages); err != nil {
+		return false, err
+	}
+	return column[bool](tx.QueryRowContext(ctx, "SELECT total_changes() - ? >= 2", before))
+}
+
+// zeroGaps clears the unused middle of each table's pages, where SQLite leaves
+// old copies of rows when it rearranges a page. VACUUM would too, but it
+// rewrites the whole database, needs room for it, and locks it meanwhile.
+func (s *Store) zeroGaps(ctx context.Context) error {
+	var stained []int64
+	err := s.read(ctx, func(tx querier) error {
+		level, err := collect(ctx, tx, column[int64], "SELECT rootpage FROM sqlite_schema WHERE type = 'table' AND rootpage > 0")
+		// The bound on depth ends a loop in a damaged file.
+		for depth := 0; err == nil && len(level) > 0 && depth < 20; depth++ {
+			var below []int64
+			err = readPages(ctx, tx, level, func(number int64, p page) {
+				below = append(below, p.children()...)
+				if !allZero(p.gap()) {
+					stained = append(stained, number)
+				}
+			})
+			level = below
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for batch := range slices.Chunk(stained, purgePages) {
+		if err := s.writeToFree(ctx, quick, func(tx querier) error { return zeroGapsOf(ctx, tx, batch) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// zeroGapsOf reads the pages again, since they may have changed.
+func zeroGapsOf(ctx context.Context, tx querier, numbers []int64) error {
+	for _, number := range numbers {
+		var p page
+		if err := readPages(ctx, tx, []int64{number}, func(_ int64, read page) { p = slices.Clone(read) }); err != nil {
+			return err
+		}
+		if allZero(p.gap()) {
+			continue
+		}
+		clear(p.gap())
+		if err := run(ctx, tx, "UPDATE sqlite_dbpage SET data = ? WHERE pgno = ?", []byte(p), number); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func readPages(ctx context.Context, tx querier, numbers []int64, visit func(int64, page)) error {
+	list, err := json.Marshal(numbers)
+	if err != nil {
+		return err
+	}
+	rows, err := tx.QueryContext(ctx, "SELECT pgno, data FROM sqlite_dbpage WHERE pgno IN (SELECT value FROM json_each(?))", string(list))
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var number int64
+		var data sql.RawBytes
+		if err := rows.Scan(&number, &data); err != nil {
+			return err
+		}
+		visit(number, page(data))
+	}
+	return rows.Err()
+}
+
+func allZero(p []byte) bool { return bytes.Count(p, []byte{0}) == len(p) }
+
+// page is a page of the database, other than the first, as described in
+// https://sqlite.org/fileformat.html#b_tree_pages.
+type page []byte
+
+const (
+	tableInterior = 0x05
+	tableLeaf     = 0x0d
+	// maxPages keeps a page's first byte decisive: overflow and free pages start
+	// with a page number, whose first byte then stays below tableInterior.
+	maxPages = tableInterior<<24 - 1
+)
+
+// layout returns the list of the offsets of a table page's cells, and the gap
+// between that list and the cells. Any other page has neither.
+func (p page) layout() (offsets, gap []byte) {
+	header := 8
+	switch {
+	case len(p) < 12 || p[0] != tableLeaf && p[0] != tableInterior:
+		return nil, nil
+	case p[0] == tableInterior:
+		header = 12
+	}
+	from, to := header+2*int(binary.BigEndian.Uint16(p[3:])), int(binary.BigEndian.Uint16(p[5:]))
+	if from > to || to > len(p) {
+		return nil, nil
+	}
+	return p[header:from], p[from:to]
+}
+
+func (p page) gap() []byte {
+	_, gap := p.layout()
+	return gap
+}
+
+// children returns the numbers of the pages below an interior page.
+func (p page) children() []int64 {
+	offsets, _ := p.layout()
+	if offsets == nil || p[0] != tableInterior {
+		return nil
+	}
+	numbers := []int64{int64(binary.BigEndian.Uint32(p[8:]))}
+	for offset := range slices.Chunk(offsets, 2) {
+		if at := int(binary.BigEndian.Uint16(offset)); at+4 <= len(p) {
+			numbers = append(numbers, int64(binary.BigEndian.Uint32(p[at:])))
+		}
+	}
+	return numbers
+}
+
+// emptyLog folds the log into the database, and cuts it to nothing. It must
+// outwait every reader that began before; other writers go on between tries.
+func (s *Store) emptyLog(ctx context.Context) error {
+	for start := time.Now(); time.Since(start) < s.patience; {
+		busy := false
+		err := s.withReserve(func() error {
+			return s.alone(ctx, func(conn *sql.Conn) error {
+				return impatiently(ctx, conn, func() error {
+					return conn.QueryRowContext(ctx, "PRAGMA wal_checkpoint(truncate)").Scan(&busy, new(int), new(int))
+				})
+			})
+		})
+		if err != nil || !busy {
+			return err
+		}
+		if err := pause(ctx, 10*time.Millisecond); err != nil {
+			return err
+		}
+	}
+	return ErrBusy
+}
