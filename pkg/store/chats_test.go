@@ -234,3 +234,17 @@ func TestSignIn(t *testing.T) {
 	equal(t, "signed in afterwards", must(s.SignedIn(ctx, token)), false)
 	fails(t, errorOf(s.Redeem(ctx, spare)), ErrBadCode)
 }
+
+func TestHomeHasOneGateway(t *testing.T) {
+	s, ctx := newStore(t), t.Context()
+	other := openAt(t, s.home)
+	plant(t, s.home, "locks/gateway", "the long address of one that was killed\n")
+	equal(t, "address of a dead one", must(other.Gateway()), "")
+	release := must(s.HoldGateway(ctx, "127.0.0.1:7"))
+	must(other.Sweep(ctx, SweepOptions{}))
+	fails(t, errorOf(other.HoldGateway(ctx, "127.0.0.1:8")), ErrServing)
+	equal(t, "address", must(other.Gateway()), "127.0.0.1:7")
+	release()
+	equal(t, "address afterwards", must(other.Gateway()), "")
+	tidy(t, s)
+}

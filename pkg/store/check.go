@@ -161,13 +161,12 @@ func (s *Store) CopyAttachment(ctx context.Context, w io.Writer, id string) erro
 
 func (s *Store) verifyMeta(a Attachment) error {
 	name := path.Join(a.dir(), metaFile)
-	f, err := s.openFile(name)
+	data, err := s.readSmall(name)
 	if err != nil {
 		return damagedIfMissing(name, err)
 	}
-	defer f.Close()
 	meta := Attachment{Sent: a.Sent}
-	if err := json.NewDecoder(io.LimitReader(f, MB)).Decode(&meta); err != nil {
+	if err := json.Unmarshal(data, &meta); err != nil {
 		return &damage{name, fmt.Sprintf("it can't be read: %v", err)}
 	}
 	if meta != a {

@@ -90,6 +90,16 @@ func (d *disk) openFile(name string) (*os.File, error) {
 	return d.root.Open(name)
 }
 
+// readSmall reads a file that should have a few lines, whatever it has.
+func (d *disk) readSmall(name string) ([]byte, error) {
+	f, err := d.openFile(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, MB))
+}
+
 // mkdir makes a folder, and those above it, unless they are there.
 func (d *disk) mkdir(dir string) error {
 	if err := d.plain(dir); !errors.Is(err, fs.ErrNotExist) {

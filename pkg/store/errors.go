@@ -27,6 +27,7 @@ const (
 	ErrDamaged                      // the database or a file is not as it was written
 	ErrBusy                         // another process keeps the database locked
 	ErrTurnRunning                  // someone else holds the chat's turn
+	ErrServing                      // the home has a gateway
 	ErrKeyReused                    // an idempotency key came with another message
 	ErrBadCode                      // a sign-in code is wrong, used or expired
 )
@@ -68,6 +69,8 @@ func (e Error) words() (message, hint string) {
 		return "another process keeps the database locked", "try again when it has finished; it may be suspended"
 	case ErrTurnRunning:
 		return "a reply is still being written", "wait for it to end, or stop it"
+	case ErrServing:
+		return "another 'conch serve' is running there", "use that one, stop it, or set CONCH_HOME to another folder"
 	case ErrKeyReused:
 		return "its idempotency key was used for another message", "give each message a key of its own"
 	case ErrBadCode:

@@ -42,6 +42,9 @@ func (s *Store) sweep(ctx context.Context, o SweepOptions, swept *Swept) error {
 // trustworthy checks every table but the search index, which says nothing of
 // who holds what and is slow to check.
 func trustworthy(ctx context.Context, tx querier) error {
+	if _, err := readFormat(ctx, tx); err != nil {
+		return err
+	}
 	tables, err := collect(ctx, tx, column[string], "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'grams*'")
 	if err != nil {
 		return err

@@ -1,0 +1,57 @@
+// Store makes a large home for bench/store.sh, and does one thing in it.
+//
+//	store HOME fill CHATS SOURCE   ten attachments and ten messages a chat, cut
+//	                               from the Go files under SOURCE
+//	store HOME list                the 50 chats last used
+//	store HOME open                all of one chat
+//	store HOME search QUERY        the first 20 hits
+//	store HOME send                a first message, in a new chat
+//	store HOME stream              the same, and a reply in 1,000 pieces
+//	store HOME delete              the chat last used
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"strconv"
+
+	"conch.example/conch.git/pkg/store"
+)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		log.Panic(err)
+	}
+	return v
+}
+
+func main() {
+	ctx, job, args := context.Background(), os.Args[2], os.Args[3:]
+	s := must(store.Open(ctx, os.Args[1]))
+	defer s.Close()
+	switch job {
+	case "fill":
+		fill(ctx, s, must(strconv.Atoi(args[0])), args[1])
+	case "list":
+		fmt.Println(len(must(s.Chats(ctx, "", 50))), "chats")
+	case "open":
+		chat := must(s.Chats(ctx, "", 50))[49].ID
+		must(s.Draft(ctx, chat))
+		fmt.Println(len(must(s.Events(ctx, chat, 0, 0))), "events,", len(must(s.Attachments(ctx, store.Listing{Chat: chat}))), "attachments")
+	case "search":
+		fmt.Println(len(must(s.Search(ctx, args[0], 20))), "hits")
+	case "send", "stream":
+		chat := store.NewID()
+		defer must(s.HoldTurn(ctx, chat)).Release()
+		must(s.Send(ctx, store.Message{Chat: chat, New: true, Events: []store.Entry{entry("user.message", "Why does this test fail?")}}))
+		for i := 0; job == "stream" && i < 1000; i++ {
+			must(s.AppendPiece(ctx, chat, store.Entry{Type: "piece", Payload: []byte(`{"text":"some words "}`)}))
+		}
+	case "delete":
+		must(0, s.DeleteChat(ctx, must(s.Chats(ctx, "", 1))[0].ID))
+	default:
+		log.Panicf("unknown job %q", job)
+	}
+}

@@ -1,0 +1,149 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+func init() {
+	children["actor"] = func(ctx context.Context, home string, args []string) {
+		runtime.LockOSThread() // strace counts each thread's calls apart.
+		var sc scene
+		must(0, json.Unmarshal([]byte(args[1]), &sc))
+		s, err := Open(ctx, home)
+		if err == nil {
+			err = sc.act(ctx, s, args[0])
+			_ = s.Close()
+		}
+		if err != nil {
+			// Not a write, which might be the call that fails.
+			must(0, os.Symlink(err.Error(), args[2]))
+		}
+	}
+}
+
+// The steps that a test can fail from inside leave out SQLite's own. This fails
+// the system calls themselves, one after another.
+func TestFailureAtEachSystemCall(t *testing.T) {
+	t.Parallel()
+	strace, err := exec.LookPath("strace")
+	needs(t, "strace", err)
+	needs(t, "leave to trace a child", exec.Command(strace, "-o", os.DevNull, strace, "-V").Run())
+	home, sc := newScene(t)
+	// Each of the several hundred calls takes a process, so most runs sample them.
+	stride, actions := 15, []string{"add", "send"}
+	if os.Getenv("CONCH_TEST_ALL") != "" {
+		stride, actions = 1, allActions
+	}
+	failures := 0
+	for _, action := range actions {
+		for _, fault := range []string{"pwrite64:error=ENOSPC", "write:error=ENOSPC", "fsync,fdatasync:error=EIO", "/^rename:error=EIO", "ftruncate:error=EIO"} {
+			calls, _, _ := strings.Cut(fault, ":")
+			for at := 1; ; at++ {
+				if calls == "pwrite64" && at > 1 {
+					at += stride - 1
+				}
+				dir, copied := t.TempDir(), copyHome(t, home)
+				trace, verdict := filepath.Join(dir, "trace"), filepath.Join(dir, "verdict")
+				cmd := child(t, "actor", copied, action, string(must(json.Marshal(sc))), verdict)
+				cmd.Path = strace
+				cmd.Args = append([]string{strace, "-f", "--seccomp-bpf", "-o", trace, "-e", "trace=" + calls, "-e", fmt.Sprintf("inject=%s:when=%d", fault, at)}, cmd.Args...)
+				if output, err := cmd.CombinedOutput(); err != nil {
+					t.Fatalf("%s with %s at call %d: %v\n%s", action, fault, at, err, output)
+				}
+				if !strings.Contains(string(must(os.ReadFile(trace))), "(INJECTED)") {
+					break
+				}
+				message, _ := os.Readlink(verdict)
+				if message != "" {
+					failures++
+					if !strings.Contains(message, "the disk is full") && !strings.Contains(message, "I/O error") && !strings.Contains(message, "input/output error") {
+						t.Errorf("%s with %s at call %d hides the cause: %s", action, fault, at, message)
+					}
+				}
+				sc.verify(t, copied, action, message == "")
+			}
+		}
+	}
+	if t.Logf("%d calls made their action fail", failures); failures < len(actions) {
+		t.Error("too few")
+	}
+}
+
+// TestFullDisk runs itself again where it may mount a small disk of its own.
+func TestFullDisk(t *testing.T) {
+	const inside = "STORE_TEST_OWN_MOUNTS"
+	if os.Getenv(inside) == "" {
+		t.Parallel()
+		cmd := exec.CommandContext(t.Context(), must(os.Executable()), "-test.run=^TestFullDisk$")
+		cmd.Env = []string{inside + "=1", "TMPDIR=" + t.TempDir()}
+		cmd.SysProcAttr = &syscall.SysProcAttr{
+			Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNS,
+			UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
+			GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
+		}
+		output, err := cmd.CombinedOutput()
+		if cmd.ProcessState == nil || strings.Contains(string(output), "can't mount") {
+			needs(t, "a user namespace", fmt.Errorf("%w: %s", err, output))
+		}
+		if err != nil {
+			t.Fatalf("%v\n%s", err, output)
+		}
+		return
+	}
+	disk := t.TempDir()
+	if err := syscall.Mount("tmpfs", disk, "tmpfs", 0, "size=6m"); err != nil {
+		t.Fatalf("can't mount: %v", err)
+	}
+	defer func() { ok(t, syscall.Unmount(disk, syscall.MNT_DETACH)) }()
+	original, sc := newScene(t)
+	home := filepath.Join(disk, "home")
+	// fill leaves so many bytes free.
+	fill := func(free int64) {
+		name := filepath.Join(disk, "filler")
+		fails(t, os.WriteFile(name, make([]byte, 7*MB), fileMode), syscall.ENOSPC)
+		ok(t, os.Truncate(name, must(os.Stat(name)).Size()-free))
+	}
+	for _, action := range allActions {
+		for _, free := range []int64{0, 4 << 10, 32 << 10, 48 << 10, 100 << 10} {
+			for _, openFirst := range []bool{false, true} {
+				ok(t, os.CopyFS(home, os.DirFS(original)))
+				s := openAt(t, home)
+				if !openFirst {
+					ok(t, s.Close())
+				}
+				fill(free)
+				if !openFirst {
+					s = openAt(t, home)
+				}
+				equal(t, "readable", content(t, s, sc.Sent), "sent bytes")
+				err := sc.act(t.Context(), s, action)
+				switch frees := action == "remove" || action == "delete" || action == "sweep"; {
+				case frees:
+					ok(t, err)
+				case err != nil || action == "add":
+					fails(t, err, ErrDiskFull)
+				}
+				_ = s.Close()
+				ok(t, os.Remove(filepath.Join(disk, "filler")))
+				sc.verify(t, home, action, err == nil)
+				ok(t, os.RemoveAll(home))
+			}
+		}
+	}
+	fill(8 << 10)
+	if _, err := Open(t.Context(), home); !errors.Is(err, ErrDiskFull) {
+		t.Fatalf("making a store: %v", err)
+	}
+	ok(t, os.Remove(filepath.Join(disk, "filler")))
+	tidy(t, openAt(t, home))
+}

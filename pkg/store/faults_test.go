@@ -1,0 +1,169 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// scene is a home with something to lose, and something for each action to do.
+type scene struct{ Chat, Sent, Unsent, Doomed, Own, Old string }
+
+func newScene(t *testing.T) (home string, sc scene) {
+	s := newStore(t)
+	sent, own := add(t, s, "sent", "sent bytes"), add(t, s, "own", "zanzibar")
+	sc = scene{Chat: send(t, s, "", "kept", sent), Sent: sent.ID, Doomed: send(t, s, "", "zanzibar", own), Own: own.ID}
+	sc.Unsent = add(t, s, "unsent", "unsent bytes").ID
+	ok(t, s.PutDerived(t.Context(), sc.Sent, "text", writes("before")))
+	ok(t, s.PutDerived(t.Context(), sc.Own, "text", writes("zanzibar")))
+	plant(t, s.home, "agents/"+sc.Doomed+"/copy", "zanzibar")
+	later(s, -2*UploadLife)
+	sc.Old = add(t, s, "old", "old bytes").ID
+	ok(t, s.Close())
+	ok(t, os.Remove(filepath.Join(s.home, reserveFile)))
+	return s.home, sc
+}
+
+func newBytes() string { return strings.Repeat("new bytes\n", 30_000) }
+
+// act does one of the things that change a home.
+func (sc scene) act(ctx context.Context, s *Store, action string) error {
+	switch action {
+	case "add":
+		return errorOf(s.Add(ctx, strings.NewReader(newBytes()), Upload{Name: "new"}))
+	case "derive":
+		return s.PutDerived(ctx, sc.Sent, "text", writes("after"))
+	case "send":
+		return errorOf(s.Send(ctx, message(sc.Chat, "more", Attachment{ID: sc.Unsent})))
+	case "remove":
+		return s.Remove(ctx, sc.Old)
+	case "delete":
+		return s.DeleteChat(ctx, sc.Doomed)
+	}
+	return errorOf(s.Sweep(ctx, SweepOptions{}))
+}
+
+var allActions = []string{"add", "derive", "send", "remove", "delete", "sweep"}
+
+// verify opens a home after an action, which was acknowledged or not. It must
+// have happened whole, or not at all, and have lost nothing.
+func (sc scene) verify(t *testing.T, home, action string, acknowledged bool) {
+	t.Helper()
+	s, ctx := openAt(t, home), t.Context()
+	defer s.Close()
+	sound(t, s)
+	happened := map[string]bool{
+		"send":   must(s.Chat(ctx, sc.Chat)).Seq == 2,
+		"remove": errorOf(s.Attachment(ctx, sc.Old)) != nil,
+		"delete": errorOf(s.Chat(ctx, sc.Doomed)) != nil,
+	}
+	happened["sweep"] = happened["remove"]
+	must(s.Sweep(ctx, SweepOptions{}))
+	tidy(t, s)
+	equal(t, "sent", content(t, s, sc.Sent), "sent bytes")
+	equal(t, "unsent", content(t, s, sc.Unsent), "unsent bytes")
+	equal(t, "claimed", must(s.Attachment(ctx, sc.Unsent)).Sent, happened["send"])
+	equal(t, "deleted text is gone", holders(t, home, "zanzibar") == nil, happened["delete"])
+	if newest := must(s.Attachments(ctx, Listing{}))[0]; newest.Name == "new" {
+		happened["add"] = true
+		equal(t, "new upload is whole", content(t, s, newest.ID) == newBytes(), true)
+	}
+	f := must(s.OpenDerived(ctx, sc.Sent, "text"))
+	defer f.Close()
+	if text := string(must(io.ReadAll(f))); text != "before" {
+		happened["derive"] = true
+		equal(t, "copy", text, "after")
+	}
+	if acknowledged && !happened[action] {
+		t.Fatalf("%s was acknowledged, and is lost", action)
+	}
+}
+
+// copyHome copies a home as it would be if its user were killed just now.
+func copyHome(t *testing.T, home string) string {
+	t.Helper()
+	copied := filepath.Join(t.TempDir(), "home")
+	ok(t, os.Mkdir(copied, folderMode))
+	ok(t, fs.WalkDir(os.DirFS(home), ".", func(name string, e fs.DirEntry, err error) error {
+		switch {
+		case err != nil, strings.HasSuffix(name, "-shm"), name == reserveFile:
+		case e.IsDir():
+			err = os.MkdirAll(filepath.Join(copied, name), folderMode)
+		default:
+			plant(t, copied, name, string(must(os.ReadFile(filepath.Join(home, name)))))
+		}
+		return err
+	}))
+	return copied
+}
+
+func TestDeathAtEachStep(t *testing.T) {
+	t.Parallel()
+	home, sc := newScene(t)
+	for _, action := range allActions {
+		s := openAt(t, copyHome(t, home))
+		var homes []string
+		s.fault = func(string) error {
+			homes = append(homes, copyHome(t, s.home))
+			return nil
+		}
+		ok(t, sc.act(t.Context(), s, action))
+		sc.verify(t, copyHome(t, s.home), action, true)
+		for _, dead := range homes {
+			sc.verify(t, dead, action, false)
+		}
+	}
+}
+
+func TestFailureAtEachStep(t *testing.T) {
+	t.Parallel()
+	home, sc := newScene(t)
+	broken := errors.New("input/output error")
+	for _, action := range allActions {
+		// A disk may fail once, or from then on.
+		for _, lasting := range []bool{false, true} {
+			for at := 1; ; at++ {
+				s, failedStep, cause, want := openAt(t, copyHome(t, home)), "", broken, broken
+				if lasting {
+					cause, want = diskFullErrors()[0], ErrDiskFull
+				}
+				steps := 0
+				s.fault = func(step string) error {
+					if steps++; steps == at || lasting && steps > at {
+						failedStep = cmp.Or(failedStep, step)
+						return cause
+					}
+					return nil
+				}
+				err := sc.act(t.Context(), s, action)
+				ok(t, s.Close())
+				// Only a failure to clear up may pass in silence.
+				if failedStep != "" && (err != nil || failedStep != "remove") && !errors.Is(err, want) {
+					t.Fatalf("%s, failing at step %d (%s): got %v, want %v", action, at, failedStep, err, want)
+				}
+				sc.verify(t, s.home, action, err == nil)
+				if failedStep == "" {
+					break
+				}
+			}
+		}
+	}
+}
+
+func TestErrorsNameTheThingTheCauseAndWhatToDo(t *testing.T) {
+	s := newStore(t)
+	_, err := s.Add(t.Context(), zeros(MaxSize+1), Upload{Name: "big.mov"})
+	equal(t, "message", fmt.Sprint(err), "can't store big.mov: it is larger than 30 MB")
+	for e := ErrNotFound; e <= ErrBadCode; e++ {
+		if e.Hint() == "" {
+			t.Errorf("%v has no hint", e)
+		}
+	}
+}
