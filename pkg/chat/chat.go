@@ -1,0 +1,81 @@
+// Package chat runs the turns of a chat: it prepares a message's attachments,
+// fits the history to the model, delivers both and records the reply.
+//
+// Most callers need [New], [Service.Send] and [Service.Follow]. [Service.Plan]
+// tells beforehand what the model would get. Any number of services, in any
+// number of processes, may work on one store.
+//
+// A message is settled when it is sent: what the model got of each attachment is
+// kept, and later turns send those very bytes or a note in their place.
+package chat
+
+import (
+	"context"
+	"sync"
+
+	"conch.example/conch.git/pkg/engines"
+	"conch.example/conch.git/pkg/plan"
+	"conch.example/conch.git/pkg/store"
+)
+
+// Options are the person's settings.
+type Options struct {
+	// Engines are those to choose from, such as catalog.All gives.
+	Engines []engines.Engine
+	// Default is for a new chat whose message chooses nothing. If its engine is
+	// empty, the one real engine that is ready is taken.
+	Default Choice
+	// OrMock takes the mock engine where no real one is chosen, set or ready.
+	OrMock       bool
+	Budget       plan.Budget
+	Integrations []Integration
+}
+
+// Service runs turns. It is safe for concurrent use.
+type Service struct {
+	store *store.Store
+	opt   Options
+
+	life  context.Context // ends at Close
+	close context.CancelCauseFunc
+	busy  sync.WaitGroup
+
+	mu     sync.Mutex
+	queues map[string]*queue
+}
+
+// New returns a service on a store, which must stay open until after
+// [Service.Close]. With a nil store, it can only plan and send unsaved messages
+// that belong to no chat.
+func New(st *store.Store, opt Options) *Service {
+	s := &Service{store: st, opt: opt, queues: map[string]*queue{}}
+	s.life, s.close = context.WithCancelCause(context.Background())
+	return s
+}
+
+// Close ends the running turns as [Interrupted], and returns once they are on
+// record and no agent is left. Those who wait or follow get [ErrClosed].
+func (s *Service) Close() {
+	s.mu.Lock()
+	s.close(ErrClosed)
+	s.mu.Unlock()
+	s.busy.Wait()
+}
+
+// untilClosed returns a context that also ends when the service closes.
+func (s *Service) untilClosed(ctx context.Context) (context.Context, func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	stop := context.AfterFunc(s.life, func() { cancel(ErrClosed) })
+	return ctx, func() {
+		stop()
+		cancel(nil)
+	}
+}
+
+// causeOf gives the reason that ctx ended in place of an error that followed it.
+func causeOf(ctx context.Context, err error) error {
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}

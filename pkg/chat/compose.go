@@ -1,0 +1,258 @@
+package chat
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"conch.example/conch.git/pkg/plan"
+	"conch.example/conch.git/pkg/prepare"
+	"conch.example/conch.git/pkg/prompt"
+	"conch.example/conch.git/pkg/store"
+	"conch.example/conch.git/pkg/walk"
+)
+
+// shape is how a message's attachments were read, for a retry to do the same.
+type shape struct {
+	Budget   plan.Budget  `json:"budget"`
+	Keep     prompt.Keep  `json:"keep,omitempty"`
+	Numbers  bool         `json:"numbers,omitempty"`
+	Encoding string       `json:"encoding,omitempty"`
+	Members  walk.Options `json:"members,omitzero"`
+}
+
+// source is an input of the message, and what is made of it.
+type source struct {
+	prepare.Input
+	stored Attachment // if it is in the store
+	parts  []*prompt.Part
+	files  []placed
+}
+
+// compose chooses the model, and settles what it gets of the new message.
+func (w *work) compose(ctx context.Context) error {
+	if err := w.aim(ctx); err != nil {
+		return err
+	}
+	var attachments []Attachment
+	for _, id := range w.m.Attachments {
+		if slices.ContainsFunc(attachments, func(a Attachment) bool { return a.ID == id }) {
+			continue
+		}
+		if len(attachments) == store.MaxAttachments {
+			return store.ErrTooMany
+		}
+		a, err := w.store.Attachment(ctx, id)
+		if err != nil {
+			return err
+		}
+		attachments = append(attachments, Attachment{ID: id, Name: a.Name, Info: a.Info, Pasted: a.Pasted, NoRedact: slices.Contains(w.m.NoRedact, id)})
+	}
+	r := w.m.Reading
+	return w.settle(ctx, attachments, shape{w.opt.Budget, r.Keep, r.Numbers, r.Encoding, r.Members})
+}
+
+// aim chooses the engine and the model, and starts the turn that goes to them.
+func (w *work) aim(ctx context.Context) (err error) {
+	if w.target, err = w.choose(ctx, w.m.Choice, Choice{w.past.Engine, w.past.Model}); err != nil {
+		return err
+	}
+	w.turn = &Turn{Number: len(w.past.Turns) + 1, Text: w.m.Text, Choice: w.choice(), Attachments: []Attachment{}}
+	if last := replayed(w.past.Turns); len(last) > 0 && last[len(last)-1].Choice == w.turn.Choice {
+		w.room = last[len(last)-1].room
+	}
+	if w.info.Agent {
+		w.dir = w.folder()
+	}
+	return nil
+}
+
+func (w *work) settle(ctx context.Context, stored []Attachment, sh shape) error {
+	sh.Budget = *cmp.Or(w.m.Budget, &sh.Budget)
+	w.turn.shape = &sh
+
+	var (
+		mu      sync.Mutex // the inputs are listed in a goroutine of their own
+		sources []*source
+	)
+	inputs := func(yield func(prepare.Input) bool) {
+		add := func(s *source) bool {
+			mu.Lock()
+			sources = append(sources, s)
+			mu.Unlock()
+			return yield(s.Input)
+		}
+		for _, a := range stored {
+			if !add(&source{Input: w.input(ctx, a, w.m.NoSave), stored: a}) {
+				return
+			}
+		}
+		if w.m.Inputs != nil {
+			w.m.Inputs(func(in prepare.Input) bool { return add(&source{Input: reopenable(in)}) })
+		}
+	}
+	opt, count := w.m.Reading, 0
+	opt.Budget, opt.Keep, opt.Numbers, opt.Encoding, opt.Members = sh.Budget, sh.Keep, sh.Numbers, sh.Encoding, sh.Members
+	opt.Model, opt.Words = w.model.Capabilities, w.m.Text
+	opt.Place = func(f prompt.File) (string, error) {
+		mu.Lock()
+		defer mu.Unlock()
+		count++
+		p := w.place(f, count)
+		sources[f.Input].files = append(sources[f.Input].files, p)
+		return p.Path, nil
+	}
+	parts, err := prompt.Compose(ctx, inputs, opt)
+	if err != nil {
+		return err
+	}
+	defer prompt.Close(parts)
+	if w.m.Review != nil {
+		if err := w.m.Review(parts); err != nil {
+			return err
+		}
+	}
+	return w.group(sources, parts)
+}
+
+// group makes the message's attachments: one for each input that has a tag, but
+// one for all those past the number that a message can hold.
+func (w *work) group(sources []*source, parts []*prompt.Part) error {
+	var tagged []*source
+	omitted := 0
+	for _, p := range parts {
+		switch {
+		case p.Input < 0 && len(tagged) == 0:
+		case p.Input < 0:
+			last := tagged[len(tagged)-1]
+			last.parts = append(last.parts, p)
+		case len(sources[p.Input].parts) > 0:
+			sources[p.Input].parts = append(sources[p.Input].parts, p)
+		case p.InBlock():
+			sources[p.Input].parts = []*prompt.Part{p}
+			tagged = append(tagged, sources[p.Input])
+		case p.Status == prompt.Omitted:
+			omitted++
+		}
+	}
+	if omitted > 0 {
+		return &Error{CodeNoFit, fmt.Sprintf("nothing was sent, since %s did not fit", count(omitted, "file")), ""}
+	}
+	own := len(tagged)
+	if own > store.MaxAttachments {
+		own = store.MaxAttachments - 1
+		if i := slices.IndexFunc(tagged[:own], func(s *source) bool { return s.Found }); i >= 0 {
+			own = i
+		}
+		if tagged[own].stored.ID != "" {
+			return store.ErrTooMany
+		}
+	}
+	for i := range own {
+		if err := w.attach(tagged[i : i+1]); err != nil {
+			return err
+		}
+	}
+	if own < len(tagged) {
+		return w.attach(tagged[own:])
+	}
+	return nil
+}
+
+// attach adds one attachment, made of these sources, to the message.
+func (w *work) attach(sources []*source) error {
+	first := sources[0]
+	a, head := first.stored, first.parts[0]
+	if a.ID == "" {
+		a = Attachment{Name: first.Name, NoRedact: first.NoRedact}
+		a.Type, a.Size = head.Type, head.Size
+	}
+	a.Status, a.Chars, a.Warnings = head.Status, 0, nil
+	s := &sent{}
+	if len(sources) == 1 {
+		s.input = &first.Input
+	} else {
+		a.Name, a.Type, a.Status = count(len(sources), "file"), "", prompt.Whole
+	}
+	var text bytes.Buffer
+	for _, src := range sources {
+		s.Files = append(s.Files, src.files...)
+		for _, p := range src.parts {
+			if err := p.Write(&text); err != nil {
+				return err
+			}
+			s.add(p)
+			a.Chars += p.Chars
+			a.warn(p, len(sources) > 1 || p != head && p.Input >= 0)
+		}
+	}
+	s.setText(text.Bytes())
+	w.turn.Attachments, w.turn.sent = append(w.turn.Attachments, a), append(w.turn.sent, s)
+	return nil
+}
+
+// warn takes over a part's warnings, up to as many as a card can show.
+func (a *Attachment) warn(p *prompt.Part, member bool) {
+	const most = 12
+	for _, w := range p.Warnings {
+		if member {
+			w.Text = p.Name + ": " + w.Text
+		}
+		known := slices.ContainsFunc(a.Warnings, func(v prompt.Warning) bool { return v.Kind == w.Kind })
+		if len(a.Warnings) < most || !known {
+			a.Warnings = append(a.Warnings, w)
+		}
+	}
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// reopenable holds a pipe's bytes, up to the size that the store takes, so that
+// they can be both read and saved. A longer pipe can still be opened only once.
+func reopenable(in prepare.Input) prepare.Input {
+	open := in.Open
+	var held []byte
+	spent := false
+	in.Open = func() (io.ReadCloser, error) {
+		switch {
+		case spent:
+			return nil, store.ErrTooLarge
+		case held != nil:
+			return heldBytes{bytes.NewReader(held)}, nil
+		}
+		r, err := open()
+		if err != nil {
+			return nil, err
+		}
+		if f, ok := r.(fs.File); ok {
+			if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+				return r, nil
+			}
+		}
+		start, err := io.ReadAll(io.LimitReader(r, store.MaxSize+1))
+		if spent = err == nil && len(start) > store.MaxSize; spent {
+			return struct {
+				io.Reader
+				io.Closer
+			}{io.MultiReader(bytes.NewReader(start), r), r}, nil
+		}
+		_ = r.Close()
+		held = start
+		return heldBytes{bytes.NewReader(held)}, err
+	}
+	return in
+}
+
+type heldBytes struct{ *bytes.Reader }
+
+func (heldBytes) Close() error { return nil }

@@ -1,0 +1,287 @@
+package chat
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"conch.example/conch.git/pkg/engines"
+	"conch.example/conch.git/pkg/fence"
+	"conch.example/conch.git/pkg/plan"
+)
+
+// noReply stands for a reply that never began: providers refuse an empty one.
+const noReply = "(No reply.)"
+
+// turnMarkup is about what a provider wraps the two messages of a turn in.
+const turnMarkup = 32
+
+// replayed returns the turns that go with later ones: those that the provider
+// took, and those that the person stopped before it could say.
+func replayed(turns []*Turn) (kept []*Turn) {
+	proven := 0
+	for _, t := range turns {
+		switch {
+		case t.refused():
+			// The cause may lie in a stopped turn, which no provider has taken yet.
+			kept = kept[:proven]
+		case t.Status == Done || t.Reply != "":
+			kept = append(kept, t)
+			proven = len(kept)
+		case t.Status == Stopped || t.Status == Running:
+			kept = append(kept, t)
+		}
+	}
+	return kept
+}
+
+// cause is a reason that a model gets less of an earlier attachment.
+type cause int
+
+const (
+	asBefore cause = iota
+	handedOff
+	missing
+	unusable
+	crowded
+	textOnly
+	noPath
+	causes
+)
+
+// words returns what the model is told, and the person, after a list of names.
+func (c cause) words() (model, person string) {
+	switch c {
+	case handedOff:
+		return "It was sent to another provider earlier in this chat, and is not included here.", ""
+	case missing:
+		return "Its stored file is missing or damaged, so it is no longer included.", "Missing or damaged in the store, so only named to the model"
+	case unusable:
+		return "It was sent earlier as a picture or a PDF, which this model can't take.", "This model can't take what was sent of these earlier, so they are only named to it"
+	case crowded:
+		return "It was sent earlier, and is left out now to make room.", "Only named to the model from now on, to make room"
+	case textOnly:
+		return "Only its text is included: this model can't take its pictures.", "This model gets the text, but not the pictures, of"
+	case noPath:
+		return "The path that is given for it can't be opened any more.", "The agent gets the text, but can no longer open the file, of"
+	}
+	return "", ""
+}
+
+func (c cause) note(a Attachment) []byte {
+	note, _ := c.words()
+	return (&fence.Tag{Name: a.Name, Note: note}).AppendEmpty(nil)
+}
+
+// assembly is the making of one request.
+type assembly struct {
+	*work
+	turns   []*Turn // those that are replayed, and then the new one
+	moved   int     // how many of them went to another provider
+	lost    map[*sent]bool
+	reduced [causes][]Attachment
+}
+
+// assemble fits the history to the model, and makes the request. Without content,
+// only the new message has any.
+func (w *work) assemble(ctx context.Context, content bool) request {
+	a := &assembly{work: w, turns: append(replayed(w.past.Turns), w.turn), lost: map[*sent]bool{}}
+	for i, t := range a.turns {
+		if t.Engine != w.turn.Engine {
+			a.moved = i + 1
+		}
+	}
+	// What is lost shows only when it is read, and frees room for something else.
+	fit := a.fit()
+	for a.findLost(ctx, fit, content) {
+		fit = a.fit()
+	}
+
+	req := request{Request: engines.Request{Model: w.model, Dir: w.dir}, cost: fit.Cost}
+	for i := fit.Dropped; i < len(a.turns); i++ {
+		var lead []byte
+		if i > 0 && i == fit.Dropped {
+			lead = (&fence.Tag{Name: "(earlier turns)", Note: "The start of this chat is left out to make room."}).AppendEmpty(nil)
+		}
+		t := a.turns[i]
+		req.Messages = append(req.Messages, a.message(i, fit.Fates[i], lead))
+		if t != w.turn {
+			req.Messages = append(req.Messages, engines.Message{Role: engines.Assistant, Text: replyOf(t)})
+		}
+	}
+	req.notices = a.notices(fit.Dropped)
+	w.offer(&req, a.turns)
+	return req
+}
+
+func replyOf(t *Turn) string {
+	if strings.TrimSpace(t.Reply) == "" {
+		return noReply
+	}
+	return t.Reply
+}
+
+// fit returns the fates of all turns, the new one included.
+func (a *assembly) fit() plan.History {
+	can := a.model.Capabilities
+	measured := make([]plan.Turn, len(a.turns))
+	for i, t := range a.turns {
+		markup := int64(turnMarkup)
+		if len(t.sent) > 0 {
+			markup += int64(len(fence.Start) + len(fence.End))
+		}
+		measured[i].Words = plan.TextCost(t.Text).Add(plan.TextCost(t.Reply)).Add(plan.SizeCost(markup, markup))
+		for j, s := range t.sent {
+			m := s.measure()
+			m.Withheld, m.Note = i < a.moved || a.lost[s], plan.TextCost(string(handedOff.note(t.Attachments[j])))
+			measured[i].Attachments = append(measured[i].Attachments, m)
+		}
+	}
+	last := len(measured) - 1
+	next := measured[last].Words
+	var fates []plan.Fate
+	for _, m := range measured[last].Attachments {
+		fates = append(fates, m.FateFor(can))
+		next = next.Add(m.Cost(m.FateFor(can)))
+	}
+	room := can.Room()
+	if a.room > 0 {
+		room.Tokens = min(room.Tokens, a.room)
+	}
+	fit := plan.FitHistory(measured[:last], next, can, room)
+	fit.Fates = append(fit.Fates, fates)
+	return fit
+}
+
+// findLost reads what is to be sent, and reports whether more of it is lost.
+func (a *assembly) findLost(ctx context.Context, fit plan.History, content bool) (more bool) {
+	for i := fit.Dropped; i < len(a.turns); i++ {
+		for j, s := range a.turns[i].sent {
+			if fate := fit.Fates[i][j]; fate <= plan.TextOnly && !s.fresh && !a.intact(ctx, a.turns[i].Attachments[j].ID, s, content) {
+				a.lost[s], more = true, true
+			}
+		}
+	}
+	return more
+}
+
+func (a *assembly) intact(ctx context.Context, id string, s *sent, content bool) bool {
+	// Whoever deletes a stored file means it to be gone, copies and all.
+	f, _, err := a.store.OpenAttachment(ctx, id)
+	if err != nil {
+		return false
+	}
+	_ = f.Close()
+	if !s.Body && !a.canOpen(s) {
+		return false
+	}
+	return !content || !slices.ContainsFunc(s.blobs(), func(b *blob) bool { return a.load(ctx, id, b) != nil })
+}
+
+func (a *assembly) message(i int, fates []plan.Fate, lead []byte) engines.Message {
+	t := a.turns[i]
+	m := engines.Message{Role: engines.User, Text: t.Text}
+	if len(t.sent) == 0 && lead == nil {
+		return m
+	}
+	var block strings.Builder
+	block.WriteString(fence.Start)
+	block.Write(lead)
+	for j, s := range t.sent {
+		c := [...]cause{plan.Kept: asBefore, plan.TextOnly: textOnly, plan.Unusable: unusable, plan.Withheld: missing, plan.Crowded: crowded}[fates[j]]
+		switch {
+		case i < a.moved:
+			c = handedOff
+		case c == asBefore && !a.canOpen(s):
+			c = noPath
+		}
+		if fates[j] <= plan.TextOnly {
+			block.Write(s.Text.data)
+			m.HasPaths = m.HasPaths || len(s.Files) > 0 && c != noPath
+		}
+		if fates[j] == plan.Kept {
+			m.Pictures, m.PDFs = appendFiles(m.Pictures, s.Pictures), appendFiles(m.PDFs, s.PDFs)
+		}
+		if c != asBefore {
+			block.Write(c.note(t.Attachments[j]))
+			a.reduced[c] = append(a.reduced[c], t.Attachments[j])
+		}
+	}
+	block.WriteString(fence.End)
+	m.Block = block.String()
+	return m
+}
+
+func appendFiles(files []engines.File, blobs []*blob) []engines.File {
+	for _, b := range blobs {
+		files = append(files, engines.File{Name: b.Name, Type: b.Type, Data: b.data})
+	}
+	return files
+}
+
+// offered is how many attachments a notice offers to send again: the newest.
+const offered = 20
+
+func (a *assembly) notices(dropped int) (notices []Notice) {
+	add := func(kind NoticeKind, text string, about []Attachment) {
+		notices = append(notices, Notice{kind, text, about[max(0, len(about)-offered):]})
+	}
+	if a.moved > 0 && a.moved == len(a.turns)-1 {
+		text := fmt.Sprintf("This chat moves from %s to %s, which gets its words.", a.turns[a.moved-1].Engine, a.turn.Engine)
+		about := a.notResent(a.reduced[handedOff])
+		if len(about) > 0 {
+			text += " Earlier attachments are named, but not sent: " + listNames(about) + "."
+		}
+		add(AboutHandoff, text, about)
+	}
+	if last := a.past.last(); len(a.past.Turns) > 0 && !slices.Contains(a.turns, last) {
+		add(AboutHistory, fmt.Sprintf("Message %d failed, so the model does not get it.", last.Number), a.notResent(last.Attachments))
+	}
+	for c := missing; c < causes; c++ {
+		if about := a.notResent(a.reduced[c]); len(about) > 0 {
+			_, text := c.words()
+			if text += ": " + listNames(about) + "."; c == missing {
+				about = nil
+			}
+			add(AboutHistory, text, about)
+		}
+	}
+	if dropped > 0 {
+		add(AboutHistory, fmt.Sprintf("The chat is past the model's room, so it does not get the first %s.", count(dropped, "turn")), nil)
+	}
+	return notices
+}
+
+// notResent leaves out repeats, and the attachments that the new message sends.
+func (a *assembly) notResent(all []Attachment) (rest []Attachment) {
+	seen := map[string]bool{}
+	for i, at := range a.turn.Attachments {
+		seen[at.ID] = a.turn.sent[i].fresh
+	}
+	for _, at := range all {
+		if !seen[at.ID] {
+			seen[at.ID], at.Warnings = true, nil
+			rest = append(rest, at)
+		}
+	}
+	return rest
+}
+
+// isNews reports false for a notice that held for the last turn as well.
+func (w *work) isNews(n Notice) bool {
+	last := w.past.last()
+	return last.Status != Done || !slices.Contains(last.told, n.Text)
+}
+
+func listNames(all []Attachment) string {
+	const named = 5
+	var names []string
+	for _, a := range all[max(0, len(all)-named):] {
+		names = append(names, a.Name)
+	}
+	if len(all) > named {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(all)-named)
+	}
+	return strings.Join(names, ", ")
+}

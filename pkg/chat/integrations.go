@@ -1,0 +1,99 @@
+package chat
+
+import (
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"conch.example/conch.git/pkg/engines"
+)
+
+// Integration is an MCP server, with the words that call for it.
+type Integration struct {
+	engines.Integration
+	Words []string // its name, if empty
+}
+
+// Check returns an error for an entry that no agent could use.
+func (in Integration) Check() error {
+	const letters = "abcdefghijklmnopqrstuvwxyz0123456789_-"
+	switch {
+	case in.Name == "" || strings.Trim(strings.ToLower(in.Name), letters) != "":
+		return fmt.Errorf("integration %q: a name holds only letters, digits, _ and -", in.Name)
+	case (in.Command == "") == (in.URL == ""):
+		return fmt.Errorf("integration %s needs either a command or a url", in.Name)
+	case in.URL != "" && len(in.Args)+len(in.Env) > 0, in.Command != "" && len(in.Headers) > 0:
+		return fmt.Errorf("integration %s: args and env go with a command, and headers with a url", in.Name)
+	}
+	return nil
+}
+
+// NamedIn reports whether the text has one of the words, in any letter case and
+// not as part of a longer word.
+func (in Integration) NamedIn(text string) bool {
+	words := in.Words
+	if len(words) == 0 {
+		words = []string{in.Name}
+	}
+	text = plainWords(text)
+	return slices.ContainsFunc(words, func(word string) bool { return hasWord(text, plainWords(word)) })
+}
+
+func plainWords(s string) string { return strings.Join(strings.Fields(strings.ToLower(s)), " ") }
+
+func hasWord(text, word string) bool {
+	first, size := utf8.DecodeRuneInString(word)
+	last, _ := utf8.DecodeLastRuneInString(word)
+	for at := 0; word != ""; at += size {
+		i := strings.Index(text[at:], word)
+		if i < 0 {
+			break
+		}
+		at += i
+		before, _ := utf8.DecodeLastRuneInString(text[:at])
+		after, _ := utf8.DecodeRuneInString(text[at+len(word):])
+		if (!joins(before) || !joins(first)) && (!joins(last) || !joins(after)) {
+			return true
+		}
+	}
+	return false
+}
+
+// joins reports whether r makes one word with its neighbour. In scripts that are
+// written without spaces, or with particles attached, nothing does.
+func joins(r rune) bool {
+	return (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || r == '_') &&
+		!unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+}
+
+// offer hands the agent the integrations that the person's words have named in
+// these turns. They hear of each whenever they name it.
+func (w *work) offer(req *request, turns []*Turn) {
+	for _, in := range w.opt.Integrations {
+		if !slices.ContainsFunc(turns, func(t *Turn) bool { return in.NamedIn(t.Text) }) {
+			continue
+		}
+		text := fmt.Sprintf("The integration %s is offered to %s.", in.Name, w.info.Name)
+		if why := w.cantUse(in); why != "" {
+			text = fmt.Sprintf("The integration %s can't be used: %s.", in.Name, why)
+		} else {
+			req.Integrations = append(req.Integrations, in.Integration)
+		}
+		if in.NamedIn(w.turn.Text) {
+			req.notices = append(req.notices, Notice{Kind: AboutIntegration, Text: text})
+		}
+	}
+}
+
+func (w *work) cantUse(in Integration) string {
+	if !w.info.Agent {
+		return w.info.Name + " is not an agent, and only claude-code and codex take integrations"
+	}
+	if _, err := exec.LookPath(in.Command); in.Command != "" && err != nil {
+		return "its command, " + in.Command + ", is not found or can't be run"
+	}
+	return ""
+}

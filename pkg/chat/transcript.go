@@ -1,0 +1,187 @@
+package chat
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"conch.example/conch.git/pkg/engines"
+	"conch.example/conch.git/pkg/store"
+)
+
+// Transcript is a chat as it stands. Follow it on from its Seq.
+type Transcript struct {
+	store.Chat
+	Turns []*Turn `json:"turns"`
+}
+
+// Turn is a message with the latest try at its reply.
+type Turn struct {
+	Number      int          `json:"turn"`
+	Seq         int64        `json:"seq"` // of its message
+	Time        time.Time    `json:"time"`
+	Text        string       `json:"text"`
+	Attachments []Attachment `json:"attachments"`
+	Choice
+	Notices []Notice `json:"notices,omitempty"`
+	Reply   string   `json:"reply"`
+	Status  Status   `json:"status"`
+	Error   *Error   `json:"error,omitempty"`
+
+	shape *shape
+	sent  []*sent
+	told  []string
+	room  int64
+}
+
+// refused reports whether the provider turned the request down for what it held.
+func (t *Turn) refused() bool {
+	return t.Error != nil && (hasCode(t.Error, engines.Rejected) || hasCode(t.Error, engines.TooLong))
+}
+
+func (t *Transcript) last() *Turn {
+	if len(t.Turns) == 0 {
+		return &Turn{Status: Done}
+	}
+	return t.Turns[len(t.Turns)-1]
+}
+
+// Transcript reads a chat, or fails with store.ErrNotFound.
+func (s *Service) Transcript(ctx context.Context, chat string) (*Transcript, error) {
+	if _, err := s.mend(ctx, chat); err != nil {
+		return nil, err
+	}
+	return s.read(ctx, chat)
+}
+
+func (s *Service) read(ctx context.Context, chat string) (*Transcript, error) {
+	c, err := s.store.Chat(ctx, chat)
+	if err != nil {
+		return nil, err
+	}
+	events, err := s.store.Events(ctx, chat, 0, 0)
+	if err != nil {
+		return nil, err
+	}
+	all := &Transcript{Chat: c, Turns: []*Turn{}}
+	var pieces strings.Builder
+	for _, e := range events {
+		all.Seq = e.Seq
+		r, err := decode(chat, e)
+		if err != nil {
+			return nil, err
+		}
+		switch t := all.last(); r.Type {
+		case UserMessage:
+			all.Turns = append(all.Turns, &Turn{Number: r.Turn, Seq: r.Seq, Time: r.Time, Text: r.Text, Attachments: r.Attachments})
+		case TurnStarted:
+			t.Choice, t.Status, t.shape, t.sent, t.told = r.Choice, Running, r.Shape, r.Sent, r.Told
+			t.Notices, t.Reply, t.Error = nil, "", nil
+			if r.Attachments != nil {
+				t.Attachments = r.Attachments
+			}
+		case TurnNotice:
+			t.Notices = append(t.Notices, Notice{r.Kind, r.Text, r.Attachments})
+		case ReplyDelta:
+			if r.Replace {
+				pieces.Reset()
+			}
+			pieces.WriteString(r.Text)
+			t.Reply = pieces.String()
+		case TurnEnded:
+			t.Reply, t.Status, t.Error, t.room = r.Text, r.Status, r.Error, r.Room
+		}
+	}
+	return all, nil
+}
+
+// readHeld reads a chat whose turn the caller holds. A turn that has no end then
+// died with its process, and gets one.
+func (s *Service) readHeld(ctx context.Context, chat string) (*Transcript, error) {
+	all, err := s.read(ctx, chat)
+	if err != nil || all.last().Status != Running {
+		return all, err
+	}
+	t := all.last()
+	t.Status, t.Error = Interrupted, errInterrupted
+	end := record{Event: Event{Type: TurnEnded, Turn: t.Number, Text: t.Reply, Status: t.Status, Error: t.Error}}
+	// As a piece, it leaves the chat's place in the list alone.
+	all.Seq, err = s.store.AppendPiece(ctx, chat, end.entry())
+	return all, err
+}
+
+// mend ends the last turn if its process has died, and reports whether it runs.
+func (s *Service) mend(ctx context.Context, chat string) (running bool, err error) {
+	const tail = 8 // enough to look past requests to stop that came too late
+	c, err := s.store.Chat(ctx, chat)
+	if err != nil {
+		return false, err
+	}
+	events, err := s.store.Events(ctx, chat, c.Seq-tail, 0)
+	events = slices.DeleteFunc(events, func(e store.Event) bool { return e.Type == stopRequest })
+	if err != nil || len(events) > 0 && events[len(events)-1].Type == TurnEnded {
+		return false, err
+	}
+	held, err := s.store.TryTurn(ctx, chat)
+	if errors.Is(err, store.ErrTurnRunning) {
+		return true, nil
+	}
+	if err == nil {
+		defer held.Release()
+		_, err = s.readHeld(ctx, chat)
+	}
+	if errors.Is(err, store.ErrDiskFull) {
+		err = nil // The chat can still be read.
+	}
+	return false, err
+}
+
+const (
+	followPage = 256
+	// mendEvery is how soon a follower sees that another process has died.
+	mendEvery = time.Second
+)
+
+// Follow calls yield with the events whose numbers are above after, in order and
+// once each, and then with those that any process adds. It ends only with an
+// error: the context's, yield's, [ErrClosed], or store.ErrNotFound once the chat
+// is deleted.
+func (s *Service) Follow(ctx context.Context, chat string, after int64, yield func([]Event) error) error {
+	ctx, done := s.untilClosed(ctx)
+	defer done()
+	_, err := s.mend(ctx, chat)
+	for err == nil {
+		if after, err = s.page(ctx, chat, after, yield); err != nil {
+			break
+		}
+		quiet, cancel := context.WithTimeout(ctx, mendEvery)
+		if err = s.store.Wait(quiet, chat, after); err != nil && quiet.Err() != nil {
+			_, err = s.mend(ctx, chat)
+		}
+		cancel()
+	}
+	return causeOf(ctx, err)
+}
+
+func (s *Service) page(ctx context.Context, chat string, after int64, yield func([]Event) error) (last int64, err error) {
+	stored, err := s.store.Events(ctx, chat, after, followPage)
+	if err != nil {
+		return after, err
+	}
+	var events []Event
+	for _, e := range stored {
+		r, err := decode(chat, e)
+		if err != nil {
+			return after, err
+		}
+		if after = e.Seq; e.Type != stopRequest {
+			events = append(events, r.Event)
+		}
+	}
+	if len(events) == 0 {
+		return after, nil
+	}
+	return after, yield(events)
+}
