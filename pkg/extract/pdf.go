@@ -125,7 +125,7 @@ func pdfError(err error, step string) error {
 	case pdfium.TooLarge:
 		return pastLimit("%s takes more than %d MB of memory", step, pdfium.MemoryLimit>>20)
 	case pdfium.TooSlow:
-		return pastLimit("%s takes more than %.0f seconds", step, pdfium.TimeLimit.Seconds())
+		return &Error{Reason: fmt.Sprintf("%s ran past the time limit of %.0f seconds.", step, pdfium.TimeLimit.Seconds()), Err: err}
 	case pdfium.NoWorker:
 		return &Error{Reason: "The process that reads PDFs could not be started.", Err: err}
 	}

@@ -116,6 +116,11 @@ func testPDFPages(t *testing.T) {
 }
 
 func testPublicPDFs(t *testing.T) {
+	// Raised footnote marks neither break the row nor join its numbers.
+	const row = "\nPopulation 273.879.750 1 83,190,556 2 8,935,112 3 67,413,000 453\n"
+	if got := transcript(t.Context(), t, documentOf(pdfType, publicPDF(t, "google-doc-document.pdf"))); !strings.Contains(got, row) {
+		t.Errorf("no %q in\n%s", row, got)
+	}
 	wantTranscript(t, pdfType, publicPDF(t, "libreoffice-writer-password.pdf"), "<error: It needs a password.>\n")
 	wantTranscript(t, pdfType, publicPDF(t, "imagemagick-images.pdf"), "<page 1>\n<page 2>\n<page 3>\n<page 4>\n<page 5>\n<page 6>\n")
 	wantEnding(t, pdfType, publicPDF(t, "libreoffice-form.pdf"), "[Form field] First Name: Alice\n[Form field] First Name_2: Bob\n")
@@ -189,7 +194,7 @@ func testBadPDFs(t *testing.T) {
 	wantTranscript(t, pdfType, pdfOf(pdfPage{content: bomb.String()}, pdfSays("two")),
 		"--- Page 2 ---\ntwo\n<note: Reading page 1 takes more than 160 MB of memory, which is past the limit.>\n")
 	wantTranscript(t, pdfType, pdfOf(pdfSays("one"), endlessPDFPage(), endlessPDFPage()),
-		"--- Page 1 ---\none\n<error: Reading page 2 takes more than 4 seconds, which is past the limit.>\n")
+		"--- Page 1 ---\none\n<error: Reading page 2 ran past the time limit of 4 seconds.>\n")
 }
 
 func FuzzPDF(f *testing.F) {

@@ -51,10 +51,11 @@ func (e *engine) answer(request message) (reply message) {
 		}
 	}()
 	if request.verb == openFile {
+		e.heap.limit = uint64(request.b)
 		return e.open(request.a)
 	}
 	// PDFium keeps all that it has read, a scan's pictures too, until the file is closed.
-	if e.file.fetched > 32<<20 {
+	if e.file.fetched > 16<<20 {
 		e.close()
 		if reply := e.open(e.size); reply.verb != opened {
 			return message{verb: crashed, a: reply.a}
@@ -128,28 +129,6 @@ func (e *engine) read(page requests.Page) message {
 	}
 	reply.body = text
 	return reply
-}
-
-func (e *engine) pageText(page requests.Page) (text string) {
-	textPage := must(e.lib.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})).TextPage
-	if n := must(e.lib.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: textPage})).Count; n > 0 {
-		text = must(e.lib.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: textPage, Count: n})).Text
-		box := must(e.lib.FPDF_GetPageBoundingBox(&requests.FPDF_GetPageBoundingBox{Page: page})).Rect
-		left, bottom, right, top := float64(box.Left), float64(box.Bottom), float64(box.Right), float64(box.Top)
-		outside := func(i int) bool {
-			at := must(e.lib.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: textPage, Index: i}))
-			return at.X < left-1 || at.X > right+1 || at.Y < bottom-1 || at.Y > top+1
-		}
-		switch {
-		case strings.ContainsFunc(text, isRightToLeft):
-			text = e.rightToLeftText(textPage, n)
-		case outside(0) || outside(n-1):
-			// The page is cropped, or has labels that are not meant to show.
-			text = must(e.lib.FPDFText_GetBoundedText(&requests.FPDFText_GetBoundedText{TextPage: textPage, Left: left, Top: top, Right: right, Bottom: bottom})).Text
-		}
-	}
-	must(e.lib.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: textPage}))
-	return text
 }
 
 // isPicture reports whether a page with little or no text shows something else.

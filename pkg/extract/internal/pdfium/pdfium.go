@@ -66,6 +66,9 @@ const (
 	// start, which costs no time if both start at once.
 	helpedSize  = 100 << 10
 	helpedPages = 24
+	// helperMemory is the limit of each further worker. A page that needs more
+	// goes to the first, so that heavy pages are read one at a time.
+	helperMemory = 48 << 20
 	// lookahead is how many pages may wait for an earlier one.
 	lookahead = 16
 )
@@ -78,7 +81,7 @@ func Open(ctx context.Context, data io.ReaderAt, size int64, notice func(string)
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	f := &File{first: &session{data: data, size: size, notice: notice, allowance: TimeLimit}}
+	f := &File{first: &session{data: data, size: size, memory: MemoryLimit, notice: notice, allowance: TimeLimit}}
 	if size >= helpedSize {
 		pool().warmUp()
 	}
@@ -136,6 +139,9 @@ func (f *File) Pages(ctx context.Context, yield func(Page) error) error {
 				return
 			}
 			reply, err := s.ask(work, message{verb: readPage, a: n})
+			if errors.Is(err, TooLarge) && s != f.first {
+				reply, err = f.first.ask(work, message{verb: readPage, a: n})
+			}
 			lanes[n%lookahead] <- Page{Number: int(n), Text: reply.body, Picture: reply.a == 1, Err: err}
 			if errors.Is(err, TooSlow) {
 				return
@@ -145,7 +151,7 @@ func (f *File) Pages(ctx context.Context, yield func(Page) error) error {
 	running.Go(func() { read(f.first) })
 	for helpers := f.PageCount / helpedPages; helpers > 0 && pool().seatHelper(); helpers-- {
 		running.Go(func() {
-			s := &session{data: f.first.data, size: f.first.size, allowance: TimeLimit}
+			s := &session{data: f.first.data, size: f.first.size, memory: helperMemory, allowance: TimeLimit}
 			defer s.close()
 			if _, err := s.ask(work, message{verb: openFile}); err == nil {
 				read(s)

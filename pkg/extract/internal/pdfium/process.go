@@ -102,7 +102,7 @@ func (w *workers) warmUp() {
 	w.mu.Unlock()
 	if dir := cacheDir(); wanted && isWarm(dir) {
 		for range 2 {
-			if p, err := launch(warm, dir); err == nil {
+			if p, err := launch(dir); err == nil {
 				w.put(p)
 			}
 		}
@@ -113,7 +113,7 @@ func (w *workers) warmUp() {
 func (w *workers) start(ctx context.Context, notice func(string)) (*process, error) {
 	dir := cacheDir()
 	if isWarm(dir) {
-		return startProcess(ctx, warm, dir)
+		return startProcess(ctx, dir)
 	}
 	select {
 	case w.compiling <- struct{}{}:
@@ -122,7 +122,7 @@ func (w *workers) start(ctx context.Context, notice func(string)) (*process, err
 		return nil, ctx.Err()
 	}
 	if isWarm(dir) {
-		return startProcess(ctx, warm, dir)
+		return startProcess(ctx, dir)
 	}
 	sentence := "Setting up the PDF reader. This takes a second or two, the first time only."
 	if !isWritable(dir) {
@@ -131,11 +131,11 @@ func (w *workers) start(ctx context.Context, notice func(string)) (*process, err
 	if notice != nil {
 		w.noticed.Do(func() { notice(sentence) })
 	}
-	return startProcess(ctx, cold, dir)
+	return startProcess(ctx, dir)
 }
 
-func startProcess(ctx context.Context, mode, dir string) (*process, error) {
-	p, err := launch(mode, dir)
+func startProcess(ctx context.Context, dir string) (*process, error) {
+	p, err := launch(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +145,7 @@ func startProcess(ctx context.Context, mode, dir string) (*process, error) {
 	return p, nil
 }
 
-func launch(mode, dir string) (*process, error) {
+func launch(dir string) (*process, error) {
 	program, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -153,7 +153,7 @@ func launch(mode, dir string) (*process, error) {
 	if runtime.GOOS == "linux" {
 		program = "/proc/self/exe" // This outlives an upgrade that replaces the file.
 	}
-	cmd := exec.Command(program, workerFlag, mode, dir)
+	cmd := exec.Command(program, workerFlag, dir)
 	cmd.Args[0] = os.Args[0]
 	// A worker gets none of the parent's keys. It needs a second thread to notice
 	// the parent's death, and a fixed number, since a change stops the world.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"time"
 )
@@ -14,6 +15,7 @@ import (
 type session struct {
 	data   io.ReaderAt
 	size   int64
+	memory int64
 	notice func(string)
 
 	mu      sync.Mutex
@@ -51,7 +53,7 @@ func (s *session) open(ctx context.Context) (err error) {
 	if s.process != nil {
 		return nil
 	}
-	request := message{verb: openFile, a: s.size}
+	request := message{verb: openFile, a: s.size, b: s.memory}
 	if idle := pool().takeIdle(); idle != nil && idle.await(ctx) == nil {
 		s.process = idle
 		// An idle worker may have been killed, through no fault of this file.
@@ -121,9 +123,8 @@ func (s *session) converse(m message) (message, error) {
 		if reply.verb != needBlock {
 			return reply, nil
 		}
-		if s.buf == nil {
-			s.buf = make([]byte, blockSize)
-		}
+		length := int(min(max(reply.b, 0), maxFetch))
+		s.buf = slices.Grow(s.buf[:0], length)[:length]
 		n, err := io.NewSectionReader(s.data, 0, s.size).ReadAt(s.buf, reply.a)
 		if err != nil && !errors.Is(err, io.EOF) {
 			return message{}, err

@@ -12,7 +12,7 @@ type verb byte
 
 const (
 	// To a worker.
-	openFile   verb = iota // a: the file's size
+	openFile   verb = iota // a: the file's size, b: PDFium's memory limit
 	readPage               // a: the page's number
 	renderPage             // a: the page's number
 	closeFile              // gets no answer
@@ -20,7 +20,7 @@ const (
 
 	// From a worker.
 	started
-	needBlock // a: the offset of a block
+	needBlock // a: offset, b: length
 	opened    // a: pages, b: attached files; a body says that the file had to be repaired
 	pageRead  // a: 1 if the page is a picture; the body is its text
 	rendered  // the body is a PNG or JPEG

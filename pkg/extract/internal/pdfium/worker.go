@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"io"
+	"math"
 	"os"
 	"os/signal"
 	"runtime"
@@ -17,16 +18,13 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 )
 
-// A worker is this same program, started with these two arguments and the cache
-// folder. Arguments, unlike variables, are not inherited by mistake.
-const (
-	workerFlag = "--conch-pdf-worker"
-	warm, cold = "warm", "cold"
-)
+// workerFlag, and then the cache folder, make this same program a worker.
+// Arguments, unlike variables, are not inherited by mistake.
+const workerFlag = "--conch-pdf-worker"
 
 func init() {
-	if len(os.Args) == 4 && os.Args[1] == workerFlag {
-		serve(os.Args[2] == cold, os.Args[3])
+	if len(os.Args) == 3 && os.Args[1] == workerFlag {
+		serve(os.Args[2])
 	}
 }
 
@@ -36,16 +34,16 @@ func init() {
 // Compiled WebAssembly can't be preempted, so a collection that began during a
 // page that never ends would stop every goroutine, the one that notices the
 // parent's death included. The collector therefore runs only between requests.
-func serve(compile bool, cacheDir string) {
+func serve(cacheDir string) {
 	signal.Ignore(os.Interrupt) // Ctrl-C is the parent's to handle.
 	// The inbox has room for the request that follows an unanswered closeFile.
 	link := &parentLink{out: bufio.NewWriterSize(os.Stdout, 64<<10), inbox: make(chan message, 1)}
 	go link.listen()
 
-	heap := &wasmHeap{buf: make([]byte, 0, MemoryLimit)}
-	if compile {
-		debug.SetGCPercent(15) // of a heap that is mostly the untouched buffer above
-	}
+	heap := &wasmHeap{buf: make([]byte, 0, MemoryLimit), limit: MemoryLimit}
+	// Loading from the cache stays under this limit, and never waits for the
+	// collector. Compiling does not.
+	debug.SetMemoryLimit(MemoryLimit + 230<<20)
 	lib, err := load(heap, cacheDir)
 	if err != nil && cacheDir != "" {
 		// The cache is damaged, or its disk is full. The next run starts afresh.
@@ -56,16 +54,14 @@ func serve(compile bool, cacheDir string) {
 		link.send(message{verb: crashed, body: []byte(err.Error())})
 		os.Exit(1)
 	}
-	if compile {
-		debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(math.MaxInt64)
+	if totalAllocated() > 100<<20 {
 		debug.FreeOSMemory()
 	}
 	link.send(message{verb: started})
 
 	e := &engine{lib: lib, heap: heap, link: link}
-	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
-	metrics.Read(allocated)
-	collected := allocated[0].Value.Uint64()
+	collected := totalAllocated()
 	for request := range link.inbox {
 		if request.verb == closeFile {
 			e.close()
@@ -76,11 +72,18 @@ func serve(compile bool, cacheDir string) {
 		if reply.verb == crashed {
 			os.Exit(1)
 		}
-		if metrics.Read(allocated); allocated[0].Value.Uint64()-collected > 16<<20 {
+		if totalAllocated()-collected > 16<<20 {
 			runtime.GC()
-			collected = allocated[0].Value.Uint64()
+			collected = totalAllocated()
 		}
 	}
+}
+
+// totalAllocated leaves out PDFium's own memory.
+func totalAllocated() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64() - MemoryLimit
 }
 
 func load(heap *wasmHeap, cacheDir string) (gopdfium.Pdfium, error) {
@@ -94,8 +97,8 @@ func load(heap *wasmHeap, cacheDir string) (gopdfium.Pdfium, error) {
 		}
 		config = config.WithCompilationCache(cache)
 	}
-	ctx := experimental.WithCompilationWorkers(context.Background(), min(runtime.NumCPU(), 4))
-	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return heap }))
+	// Compiling on more than one core would cost 100 MB for each.
+	ctx := experimental.WithMemoryAllocator(context.Background(), experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return heap }))
 	pool, err := webassembly.Init(webassembly.Config{
 		Context: ctx, RuntimeConfig: config, MaxIdle: 1, MaxTotal: 1,
 		FSConfig: wazero.NewFSConfig(), // The default shows PDFium the whole disk.
@@ -111,14 +114,20 @@ func load(heap *wasmHeap, cacheDir string) (gopdfium.Pdfium, error) {
 // the pages in use are resident.
 type wasmHeap struct {
 	buf       []byte
+	limit     uint64
 	exhausted bool
 }
 
 func (h *wasmHeap) Reallocate(size uint64) []byte {
-	if h.exhausted = size > uint64(cap(h.buf)); h.exhausted {
+	if h.exhausted = size > h.limit; h.exhausted {
 		return nil
 	}
-	return h.buf[:size]
+	// A heavy page is worth the wait for the garbage of the start to be given back.
+	if len(h.buf) <= helperMemory/2 && size > helperMemory/2 {
+		debug.FreeOSMemory()
+	}
+	h.buf = h.buf[:size]
+	return h.buf
 }
 
 func (h *wasmHeap) Free() {}
@@ -132,7 +141,7 @@ type parentLink struct {
 func (l *parentLink) listen() {
 	in := bufio.NewReader(os.Stdin)
 	// One buffer serves, since no block is asked for until the last is used.
-	buf := make([]byte, blockSize)
+	buf := make([]byte, maxFetch)
 	for {
 		m, err := readMessage(in, buf)
 		if err != nil {
@@ -148,7 +157,7 @@ func (l *parentLink) send(m message) {
 	}
 }
 
-const blockSize = 32 << 10
+const blockSize, maxFetch = 32 << 10, 1 << 20
 
 // remoteFile reads the parent's file, and keeps the blocks that it used last.
 type remoteFile struct {
@@ -163,12 +172,17 @@ type remoteFile struct {
 func (f *remoteFile) ReadAt(p []byte, offset int64) (n int, err error) {
 	for n < len(p) {
 		at := offset + int64(n)
+		if len(p)-n > blockSize { // A picture or a font is read once, and whole.
+			data := f.fetch(at, min(len(p)-n, maxFetch))
+			if n += copy(p[n:], data); len(data) == 0 {
+				return n, io.ErrUnexpectedEOF
+			}
+			continue
+		}
 		start := at - at%blockSize
 		b := &f.blocks[start/blockSize%int64(len(f.blocks))]
 		if len(b.data) == 0 || b.offset != start {
-			f.link.send(message{verb: needBlock, a: start})
-			b.offset, b.data = start, append(b.data[:0], (<-f.link.inbox).body...)
-			f.fetched += blockSize
+			b.offset, b.data = start, append(b.data[:0], f.fetch(start, blockSize)...)
 		}
 		if at-start >= int64(len(b.data)) {
 			return n, io.ErrUnexpectedEOF
@@ -176,4 +190,11 @@ func (f *remoteFile) ReadAt(p []byte, offset int64) (n int, err error) {
 		n += copy(p[n:], b.data[at-start:])
 	}
 	return n, nil
+}
+
+// fetch gives bytes that are valid until the next call.
+func (f *remoteFile) fetch(offset int64, length int) []byte {
+	f.link.send(message{verb: needBlock, a: offset, b: int64(length)})
+	f.fetched += int64(length)
+	return (<-f.link.inbox).body
 }
