@@ -53,7 +53,7 @@ paths:
 
   /api/engines:
     get:
-      summary: Every engine, and whether it is ready. Checking may take a few seconds.
+      summary: Every engine, whether it is ready, and its models. A provider gets 4 seconds to answer.
       responses:
         "200":
           description: The engines, in the order in which to show them.
@@ -69,20 +69,6 @@ paths:
                     description: What to offer for a new chat. That is the configured engine, or else the first that is ready, which is `mock` when no other is.
                     required: [engine]
                     properties: {engine: {type: string}, model: {type: string}}
-        default: {$ref: "#/components/responses/Error"}
-  /api/engines/{name}/models:
-    get:
-      summary: An engine's models, as its provider lists them.
-      parameters: [{name: name, in: path, required: true, schema: {type: string}}]
-      responses:
-        "200":
-          description: The models.
-          content:
-            application/json:
-              schema:
-                type: object
-                required: [models]
-                properties: {models: {type: array, items: {$ref: "#/components/schemas/Model"}}}
         default: {$ref: "#/components/responses/Error"}
 
   /api/attachments:
@@ -142,9 +128,10 @@ paths:
   /api/attachments/{id}/preview:
     parameters: [{$ref: "#/components/parameters/Id"}]
     get:
-      summary: One bounded window on an attachment's text, or on a document's extracted text.
+      summary: One bounded window on an attachment's prepared text, which is decoded, extracted and masked.
       parameters:
         - {name: cursor, in: query, description: The `next` of the window before., schema: {type: string}}
+        - {name: noRedact, in: query, description: "`true` leaves keys and hidden text in.", schema: {type: boolean}}
         - {name: as, in: query, description: "`text` gives a table's source.", schema: {enum: [text]}}
       responses:
         "200":
@@ -231,23 +218,22 @@ paths:
   /api/conversations/{id}:
     parameters: [{$ref: "#/components/parameters/Id"}]
     get:
-      summary: A chat and the events of its last messages, rendered. Follow it with `Last-Event-ID` set to `lastEventId`.
+      summary: A chat and its last turns, rendered. Follow it on with `Last-Event-ID` set to the chat's `seq`.
       parameters:
         - {name: before, in: query, description: The `earlier` of the page after., schema: {type: integer}}
         - {$ref: "#/components/parameters/Limit"}
       responses:
         "200":
-          description: Up to `limit` of the person's messages, each with all that followed it, oldest first.
+          description: Up to `limit` turns, the oldest first.
           content:
             application/json:
               schema:
                 type: object
-                required: [conversation, events, lastEventId]
+                required: [conversation, turns]
                 properties:
                   conversation: {$ref: "#/components/schemas/Conversation"}
-                  events: {type: array, items: {$ref: "#/components/schemas/Event"}}
-                  lastEventId: {type: integer}
-                  earlier: {type: integer, description: Set if there are earlier messages.}
+                  turns: {type: array, items: {$ref: "#/components/schemas/Turn"}}
+                  earlier: {type: integer, description: Set if there are earlier turns. It is the number of this page's first.}
         default: {$ref: "#/components/responses/Error"}
     patch:
       summary: Rename a chat.
@@ -287,7 +273,7 @@ paths:
   /api/conversations/{id}/retry:
     parameters: [{$ref: "#/components/parameters/Id"}]
     post:
-      summary: Ask again for the reply to the last message, from the chat's engine or another.
+      summary: Ask again for the last reply, if it was stopped, failed or was interrupted, from the chat's engine or another.
       requestBody:
         content:
           application/json:
@@ -400,7 +386,7 @@ components:
         contextTokens: {type: integer}
     Engine:
       type: object
-      required: [name, title, agent, setup, capabilities, ready]
+      required: [name, title, agent, setup, capabilities, ready, models]
       properties:
         name: {type: string}
         title: {type: string}
@@ -408,7 +394,8 @@ components:
         setup: {type: string, description: How to make it ready.}
         capabilities: {$ref: "#/components/schemas/Capabilities"}
         ready: {type: boolean}
-        problem: {type: string, description: Why it is not ready.}
+        problem: {$ref: "#/components/schemas/Error", description: "Why it is not ready, or why its models can't be listed."}
+        models: {type: array, items: {$ref: "#/components/schemas/Model"}}
     Model:
       type: object
       required: [id, title, capabilities]
@@ -451,29 +438,74 @@ components:
       properties:
         kind: {enum: [cut, omitted, unread, unseen, redacted, hidden, encoding, broken], description: With the first four the model gets less than was attached.}
         text: {type: string}
+    Attached:
+      type: object
+      description: An attachment of a message, with what the model gets of it.
+      required: [id, name, kind, family, mimeType, size, pasted, status]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        kind: {$ref: "#/components/schemas/Attachment/properties/kind"}
+        family: {$ref: "#/components/schemas/Attachment/properties/family"}
+        mimeType: {type: string}
+        size: {type: integer}
+        lines: {type: integer}
+        width: {type: integer}
+        height: {type: integer}
+        pasted: {type: boolean}
+        noRedact: {type: boolean}
+        asSent: {type: boolean, description: "`conch ask` took input past the limits, so the text that was sent is stored in its place."}
+        status: {enum: [whole, cut, picture, pdf, path, note, omitted, left-out]}
+        chars: {type: integer, description: Of the text that is sent.}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
+    Notice:
+      type: object
+      description: A sentence about a turn as a whole.
+      required: [kind, text]
+      properties:
+        kind: {enum: [handoff, history, integration, engine]}
+        text: {type: string}
+        attachments:
+          type: array
+          description: Earlier ones that the model doesn't get. A message that lists their ids sends them again.
+          items: {$ref: "#/components/schemas/Attached"}
     Plan:
       type: object
-      required: [engine, model, attachments, budget]
+      required: [engine, attachments, usage, notices, prompt]
       properties:
         engine: {type: string}
         model: {type: string}
-        attachments:
-          type: array
-          items:
-            type: object
-            required: [id, status]
-            properties:
-              id: {type: string}
-              status: {enum: [whole, cut, picture, pdf, path, note, omitted, left-out]}
-              chars: {type: integer}
-              warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
-        budget:
+        attachments: {type: array, items: {$ref: "#/components/schemas/Attached"}}
+        usage:
           type: object
-          description: Characters of attached text, and how many this model has room for; 0 is no bound.
-          required: [used, total]
-          properties: {used: {type: integer}, total: {type: integer}}
-        notices: {type: array, items: {type: string}, description: "Sentences about the chat as a whole, such as a handoff."}
-        prompt: {type: string}
+          description: A maximum of 0 is none.
+          required: [chars, maxChars, tokens, maxTokens]
+          properties:
+            chars: {type: integer, description: Of the attachments' text.}
+            maxChars: {type: integer, description: "The budget, or less for a small model."}
+            tokens: {type: integer, description: "Of the whole request with its history, estimated."}
+            maxTokens: {type: integer, description: "The context, less the room for the reply."}
+        notices: {type: array, items: {$ref: "#/components/schemas/Notice"}}
+        problem: {$ref: "#/components/schemas/Error", description: "Why the engine could not be asked about the model. The plan is by its built-in limits, and a send would fail."}
+        prompt: {type: string, description: Empty unless it was asked for.}
+    Status: {enum: [running, done, stopped, failed, interrupted]}
+    Turn:
+      type: object
+      description: A message with the latest try at its reply.
+      required: [turn, seq, time, text, attachments, reply, status, nodes]
+      properties:
+        turn: {type: integer, description: "Its number, from 1."}
+        seq: {type: integer, description: Of its message. A hit belongs to the last turn whose `seq` is not above the hit's.}
+        time: {type: string, format: date-time}
+        text: {type: string}
+        attachments: {type: array, items: {$ref: "#/components/schemas/Attached"}}
+        engine: {type: string}
+        model: {type: string}
+        notices: {type: array, items: {$ref: "#/components/schemas/Notice"}}
+        reply: {type: string, description: Its Markdown.}
+        nodes: {type: array, description: "The reply, rendered.", items: {$ref: "#/components/schemas/Node"}}
+        status: {$ref: "#/components/schemas/Status"}
+        error: {$ref: "#/components/schemas/Error"}
     Conversation:
       type: object
       required: [id, title, engine, model, created, used, seq]
@@ -501,14 +533,32 @@ components:
           properties: {before: {type: string}, match: {type: string}, after: {type: string}}
     Event:
       type: object
-      description: Every event has `type`, `seq` and `time`. `user.message` has `text` and `attachments`.
-      required: [type, seq, time]
+      description: |
+        A turn is a message, a start, any notices and pieces, and an end. A retry starts it again, in
+        place of all since its message. Pieces are kept only until the next start, so the numbers of
+        earlier turns have holes; the end has the whole reply.
+
+        | `type` | Has |
+        |---|---|
+        | `user.message` | `text`, `attachments` |
+        | `turn.started` | `engine`, `model`; on a retry, `attachments` as this model gets them |
+        | `turn.notice` | `kind`, `text`, perhaps `attachments` |
+        | `reply.delta` | The next piece in `text` or, with `replace`, all so far; perhaps `render` |
+        | `turn.ended` | `status`, the whole reply in `text`, perhaps `error` and `render` |
+      required: [type, seq, time, turn, text]
       properties:
-        type: {type: string}
-        seq: {type: integer}
+        type: {enum: [user.message, turn.started, turn.notice, reply.delta, turn.ended]}
+        seq: {type: integer, description: The event's id.}
         time: {type: string, format: date-time}
+        turn: {type: integer}
         text: {type: string}
-        attachments: {type: array, items: {$ref: "#/components/schemas/Attachment"}}
+        attachments: {type: array, items: {$ref: "#/components/schemas/Attached"}}
+        engine: {type: string}
+        model: {type: string}
+        kind: {$ref: "#/components/schemas/Notice/properties/kind"}
+        replace: {type: boolean}
+        status: {$ref: "#/components/schemas/Status"}
+        error: {$ref: "#/components/schemas/Error"}
         render: {$ref: "#/components/schemas/Patch"}
     Patch:
       type: object

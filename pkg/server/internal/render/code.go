@@ -1,0 +1,124 @@
+package render
+
+import (
+	"strings"
+	"time"
+
+	"github.com/alecthomas/chroma/v3"
+	"github.com/alecthomas/chroma/v3/lexers"
+)
+
+// Highlighting runs regular expressions that backtrack, so it gets only so much
+// time. What it has not reached by then stays plain.
+const (
+	replyPatience  = 500 * time.Millisecond
+	windowPatience = 200 * time.Millisecond
+)
+
+type highlighter struct {
+	deadline time.Time
+}
+
+func newHighlighter(patience time.Duration) highlighter {
+	return highlighter{time.Now().Add(patience)}
+}
+
+// block highlights the code of a fenced block.
+func (h highlighter) block(language, code string) []Node {
+	if language == "" || time.Now().After(h.deadline) {
+		return h.runs(nil, code)
+	}
+	return h.runs(lexers.Get(language), code)
+}
+
+// runs cuts code into strings and spans, none of which goes on past a line end.
+// Together they are exactly the code, whatever the lexer does.
+func (h highlighter) runs(lexer chroma.Lexer, code string) []Node {
+	var out []Node
+	class, from, to := "", 0, 0
+	flush := func() {
+		for line := range strings.Lines(code[from:to]) {
+			if class == "" {
+				out = append(out, line)
+			} else {
+				out = append(out, &Element{Attributes{Tag: "span", Class: class}, []Node{line}})
+			}
+		}
+		from = to
+	}
+	extend := func(next string, size int) {
+		if next != class {
+			flush()
+			class = next
+		}
+		to += size
+	}
+	h.tokenise(lexer, code, func(t chroma.Token) bool {
+		// A lexer may add a line end after the last line.
+		value := t.Value[:min(len(t.Value), len(code)-to)]
+		if !strings.HasPrefix(code[to:], value) {
+			return false
+		}
+		extend(classOf(t.Type), len(value))
+		return true
+	})
+	extend("", len(code)-to)
+	flush()
+	return out
+}
+
+func (h highlighter) tokenise(lexer chroma.Lexer, code string, yield func(chroma.Token) bool) {
+	if lexer == nil {
+		return
+	}
+	// A lexer reports a match that takes too long by panicking.
+	defer func() { _ = recover() }()
+	tokens, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, code)
+	if err != nil {
+		return
+	}
+	for t := range tokens {
+		if !yield(t) || time.Now().After(h.deadline) {
+			return
+		}
+	}
+}
+
+// classOf sorts the many types of token into the few that get a colour.
+func classOf(t chroma.TokenType) string {
+	switch t {
+	case chroma.KeywordType, chroma.NameClass, chroma.NameException:
+		return "type"
+	case chroma.NameFunction, chroma.NameFunctionMagic, chroma.NameDecorator:
+		return "function"
+	case chroma.NameBuiltin, chroma.NameBuiltinPseudo, chroma.KeywordConstant:
+		return "builtin"
+	case chroma.NameTag:
+		return "tag"
+	case chroma.NameAttribute, chroma.NameProperty:
+		return "attribute"
+	case chroma.NameVariable, chroma.NameVariableGlobal, chroma.NameVariableInstance, chroma.NameConstant:
+		return "variable"
+	case chroma.OperatorWord, chroma.CommentPreproc:
+		return "keyword"
+	case chroma.GenericInserted:
+		return "inserted"
+	case chroma.GenericDeleted:
+		return "deleted"
+	case chroma.GenericHeading, chroma.GenericSubheading:
+		return "heading"
+	}
+	switch {
+	case t.InCategory(chroma.Keyword):
+		return "keyword"
+	case t.InSubCategory(chroma.LiteralString):
+		return "string"
+	case t.InSubCategory(chroma.LiteralNumber):
+		return "number"
+	case t.InCategory(chroma.Comment):
+		return "comment"
+	case t.InCategory(chroma.Operator):
+		return "operator"
+	}
+	return ""
+}

@@ -1,0 +1,214 @@
+package render
+
+import (
+	"encoding/json"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	gfm "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/parser"
+)
+
+const (
+	// maxMarkdown is the size past which a reply is shown as plain text. It is
+	// twice what the most talkative model can write.
+	maxMarkdown = 1 << 20
+	// maxDepth is the nesting past which elements give way to their text.
+	maxDepth = 40
+)
+
+var markdownParser = sync.OnceValue(func() parser.Parser {
+	return parser.New(parser.WithExtensions(extension.NewGFMParser()))
+})
+
+// Markdown renders GitHub's flavour of Markdown. Raw HTML stays text, a link
+// that is not http, https or mailto loses its target, and an image becomes a link.
+func Markdown(text string) []Node {
+	if len(text) > maxMarkdown {
+		return []Node{element("pre", text)}
+	}
+	c := converter{source: []byte(text), code: newHighlighter(replyPatience).block}
+	return c.children(nil, markdownParser().Parse(c.source))
+}
+
+// converter turns a parsed document into nodes.
+type converter struct {
+	source []byte
+	code   func(language, code string) []Node
+	depth  int
+	inLink bool
+}
+
+func (c converter) children(out []Node, parent ast.Node) []Node {
+	// The parser cuts text at each character that might have been syntax.
+	var run strings.Builder
+	flush := func() {
+		if run.Len() > 0 {
+			out = append(out, run.String())
+			run.Reset()
+		}
+	}
+	for n := range parent.Children() {
+		t, ok := n.(*ast.Text)
+		if !ok {
+			flush()
+			out = c.node(out, n)
+			continue
+		}
+		run.WriteString(t.Value.Value(c.source))
+		// Models write verse and addresses with single line ends, and mean them.
+		if t.SoftLineBreak() || t.HardLineBreak() {
+			flush()
+			out = append(out, element("br"))
+		}
+	}
+	flush()
+	return out
+}
+
+// node appends what stands for n, which may be any number of nodes.
+func (c converter) node(out []Node, n ast.Node) []Node {
+	switch n := n.(type) {
+	case *ast.CodeBlock:
+		pre := element("pre")
+		pre.Language, _ = n.Language(c.source)
+		pre.Children = c.code(pre.Language, strings.TrimSuffix(n.Value.Str(c.source), "\n"))
+		return append(out, pre)
+	case *ast.HTMLBlock:
+		return append(out, brokenLines(n.Value.Str(c.source)))
+	case *ast.RawHTML:
+		return append(out, n.Value.Str(c.source))
+	case *ast.CodeSpan:
+		return append(out, element("code", n.Value.Value(c.source)))
+	case *ast.AutoLink:
+		label := n.Label.Value(c.source)
+		if a := c.link(n.Destination.Value(c.source)); a != nil {
+			a.Children = []Node{label}
+			return append(out, a)
+		}
+		return append(out, label)
+	}
+	e := c.container(n)
+	if e == nil || c.depth >= maxDepth {
+		return c.children(out, n)
+	}
+	c.depth++
+	c.inLink = c.inLink || e.Tag == "a"
+	if e.Children = c.children(e.Children, n); e.Tag == "a" && len(e.Children) == 0 {
+		e.Children = []Node{e.Href}
+	}
+	return append(out, e)
+}
+
+// container returns the element around n's children, or nil if they stand alone.
+func (c converter) container(n ast.Node) *Element {
+	switch n := n.(type) {
+	case *ast.Paragraph:
+		return paragraph(n)
+	case *ast.Heading:
+		return element("h" + strconv.Itoa(n.Level))
+	case *ast.ThematicBreak:
+		return element("hr")
+	case *ast.Blockquote:
+		return element("blockquote")
+	case *ast.List:
+		return list(n)
+	case *ast.ListItem:
+		return listItem(n)
+	case *ast.Emphasis:
+		return element("em")
+	case *ast.Strong:
+		return element("strong")
+	case *gfm.Strikethrough:
+		return element("del")
+	case *ast.Link:
+		return c.link(n.Destination.Value(c.source))
+	case *ast.Image:
+		a := c.link(n.Destination.Value(c.source))
+		if a != nil {
+			a.Class = "image"
+		}
+		return a
+	case *gfm.Table:
+		return element("table")
+	case *gfm.TableHeader:
+		return element("thead")
+	case *gfm.TableBody:
+		return element("tbody")
+	case *gfm.TableRow:
+		return element("tr")
+	case *gfm.TableCell:
+		return cell(n)
+	}
+	return nil
+}
+
+func paragraph(n *ast.Paragraph) *Element {
+	if l, ok := n.Parent().Parent().(*ast.List); ok && l.IsTight {
+		return nil
+	}
+	return element("p")
+}
+
+func list(n *ast.List) *Element {
+	if !n.IsOrdered() {
+		return element("ul")
+	}
+	ol := element("ol")
+	if n.Start != 1 {
+		ol.Start = json.Number(strconv.Itoa(n.Start))
+	}
+	return ol
+}
+
+func listItem(n *ast.ListItem) *Element {
+	status, ok := extension.TaskStatusOf(n)
+	if !ok {
+		return element("li")
+	}
+	box := element("input")
+	box.Checked = status != extension.TaskStatusActive
+	return element("li", box)
+}
+
+func cell(n *gfm.TableCell) *Element {
+	e := element("td")
+	if _, ok := n.Parent().Parent().(*gfm.TableHeader); ok {
+		e.Tag = "th"
+	}
+	if n.Alignment != gfm.AlignNone {
+		e.Class = n.Alignment.String()
+	}
+	return e
+}
+
+// link returns an empty link, or nil for a target that is not safe to follow.
+func (c converter) link(target string) *Element {
+	u, err := url.Parse(target)
+	if err != nil || c.inLink {
+		return nil
+	}
+	// Without a host, a browser takes "http:/api" for a path on the gateway.
+	if web := u.Scheme == "http" || u.Scheme == "https"; !(web && u.Host != "" || u.Scheme == "mailto") {
+		return nil
+	}
+	a := element("a")
+	a.Href = u.Scheme + target[len(u.Scheme):]
+	return a
+}
+
+// brokenLines returns a paragraph that keeps the text's line ends.
+func brokenLines(text string) *Element {
+	p := element("p")
+	for line := range strings.Lines(strings.TrimRight(text, "\r\n")) {
+		if len(p.Children) > 0 {
+			p.Children = append(p.Children, element("br"))
+		}
+		p.Children = append(p.Children, strings.TrimRight(line, "\r\n"))
+	}
+	return p
+}

@@ -1,0 +1,102 @@
+package render
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"strings"
+)
+
+// The bounds of a window on a table.
+const (
+	tableBytes   = 256 << 10
+	tableRows    = 200
+	tableCells   = 5000
+	tableColumns = 500
+)
+
+// separators are the usual ones. Of two that fit as well, the earlier wins,
+// because commas are the likeliest to stand inside a cell.
+const separators = "\t;|,"
+
+// Table returns the rows of CSV or TSV from a cursor on. It finds the separator
+// in the first rows.
+func Table(r io.ReaderAt, at Cursor) (Window, error) {
+	data, more, err := readWindow(r, 0, tableBytes)
+	if err != nil {
+		return Window{}, err
+	}
+	separator, skip := findSeparator(data)
+	if at.Offset = max(at.Offset, int64(skip)); at.Offset > 0 {
+		if data, more, err = readWindow(r, at.Offset, tableBytes); err != nil {
+			return Window{}, err
+		}
+	}
+	w := Window{Type: "table", First: at.Before + 1, Separator: string(separator)}
+	rows := newRows(data, separator)
+	end, cells := int64(0), 0
+	for len(w.Rows) < tableRows && cells < tableCells {
+		row, err := rows.Read()
+		if err != nil {
+			// Only empty lines are left.
+			end = rows.InputOffset()
+			break
+		}
+		if more && rows.InputOffset() == int64(len(data)) {
+			// The window may end inside this row.
+			if len(w.Rows) == 0 {
+				w.Note = fmt.Sprintf("Row %d is longer than %d KB, or has a quote that is never closed. The source shows the rest.", w.First, tableBytes>>10)
+				return w, nil
+			}
+			break
+		}
+		if len(row) > tableColumns {
+			row, w.Note = row[:tableColumns], fmt.Sprintf("Only the first %d columns are shown.", tableColumns)
+		}
+		w.Rows, cells, end = append(w.Rows, row), cells+len(row), rows.InputOffset()
+	}
+	if more || len(bytes.Trim(data[end:], "\r\n")) > 0 {
+		w.Next = Cursor{at.Offset + end, at.Before + int64(len(w.Rows))}
+	}
+	return w, nil
+}
+
+func newRows(data []byte, separator rune) *csv.Reader {
+	rows := csv.NewReader(bytes.NewReader(data))
+	rows.Comma, rows.FieldsPerRecord, rows.LazyQuotes = separator, -1, true
+	return rows
+}
+
+// findSeparator returns the separator that gives the most rows of one width, or
+// the one that a first line such as Excel's "sep=;" names, with that line's size.
+func findSeparator(head []byte) (separator rune, skip int) {
+	line, _, ended := bytes.Cut(head, []byte("\n"))
+	named, ok := strings.CutPrefix(strings.TrimSuffix(string(line), "\r"), "sep=")
+	if ok && ended && len(named) == 1 && strings.Contains(separators, named) {
+		return rune(named[0]), len(line) + 1
+	}
+	separator, best := ',', 0
+	for _, candidate := range separators {
+		if agree := rowsOfOneWidth(head, candidate); agree > best {
+			separator, best = candidate, agree
+		}
+	}
+	return separator, 0
+}
+
+func rowsOfOneWidth(head []byte, separator rune) (most int) {
+	const sample = 50
+	rows, widths := newRows(head, separator), map[int]int{}
+	for range sample {
+		row, err := rows.Read()
+		if err != nil {
+			break
+		}
+		if len(row) > 1 {
+			widths[len(row)]++
+			most = max(most, widths[len(row)])
+		}
+	}
+	return most
+}
