@@ -344,9 +344,9 @@ components:
           properties: {chars: {type: integer}, lines: {type: integer}}
         pictures:
           type: object
-          description: A picture past `bytes` or `side` is scaled to `scaleTo` pixels before its upload.
-          required: [bytes, side, scaleTo]
-          properties: {bytes: {type: integer}, side: {type: integer}, scaleTo: {type: integer}}
+          description: A picture past `bytes` or `side` is scaled to `scaleTo` pixels before its upload. One that is more than `tileRatio` times as long as wide is better left for the gateway to cut into tiles.
+          required: [bytes, side, scaleTo, tileRatio]
+          properties: {bytes: {type: integer}, side: {type: integer}, scaleTo: {type: integer}, tileRatio: {type: integer}}
         budget:
           type: object
           description: Characters of attached text in one message. Zero is no bound.

@@ -2,7 +2,7 @@
 // tree of text and a few harmless elements, never HTML.
 //
 // [Markdown] renders a whole reply and [Stream] a growing one. [Text] and
-// [Table] give one bounded window on a file of any size.
+// [Table] give one bounded window on a long text.
 package render
 
 import (

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/csv"
 	"fmt"
-	"io"
 	"strings"
 )
 
@@ -22,17 +21,11 @@ const separators = "\t;|,"
 
 // Table returns the rows of CSV or TSV from a cursor on. It finds the separator
 // in the first rows.
-func Table(r io.ReaderAt, at Cursor) (Window, error) {
-	data, more, err := readWindow(r, 0, tableBytes)
-	if err != nil {
-		return Window{}, err
-	}
-	separator, skip := findSeparator(data)
-	if at.Offset = max(at.Offset, int64(skip)); at.Offset > 0 {
-		if data, more, err = readWindow(r, at.Offset, tableBytes); err != nil {
-			return Window{}, err
-		}
-	}
+func Table(text string, at Cursor) Window {
+	head, _ := excerpt(text, 0, tableBytes)
+	separator, skip := findSeparator(head)
+	at.Offset = max(at.Offset, int64(skip))
+	data, more := excerpt(text, at.Offset, tableBytes)
 	w := Window{Type: "table", First: at.Before + 1, Separator: string(separator)}
 	rows := newRows(data, separator)
 	end, cells := int64(0), 0
@@ -47,7 +40,7 @@ func Table(r io.ReaderAt, at Cursor) (Window, error) {
 			// The window may end inside this row.
 			if len(w.Rows) == 0 {
 				w.Note = fmt.Sprintf("Row %d is longer than %d KB, or has a quote that is never closed. The source shows the rest.", w.First, tableBytes>>10)
-				return w, nil
+				return w
 			}
 			break
 		}
@@ -59,7 +52,7 @@ func Table(r io.ReaderAt, at Cursor) (Window, error) {
 	if more || len(bytes.Trim(data[end:], "\r\n")) > 0 {
 		w.Next = Cursor{at.Offset + end, at.Before + int64(len(w.Rows))}
 	}
-	return w, nil
+	return w
 }
 
 func newRows(data []byte, separator rune) *csv.Reader {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/alecthomas/chroma/v3/lexers"
@@ -53,11 +52,8 @@ func (c *Cursor) UnmarshalText(text []byte) error {
 
 // Text returns the lines of UTF-8 text from a cursor on, highlighted as the
 // file's name suggests.
-func Text(r io.ReaderAt, name string, at Cursor) (Window, error) {
-	data, more, err := readWindow(r, at.Offset, textBytes)
-	if err != nil {
-		return Window{}, err
-	}
+func Text(text, name string, at Cursor) Window {
+	data, more := excerpt(text, at.Offset, textBytes)
 	end, lines := 0, int64(0)
 	for ; lines < textLines; lines++ {
 		i := bytes.IndexByte(data[end:], '\n')
@@ -79,26 +75,23 @@ func Text(r io.ReaderAt, name string, at Cursor) (Window, error) {
 	}
 	code := strings.ReplaceAll(string(data[:end]), "\r\n", "\n")
 	w.Lines = splitLines(newHighlighter(windowPatience).runs(lexer, code))
-	return w, nil
+	return w
 }
 
-// readWindow reads up to size bytes of whole characters, and reports whether
-// more follow. A carriage return that ends a line alone becomes a line feed.
-func readWindow(r io.ReaderAt, offset int64, size int) (data []byte, more bool, err error) {
-	data = make([]byte, size+1)
-	n, err := r.ReadAt(data, offset)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, false, err
-	}
-	for i, b := range data[:min(n, size)] {
-		if b == '\r' && data[i+1] != '\n' {
+// excerpt returns up to size bytes of whole characters, and reports whether more
+// follow. A carriage return that ends a line alone becomes a line feed.
+func excerpt(text string, offset int64, size int) (data []byte, more bool) {
+	text = text[min(offset, int64(len(text))):]
+	data = []byte(text[:min(size, len(text))])
+	for i, b := range data {
+		if b == '\r' && !strings.HasPrefix(text[i+1:], "\n") {
 			data[i] = '\n'
 		}
 	}
-	if n <= size {
-		return data[:n], false, nil
+	if len(text) <= size {
+		return data, false
 	}
-	return bytes.TrimSuffix(sniff.WholeCharacters(data[:size]), []byte("\r")), true, nil
+	return bytes.TrimSuffix(sniff.WholeCharacters(data), []byte("\r")), true
 }
 
 // splitLines groups runs by line, and drops the line ends.

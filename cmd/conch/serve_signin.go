@@ -1,0 +1,80 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"conch.example/conch.git/pkg/server"
+	"conch.example/conch.git/pkg/store"
+)
+
+func newServeLinkCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "link",
+		Short:   "Print a new sign-in link for the running gateway",
+		Long:    "Print a link that signs one browser in to the running gateway, within a day.",
+		Example: "  conch serve link",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return runServeLink(cmd.Context(), a) },
+	}
+}
+
+func runServeLink(ctx context.Context, a *app) error {
+	notServing := withHint(errors.New("the gateway is not running"), "start it with 'conch serve', which prints a link too")
+	s, err := a.openExistingStore(ctx)
+	if errors.Is(err, store.ErrNoStore) {
+		return notServing
+	} else if err != nil {
+		return err
+	}
+	defer s.Close()
+	addr, err := s.Gateway()
+	if err != nil {
+		return err
+	}
+	if addr == "" {
+		return notServing
+	}
+	return a.printLink(ctx, s, addr)
+}
+
+func (a *app) printLink(ctx context.Context, s *store.Store, addr string) error {
+	link, err := server.Link(ctx, s, addr, server.LinkLife)
+	if err != nil {
+		return err
+	}
+	if isTerminal(a.stdout) {
+		a.tell("this link signs one browser in:")
+	}
+	_, err = fmt.Fprintln(a.stdout, link)
+	return err
+}
+
+func newServeSignOutCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "sign-out",
+		Short: "Sign every browser out",
+		Long: `Sign every browser out, and void the links that were not used yet, whether or
+not the gateway is running. CONCH_TOKEN stays good.`,
+		Example: "  conch serve sign-out && conch serve link",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return runServeSignOut(cmd.Context(), a) },
+	}
+}
+
+func runServeSignOut(ctx context.Context, a *app) error {
+	// A mistyped CONCH_HOME must not pass for a sign-out, so no store is an error.
+	s, err := a.openExistingStore(ctx)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	if err := s.SignOutAll(ctx); err != nil {
+		return err
+	}
+	a.tell("every browser is signed out")
+	return nil
+}

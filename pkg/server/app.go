@@ -1,0 +1,82 @@
+package server
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	_ "embed"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"path"
+	"strings"
+	"time"
+
+	"conch.example/conch.git/pkg/server/web"
+	"conch.example/conch.git/pkg/store"
+)
+
+// protocol is the version of the API.
+const protocol = 7
+
+// appPolicy allows no inline script or style, and nothing from another origin.
+const appPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; font-src 'self'; " +
+	"img-src 'self' blob: data:; media-src 'self' blob:; frame-src 'self'; worker-src 'self'; manifest-src 'self'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+//go:embed openapi.yaml
+var openAPI []byte
+
+func describe(w http.ResponseWriter, _ *http.Request) error {
+	w.Header().Set("Content-Type", "application/yaml")
+	_, _ = w.Write(openAPI)
+	return nil
+}
+
+func (s *Server) info(w http.ResponseWriter, _ *http.Request) error {
+	return writeJSON(w, object{
+		"protocol": protocol,
+		"version":  s.Version,
+		"limits": object{
+			"attachments":     store.MaxAttachments,
+			"attachmentBytes": store.MaxSize,
+			"unsentBytes":     int64(store.MaxUnsent),
+			"requestBytes":    messageJSON,
+			"titleChars":      maxTitle,
+			"uploadSeconds":   store.UploadLife / time.Second,
+			"draftSeconds":    store.DraftLife / time.Second,
+			"linkSeconds":     s.times.link / time.Second,
+		},
+		"pasteFold": object{"chars": 1000, "lines": 20},
+		"pictures":  object{"bytes": 5 * store.MB, "side": 8000, "scaleTo": 4096, "tileRatio": 3},
+		"budget":    s.Chat.Budget,
+	})
+}
+
+func serveApp(w http.ResponseWriter, r *http.Request) error {
+	name := cmp.Or(strings.TrimPrefix(r.URL.Path, "/"), "index.html")
+	data, err := fs.ReadFile(web.Files, name)
+	if err != nil {
+		return errNoRoute
+	}
+	h := w.Header()
+	if r.Method != http.MethodGet && r.Method != http.MethodHead {
+		h.Set("Allow", "GET, HEAD")
+		return errMethod
+	}
+	// Windows' registry can give these any type, and a browser insists on the right one.
+	switch path.Ext(name) {
+	case ".js":
+		h.Set("Content-Type", "text/javascript; charset=utf-8")
+	case ".css":
+		h.Set("Content-Type", "text/css; charset=utf-8")
+	case ".svg":
+		h.Set("Content-Type", "image/svg+xml")
+	}
+	h.Set("Content-Security-Policy", appPolicy)
+	h.Set("Cross-Origin-Opener-Policy", "same-origin")
+	h.Set("Cache-Control", "no-cache")
+	h.Set("ETag", fmt.Sprintf(`"%.12x"`, sha256.Sum256(data)))
+	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))
+	return nil
+}
