@@ -75,11 +75,11 @@ func (b *bundle) open(name string) (io.Reader, uint64) {
 		b.fail(fmt.Errorf("%q is missing", name))
 	case f.Flags&1 != 0:
 		b.fail(locked())
-	default:
+	case f.UncompressedSize64 > maxUnpacked:
+		// Of a sheet that is only very large, the start can still be read.
 		b.fail(checkRatio(f.CompressedSize64, f.UncompressedSize64))
-		b.fail(b.unpacked.add(openCost))
 	}
-	if b.err != nil {
+	if b.fail(b.unpacked.add(openCost)); b.err != nil {
 		return strings.NewReader(""), 0
 	}
 	packed, err := f.Open()

@@ -24,16 +24,24 @@ func readEPUB(b *bundle) {
 			b.fail(&Error{Reason: "It is locked against copying (DRM)."})
 		}
 	}
+	missing := false
 	for i := 0; i < len(chapters) && b.err == nil; i++ {
-		r, _ := b.open(chapters[i])
-		b.writeHTML(r, true)
+		if b.has(chapters[i]) {
+			r, _ := b.open(chapters[i])
+			b.writeHTML(r, true)
+		} else {
+			missing = true
+		}
 		b.progress(i+1, len(chapters))
+	}
+	if missing {
+		b.fail(&Error{Reason: "Some of its chapters are missing."})
 	}
 }
 
 // readSpine writes a book's title and authors, and returns its chapters in order.
 func readSpine(b *bundle, root string) (chapters []string) {
-	pages := map[string]string{}
+	pages, listed := map[string]string{}, map[string]bool{}
 	b.parse(root, func(x *xmlScanner) {
 		for name := range x.descendants() {
 			switch string(name) {
@@ -43,12 +51,14 @@ func readSpine(b *bundle, root string) (chapters []string) {
 				b.labelled("Author", oneLine(string(x.text())))
 			case "item":
 				if kind := x.str("media-type"); strings.Contains(kind, "xml") || strings.Contains(kind, "html") {
-					page := resolve(root, x.str("href"))
+					// Some books list each anchor in a page as a chapter.
+					page, _, _ := strings.Cut(resolve(root, x.str("href")), "#")
 					b.keep(len(page))
 					pages[b.keepString(x.attr("id"))] = page
 				}
 			case "itemref":
-				if page := pages[x.str("idref")]; page != "" && b.keep(entryCost) {
+				if page := pages[x.str("idref")]; page != "" && !listed[page] && b.keep(entryCost) {
+					listed[page] = true
 					chapters = append(chapters, page)
 				}
 			}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -120,6 +121,12 @@ func (w *htmlWriter) children(n *html.Node) {
 	}
 }
 
+func citesNote(n *html.Node) bool {
+	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool {
+		return strings.Contains(a.Val, "noteref") || strings.Contains(a.Val, "footnote-ref")
+	})
+}
+
 func isHidden(n *html.Node) bool {
 	_, hidden := htmlAttr(n, "hidden")
 	style, _ := htmlAttr(n, "style")
@@ -158,6 +165,8 @@ func (w *htmlWriter) element(n *html.Node) {
 		// A link inside the document leads nowhere for a model.
 		if link, _ := htmlAttr(n, "href"); strings.Contains(link, "://") || strings.HasPrefix(link, "mailto:") || strings.HasPrefix(link, "tel:") {
 			w.look.link = strings.TrimSpace(link)
+		} else if citesNote(n) {
+			w.look.marks |= raised
 		}
 	case "b", "strong":
 		w.look.marks |= bold

@@ -22,19 +22,23 @@ type markdown struct {
 
 // A flow is a run of blocks: the document, or a cell, note or box in it.
 type flow struct {
-	captured, inCell bool
-	text             []byte
-	started, inList  bool
-	indents          []int // of the list items that are open
+	inCell          bool
+	text            []byte
+	nesting         int
+	started, inList bool
+	indents         []int // of the list items that are open
 }
 
 // capture returns what fill writes, in place of sending it.
 func (m *markdown) capture(inCell bool, fill func()) string {
 	outer := m.flow
-	m.flow = flow{captured: true, inCell: inCell}
+	m.flow = flow{nesting: outer.nesting + 1, inCell: inCell}
 	fill()
 	text := strings.TrimSuffix(string(m.text), "\n")
-	m.flow = outer
+	if m.flow = outer; m.nesting > 1 {
+		// Each level copies the text again.
+		m.hold(len(text))
+	}
 	return text
 }
 
@@ -50,7 +54,7 @@ func (m *markdown) put(prefix, text string, isItem bool) {
 	}
 	m.text = append(append(append(m.text, prefix...), text...), '\n')
 	m.started, m.inList = true, isItem
-	if !m.captured {
+	if m.nesting == 0 {
 		m.write(m.text)
 		m.text = m.text[:0]
 		m.putNotes()

@@ -8,9 +8,9 @@ import (
 const (
 	maxListLevels = 10
 	bullet        = "-"
-	// maxPattern bounds a list's label and a cell's number format. Word and Excel
-	// allow less.
-	maxPattern = 512
+	// maxPattern bounds the bytes of a list's label and of a number format, which
+	// Excel keeps to 255 characters.
+	maxPattern = 400
 )
 
 // A listLevel says how one level of a list is labelled. The zero value is a bullet.

@@ -59,7 +59,11 @@ func (s *formatSection) appendDate(dst []byte, serial float64, from1904 bool) []
 	if serial < 0 && s.index('y') < 0 && s.index('m') < 0 && s.index('d') < 0 {
 		dst, serial = append(dst, '-'), -serial
 	}
+	// A time is rounded to what is shown of it, but a bare date never up to the next day.
 	unit := math.Pow10(s.decimals)
+	if s.index('n') < 0 && s.index('s') < 0 && s.index('S') < 0 {
+		unit = 1000
+	}
 	millis := int64(math.Round(serial*secondsADay*unit)) * int64(1000/unit)
 	shift := int64(-unixEpochSerial)
 	if from1904 {

@@ -60,8 +60,9 @@ func (s *sink) keep(n int) bool {
 	return s.err == nil
 }
 
-// keepString copies p for the rest of the document.
+// keepString copies a name for the rest of the document.
 func (s *sink) keepString(p []byte) string {
+	p = p[:min(len(p), 2*maxPattern)]
 	s.keep(len(p) + entryCost)
 	return string(p)
 }

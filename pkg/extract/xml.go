@@ -13,6 +13,9 @@ const (
 	// maxToken bounds one tag, or one run of text between tags.
 	maxToken      = 16 << 20
 	maxAttributes = 1000
+	// maxValue is as much of an attribute as is read. One may be looked up for
+	// every paragraph.
+	maxValue = 8 << 10
 )
 
 var errBadXML = errors.New("malformed XML")
@@ -291,7 +294,7 @@ func (x *xmlScanner) text() []byte {
 func (x *xmlScanner) attr(name string) []byte {
 	for i := range x.attributes {
 		if a := &x.attributes[i]; string(a.name) == name {
-			return unescapeXML(a.value)
+			return unescapeXML(a.value[:min(len(a.value), maxValue)])
 		}
 	}
 	return nil
