@@ -75,8 +75,9 @@ func (b *bundle) open(name string) (io.Reader, uint64) {
 		b.fail(fmt.Errorf("%q is missing", name))
 	case f.Flags&1 != 0:
 		b.fail(locked())
-	case f.UncompressedSize64 > maxUnpacked:
-		// Of a sheet that is only very large, the start can still be read.
+	case f.UncompressedSize64 > 4*ratioFloor:
+		// A smaller one may be a real sheet of like rows, whose start is still
+		// read before the meter stops it.
 		b.fail(checkRatio(f.CompressedSize64, f.UncompressedSize64))
 	}
 	if b.fail(b.unpacked.add(openCost)); b.err != nil {

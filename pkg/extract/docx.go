@@ -68,7 +68,8 @@ func (d *docx) readNotes(kind, member string) {
 				text = commentBy(author, "", text)
 			}
 			d.keep(len(id) + len(text) + entryCost)
-			d.noteTexts[kind+id], d.held = text, 0
+			d.noteTexts[kind+id] = text
+			d.release()
 		}
 	})
 	d.found = found

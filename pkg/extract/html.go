@@ -1,22 +1,13 @@
 package extract
 
 import (
-	"bytes"
 	"context"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
-)
-
-// A page of HTML is held in memory as a tree.
-const (
-	maxHTML     = 16 << 20
-	maxHTMLTags = 400_000
 )
 
 // htmlToMarkdown converts a page in UTF-8. The result is valid UTF-8 that ends
@@ -32,28 +23,11 @@ func htmlToMarkdown(ctx context.Context, r io.Reader) ([]byte, error) {
 	return text, err
 }
 
-var selfClosingTag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<(a|b|i|em|strong|code|pre|sup|sub|s|del|div|span|p|title|script|style|textarea|iframe|noscript|h[1-6])(\s[^<>]*)?/>`)
-})
-
 // writeHTML lays a page out as a word processor's file would be, so that cells,
 // escapes and limits are the same for both.
 func (m *markdown) writeHTML(r io.Reader, isXML bool) {
-	page, err := io.ReadAll(io.LimitReader(r, maxHTML+1))
-	if m.fail(err); len(page) > maxHTML || bytes.Count(page, []byte("<")) > maxHTMLTags {
-		m.fail(pastLimit("It holds a page of HTML with more than %d MB or 400,000 tags", maxHTML>>20))
-	}
-	if m.err != nil {
-		return
-	}
-	if isXML {
-		// To an HTML parser, <title/> would run to the end of the page.
-		page = selfClosingTag().ReplaceAll(page, []byte("<$1$2></$1>"))
-	}
-	root, err := html.ParseWithOptions(bytes.NewReader(page), html.ParseOptionEnableScripting(false))
-	if err != nil {
-		// Any bytes are HTML: only the parser's own bound on nesting can fail.
-		m.fail(tooDeep())
+	root, err := parseHTML(r, isXML)
+	if m.fail(err); m.err != nil {
 		return
 	}
 	w := htmlWriter{markdown: m, line: line{sink: m.sink}}
@@ -137,8 +111,8 @@ func (w *htmlWriter) element(n *html.Node) {
 	if isHidden(n) {
 		return
 	}
-	switch n.Data {
-	case "head", "script", "style", "template", "iframe", "rp", "rt", "annotation", "annotation-xml":
+	switch strings.TrimPrefix(n.Data, inert) {
+	case "template", "rp", "rt", "annotation", "annotation-xml":
 		return
 	case "p", "div", "section", "article", "aside", "header", "footer", "nav", "main", "figure", "figcaption",
 		"dl", "dt", "dd", "address", "center", "details", "summary", "fieldset", "hr", "caption", "tr", "td", "th":

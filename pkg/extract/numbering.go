@@ -63,7 +63,7 @@ func (c *listCounter) next(style *listStyle, level int) string {
 		i++
 		of := int(own.pattern[i] - '1')
 		format := style[of].format
-		if own.arabic {
+		if own.arabic && format != "01" {
 			format = "1"
 		}
 		label.WriteString(listNumber(c.value[of], format))

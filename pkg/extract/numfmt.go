@@ -14,6 +14,7 @@ import (
 type numberFormat struct {
 	sections []formatSection // for numbers
 	forText  []formatToken
+	tokens   int // in its longest section
 }
 
 type formatSection struct {
@@ -81,6 +82,7 @@ func parseNumberFormat(code string) *numberFormat {
 			code = code[s.scan(code):]
 		}
 		code, more = strings.CutPrefix(code, ";")
+		f.tokens = max(f.tokens, len(s.tokens))
 		if s.index('@') >= 0 {
 			f.forText = s.tokens
 		} else if len(f.sections) < 3 {

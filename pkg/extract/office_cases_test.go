@@ -79,6 +79,7 @@ func officeCases() []officeCase {
 
 		{"epub self-closing tags", epubOf(`<html><head><title/><script src="a"/></head><body><a id="x"/><h2>One</h2><p>a` + "\n" + ` b<a epub:type="noteref" href="#n">1</a></p><p hidden="">no</p></body></html>`), "## One\n\na b<sup>1</sup>\n"},
 		{"epub lists and code", epubOf(`<ol start="3"><li><p>a_b</p><ul><li>c</li></ul></li><li>d</li></ol><pre>x &lt; y` + "\n  z</pre><blockquote><p>q</p><p>r</p></blockquote>"), "3. a_b\n    - c\n4. d\n\n```\nx < y\n  z\n```\n\n> q\n>\n> r\n"},
+		{"epub unclosed formatting ends with its paragraph", epubOf(`<p><b id="1"><font>a<p>b &amp;lt; <<u>i> <![CDATA[<c>]]>`), "**a**\n\nb &lt; <i> <c>\n"},
 		{"epub tables", epubOf(`<table><tr><td rowspan="2">a|b</td><td><ul><li>x</li><li>y</li></ul></td></tr><tr><td>2</td></tr></table>`), "| a\\|b | - x<br>- y |\n| --- | --- |\n|  | 2 |\n"},
 	}
 }

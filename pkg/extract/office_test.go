@@ -168,6 +168,7 @@ func TestOfficeRefusals(t *testing.T) {
 		{"deep HTML", epubOf(nest("<blockquote>", "</blockquote>")), "nested more than"},
 		{"many tags", epubOf(strings.Repeat("<br>", 500_000)), "400,000 tags"},
 		{"a wide span", docxOf(`<tbl><tr><tc><tcPr><gridSpan val="99999999999"/></tcPr></tc></tr></tbl>`), "larger than 32 MB"},
+		{"many wide spans", docxOf(strings.Repeat(`<tbl><tr><tc><gridSpan val="300000"/></tc></tr></tbl><p><r><t>x</t></r></p>`, 100)), "times its size"},
 		{"many spaces", odfOf("text", `<p><s c="2000000000"/></p>`), "larger than 32 MB"},
 		{"a repeated row in a text", odfOf("text", `<table><table-row number-rows-repeated="999999999"><table-cell><p>x</p></table-cell></table-row></table>`), "larger than 32 MB"},
 		{"a repeated row", odsOf(`<table-row number-rows-repeated="999999999"><table-cell><p>x</p></table-cell></table-row>`), "16,777,216 rows"},

@@ -15,6 +15,8 @@ const (
 	// maxKept bounds what stays in memory for a whole document: shared strings,
 	// styles and notes.
 	maxKept = 96 << 20
+	// maxHeldBack bounds the headings and labels before a document's first text.
+	maxHeldBack = 1 << 20
 	// entryCost is a generous guess at the memory of one entry in a map.
 	entryCost = 160
 )
@@ -24,7 +26,7 @@ const (
 // reader unwinds with no checks of its own.
 type sink struct {
 	yield func(Part) error
-	meter *meter // of the text, which repeats can make far longer than the XML
+	meter *meter // of the work, which repeats can make far more than the XML
 	buf   []byte
 	err   error
 	// found counts the pieces of the document's own text. Until there is one,
@@ -52,6 +54,15 @@ func (s *sink) hold(n int) bool {
 	return s.err == nil
 }
 
+// release ends what hold counted.
+func (s *sink) release() {
+	s.spend(s.held)
+	s.held = 0
+}
+
+// spend counts work, in bytes handled.
+func (s *sink) spend(n int) { s.fail(s.meter.add(n)) }
+
 // keep is hold for memory that is in use until the document's end.
 func (s *sink) keep(n int) bool {
 	if s.kept += n; s.kept > maxKept {
@@ -69,8 +80,8 @@ func (s *sink) keepString(p []byte) string {
 
 // write takes whole lines.
 func (s *sink) write(lines []byte) {
-	s.held = 0
-	if s.err != nil || s.found == 0 && !s.keep(len(lines)) {
+	s.release()
+	if s.spend(len(lines)); s.err != nil || s.found == 0 && len(s.buf) > maxHeldBack {
 		return
 	}
 	if s.buf = append(s.buf, lines...); len(s.buf) >= chunkSize {
@@ -84,10 +95,6 @@ func (s *sink) flush() {
 	}
 	text := s.buf
 	s.buf = s.buf[:0]
-	if err := s.meter.add(len(text)); err != nil {
-		s.fail(err)
-		return
-	}
 	s.fail(s.yield(Part{Kind: Text, Text: cleanText(text)}))
 }
 

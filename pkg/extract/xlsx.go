@@ -160,6 +160,9 @@ func (w *xlsx) readCell(x *xmlScanner) []byte {
 		if len(w.formula) > 0 && (len(w.value) == 0 || w.uncalculated && string(w.value) == "0") {
 			return w.formula
 		}
+		if format != nil {
+			w.spend(format.tokens)
+		}
 		w.shown = format.appendValue(w.shown[:0], w.value, w.from1904)
 		return w.shown
 	}
@@ -215,6 +218,6 @@ func (w *xlsx) readDrawing(x *xmlScanner, s *sheet, rels relations) {
 		case "Fallback":
 			x.skip()
 		}
-		w.held = 0
+		w.release()
 	}
 }
