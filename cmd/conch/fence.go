@@ -9,6 +9,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -70,6 +71,11 @@ func (o *fenceOptions) run(ctx context.Context, a *app, args []string) (err erro
 			}
 		}
 		out, o.gather.Walk.Output = file, append(o.gather.Walk.Output, file.info)
+	}
+	if o.gather.Recursive {
+		// Files pass through a heap so small that it would be collected every few
+		// of them. This raises the floor, and is never touched, so it takes no memory.
+		defer runtime.KeepAlive(make([]byte, 12<<20))
 	}
 	widenPipe(out)
 	widenPipe(a.stdin)

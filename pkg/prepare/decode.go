@@ -174,17 +174,18 @@ func infer(chunk []byte) string {
 			sample = append(sample, line...)
 		}
 	}
-	// The detector orders equal scores by chance. At 10 or less, it says only
-	// that the bytes are possible in an encoding.
-	const usual = "windows-1252"
-	best, score := usual, 10
+	// The scores of a few lines are close to chance, so another encoding must
+	// lead the commonest one clearly. The detector orders equal scores by chance.
+	const usual, lead = "windows-1252", 15
+	best, score := usual, lead
 	results, _ := chardet.NewTextDetector().DetectAll(sample)
 	for _, r := range results {
 		enc, name := lookup(r.Charset)
-		if enc == nil || strings.HasPrefix(name, "utf-") {
-			continue
+		if name == usual {
+			r.Confidence += lead
 		}
-		if r.Confidence > score || r.Confidence == score && best != usual && (name == usual || name < best) {
+		ahead := r.Confidence > score || r.Confidence == score && best != usual && (name == usual || name < best)
+		if ahead && enc != nil && !strings.HasPrefix(name, "utf-") {
 			best, score = name, r.Confidence
 		}
 	}

@@ -2,7 +2,7 @@ package prepare
 
 import (
 	"fmt"
-	"hash/maphash"
+	"hash/crc32"
 	"io"
 
 	"conch.example/conch.git/pkg/redact"
@@ -18,7 +18,7 @@ func (r *reader) text(in Input, src *source, item *Item, clean bool) error {
 	item.Texts = []*Text{&c.text}
 	var prints *fingerprints
 	if src.at != nil && r.opt.Keep == 0 && item.Size > heldOfFile {
-		prints = &fingerprints{seed: maphash.MakeSeed()}
+		prints = new(fingerprints)
 		c.spillAt, c.spill = 1, func() (*Long, error) {
 			return &Long{again: func(w io.Writer) error { return r.again(in, item.Size, prints, dec.changed || c.text.Changed, w) }}, nil
 		}
@@ -57,16 +57,13 @@ func (r *reader) text(in Input, src *source, item *Item, clean bool) error {
 	return nil
 }
 
-// fingerprints holds a hash of each chunk of a file. The tag that goes ahead of
+// fingerprints holds a checksum of each chunk of a file. The tag that goes ahead of
 // a body was made from the first reading, so the second must find the same.
-type fingerprints struct {
-	seed   maphash.Seed
-	hashes []uint64
-}
+type fingerprints []uint32
 
 func (f *fingerprints) add(chunk []byte) {
 	if f != nil {
-		f.hashes = append(f.hashes, maphash.Bytes(f.seed, chunk))
+		*f = append(*f, crc32.ChecksumIEEE(chunk))
 	}
 }
 
@@ -89,12 +86,12 @@ func (r *reader) again(in Input, size int64, prints *fingerprints, changed bool,
 	info, _ := sniff.Head(src.buffered(), in.Name, in.Claim)
 	dec, filter := decoder{given: r.opt.Encoding}, redact.Filter{}
 	dec.start(src, info.Kind == sniff.Text)
-	for _, hash := range prints.hashes {
+	for _, hash := range *prints {
 		chunk, last, err := src.next()
 		if err != nil {
 			return err
 		}
-		if maphash.Bytes(prints.seed, chunk) != hash {
+		if crc32.ChecksumIEEE(chunk) != hash {
 			return fmt.Errorf("%s was rewritten while it was being read", in.Name)
 		}
 		if changed {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/segmentio/asm/ascii"
+
 	"conch.example/conch.git/pkg/redact"
 )
 
@@ -113,10 +115,16 @@ func (s *Stretch) append(text []byte, marks []redact.Mark) {
 // of the pieces add up.
 func Chars(p []byte) int64 {
 	n := len(p)
-	for ; len(p) >= 8; p = p[8:] {
-		// A byte that goes on with a character is 10xxxxxx.
+	if ascii.Valid(p) {
+		return int64(n)
+	}
+	// A byte that goes on with a character is 10xxxxxx. Four words' flags share one count.
+	flags := func(p []byte) uint64 {
 		w := binary.LittleEndian.Uint64(p)
-		n -= bits.OnesCount64(w &^ (w << 1) & 0x8080808080808080)
+		return w &^ (w << 1) & 0x8080808080808080
+	}
+	for ; len(p) >= 32; p = p[32:] {
+		n -= bits.OnesCount64(flags(p[:8]) | flags(p[8:16])>>1 | flags(p[16:24])>>2 | flags(p[24:32])>>3)
 	}
 	for _, b := range p {
 		if !utf8.RuneStart(b) {
