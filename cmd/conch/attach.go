@@ -130,16 +130,16 @@ func (o *attachOptions) inputs(a *app, args []string) (iter.Seq[prepare.Input], 
 	if e, ok := errors.AsType[*gather.Error](err); ok && e.Usage {
 		return nil, usageError(e.Advice, "%w", e.Err)
 	}
-	if err == nil && !readsStdin(a, append([]string{g.FilesFrom}, args...)) {
+	if err == nil && missesStdin(a, append([]string{g.FilesFrom}, args...)) {
 		a.hint("standard input is a pipe that was not read; add - to attach it too")
 	}
 	return inputs, err
 }
 
-// readsStdin reports false if standard input is a pipe that none of args names.
-func readsStdin(a *app, args []string) bool {
+// missesStdin reports whether standard input is a pipe that none of args names.
+func missesStdin(a *app, args []string) bool {
 	stdin := statStream(a.stdin)
-	return stdin == nil || stdin.Mode()&fs.ModeNamedPipe == 0 || slices.ContainsFunc(args, func(arg string) bool {
+	return stdin != nil && stdin.Mode()&fs.ModeNamedPipe != 0 && !spentPipe(a.stdin) && !slices.ContainsFunc(args, func(arg string) bool {
 		return arg == "-" || arg == "/dev/stdin" || arg == "/dev/fd/0"
 	})
 }
