@@ -1,7 +1,123 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"fmt"
+	"strings"
 
-func newEnginesCommand(_ *app) *cobra.Command {
-	return &cobra.Command{Use: "engines", Hidden: true}
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"conch.example/conch.git/pkg/engines/catalog"
+	"conch.example/conch.git/pkg/plan"
+)
+
+type enginesOptions struct {
+	json bool
+}
+
+func newEnginesCommand(a *app) *cobra.Command {
+	var opts enginesOptions
+	cmd := &cobra.Command{
+		Use:   "engines [ENGINE]",
+		Short: "Show which engines are ready, or list one engine's models",
+		Long: `Show which engines are ready, what each takes, and how to set up the rest.
+Given an engine, list its models, with whether each sees pictures.
+
+An engine with a key counts as ready: the key is not tried until it is used.`,
+		Example: `  conch engines
+  conch engines ollama
+  conch engines --json | jq -r 'select(.ready).name'`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx, stop := interruptible(cmd.Context())
+			defer stop()
+			if len(args) == 1 {
+				return runModels(ctx, a, opts, args[0])
+			}
+			return runEngines(ctx, a, opts)
+		},
+	}
+	cmd.Flags().BoolVar(&opts.json, "json", false, "print one JSON object a line")
+	return cmd
+}
+
+func runEngines(ctx context.Context, a *app, opts enginesOptions) error {
+	statuses, err := catalog.Check(ctx, catalog.All(a.getenv))
+	if err != nil {
+		return err
+	}
+	if opts.json {
+		return printJSONLines(a, statuses)
+	}
+	// The advice is too long for a column on a terminal.
+	below := isTerminal(a.stdout)
+	var advice strings.Builder
+	t := a.newTable("ENGINE", "STATE", "TAKES")
+	for _, s := range statuses {
+		row := []string{s.Name, "ready", takes(s.Capabilities)}
+		if !s.Ready {
+			row[1] = "not ready"
+			if below {
+				fmt.Fprintf(&advice, "\n%s: %s\n  %s\n", s.Name, s.Reason, s.Hint)
+			} else {
+				row = append(row, s.Reason, s.Hint)
+			}
+		}
+		t.row(row...)
+	}
+	if err := t.flush(); err != nil {
+		return err
+	}
+	_, err = fmt.Fprint(a.stdout, printable(advice.String()))
+	return err
+}
+
+func runModels(ctx context.Context, a *app, opts enginesOptions, name string) error {
+	engine, err := catalog.Find(a.getenv, name)
+	if err != nil {
+		return usageError("'conch engines' shows which are ready", "%v", err)
+	}
+	models, err := engine.Models(ctx)
+	if err != nil {
+		return err
+	}
+	if opts.json {
+		return printJSONLines(a, models)
+	}
+	t := a.newTable("MODEL", "TAKES", "CONTEXT", "TITLE")
+	for _, m := range models {
+		tokens, title := "-", m.Title
+		if n := m.Capabilities.ContextTokens; n > 0 {
+			tokens = humanize.Comma(int64(n))
+		}
+		if m.Default && m.ID != "default" {
+			title += " (default)"
+		}
+		t.row(m.ID, takes(m.Capabilities), tokens, title)
+	}
+	return t.flush()
+}
+
+func printJSONLines[T any](a *app, rows []T) error {
+	for _, row := range rows {
+		if err := a.printJSON(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func takes(c plan.Capabilities) string {
+	kinds := "text"
+	if c.Images {
+		kinds += ", pictures"
+	}
+	if c.PDF {
+		kinds += ", PDFs"
+	}
+	if c.Paths {
+		kinds += ", files by path"
+	}
+	return kinds
 }

@@ -52,6 +52,8 @@ type Model struct {
 	Title        string            `json:"title"`
 	Default      bool              `json:"default,omitempty"`
 	Capabilities plan.Capabilities `json:"capabilities"`
+	// ReplyTokens is the longest reply to ask for, where the provider wants a limit.
+	ReplyTokens int `json:"replyTokens,omitempty"`
 }
 
 // Request is one turn: the history, then the person's new message.

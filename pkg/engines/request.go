@@ -14,13 +14,19 @@ func (m Message) Prompt() string {
 	return strings.TrimSuffix(m.Block, "\n") + "\n\n" + m.Text
 }
 
+// Empty reports whether a message holds nothing but white space, as a reply
+// that was stopped at once may. Providers refuse such a message.
+func (m Message) Empty() bool {
+	return len(m.Pictures)+len(m.PDFs) == 0 && strings.TrimSpace(m.Block) == "" && strings.TrimSpace(m.Text) == ""
+}
+
 // Check refuses a request that holds what its model can't take. Some providers
 // drop such a file without a word, so every engine checks before it sends.
 func (r Request) Check(engine string) error {
 	refuse := func(format string, args ...any) error {
 		return &Error{Engine: engine, Code: Rejected, Message: fmt.Sprintf(format, args...), Advice: "fit the request to the model's capabilities"}
 	}
-	if len(r.Messages) == 0 || r.Messages[len(r.Messages)-1].Role != User {
+	if n := len(r.Messages); n == 0 || r.Messages[n-1].Role != User || r.Messages[n-1].Empty() {
 		return refuse("the request doesn't end with a message from the person")
 	}
 	can := r.Model.Capabilities

@@ -7,13 +7,22 @@ import (
 	"strings"
 
 	"conch.example/conch.git/pkg/engines"
+	"conch.example/conch.git/pkg/engines/anthropic"
+	"conch.example/conch.git/pkg/engines/claudecode"
+	"conch.example/conch.git/pkg/engines/codex"
 	"conch.example/conch.git/pkg/engines/mock"
+	"conch.example/conch.git/pkg/engines/ollama"
+	"conch.example/conch.git/pkg/engines/openai"
+	"conch.example/conch.git/pkg/engines/openrouter"
 )
 
 // All returns every engine, set up from the variables that getenv gives, in
 // the order in which to show them. The mock engine is the last.
-func All(_ func(string) string) []engines.Engine {
-	return []engines.Engine{mock.New()}
+func All(getenv func(string) string) []engines.Engine {
+	return []engines.Engine{
+		claudecode.New(getenv), codex.New(getenv), anthropic.New(getenv),
+		openrouter.New(getenv), openai.New(getenv), ollama.New(getenv), mock.New(),
+	}
 }
 
 // Find returns the engine with this name, or an [*UnknownError].

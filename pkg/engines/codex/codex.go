@@ -1,0 +1,182 @@
+// Package codex delivers requests to the Codex CLI, the program "codex" on
+// PATH, with the sign-in and provider that the person has there. Its reads are
+// held to the chat's folder, and it keeps no copy of the chat.
+package codex
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"conch.example/conch.git/pkg/engines"
+	"conch.example/conch.git/pkg/engines/internal/agent"
+	"conch.example/conch.git/pkg/engines/internal/turn"
+)
+
+const (
+	name    = "codex"
+	program = "codex"
+	setup   = "Install Codex (npm install -g @openai/codex) and run 'codex login'."
+	signIn  = "run 'codex login'"
+)
+
+// Engine is the codex engine.
+type Engine struct {
+	getenv func(string) string
+	listed turn.Memo[[]entry]
+}
+
+// New returns the engine, set up from the variables that getenv gives.
+func New(getenv func(string) string) *Engine { return &Engine{getenv: getenv} }
+
+// Info describes the engine.
+func (*Engine) Info() engines.Info {
+	return engines.Info{Name: name, Title: "Codex", Agent: true, Setup: setup, Capabilities: entry{}.capabilities()}
+}
+
+// install is Codex as the person has set it up.
+type install struct {
+	turn.Provider
+	path   string
+	home   string // CODEX_HOME
+	config config
+	env    []string
+}
+
+// provider is patient, since Codex says nothing until a message is whole.
+func (e *Engine) provider() turn.Provider {
+	return turn.Provider{Name: name, KeyAdvice: signIn + ", or check the key of its provider", Patience: 10 * time.Minute, Getenv: e.getenv}
+}
+
+func (e *Engine) find(integrations []engines.Integration) (*install, error) {
+	in := &install{Provider: e.provider(), home: agent.Folder(e.getenv, "CODEX_HOME", ".codex")}
+	var ok bool
+	if in.path, ok = agent.Find(e.getenv, program); !ok {
+		return nil, in.NotReady("the program codex is not on PATH", setup)
+	}
+	if in.home == "" {
+		return nil, in.NotReady("can't find Codex's own folder", "set HOME or CODEX_HOME")
+	}
+	var err error
+	if in.config, err = readConfig(in.home); err != nil {
+		return nil, in.NotReady(err.Error(), "fix the file")
+	}
+	provider := in.config.provider()
+	in.env = agent.Environment(e.getenv, provider.variables()...)
+	if e.getenv("CODEX_HOME") != "" {
+		in.env = append(in.env, "CODEX_HOME="+in.home)
+	}
+	in.Secrets = agent.Secrets(in.env, integrations).WithURL(provider.BaseURL).With(provider.Token, e.getenv(provider.EnvKey))
+	return in, nil
+}
+
+// ask runs one of Codex's short commands, away from the working folder, whose
+// settings it would read.
+func (in *install) ask(ctx context.Context, args ...string) ([]byte, error) {
+	scratch, err := agent.NewScratch("")
+	if err != nil {
+		return nil, err
+	}
+	defer scratch.Remove()
+	return agent.Command{Path: in.path, Args: args, Env: in.env, Dir: scratch.Work}.Output(ctx)
+}
+
+// Ready checks that Codex is signed in, or has the key of its own provider.
+func (e *Engine) Ready(ctx context.Context) error {
+	in, err := e.find(nil)
+	if err != nil {
+		return err
+	}
+	return in.ready(ctx)
+}
+
+func (in *install) ready(ctx context.Context) error {
+	switch p := in.config.provider(); {
+	case p.EnvKey != "" && in.Getenv(p.EnvKey) == "":
+		return in.NotReady(p.EnvKey+" is not set", "set it: the provider in Codex's config.toml takes its key from there")
+	case !p.NeedsSignIn, in.Getenv("CODEX_API_KEY") != "":
+		return nil
+	}
+	_, err := in.ask(ctx, "login", "status")
+	if exit, ok := errors.AsType[*agent.ExitError](err); ok {
+		if strings.Contains(exit.Stderr, "Not logged in") {
+			return in.NotReady("Codex is not signed in", signIn)
+		}
+		return in.NotReady(exit.Error(), signIn)
+	}
+	return in.Wrap(ctx, err)
+}
+
+// Send runs Codex for one turn. The reply comes a whole message at a time.
+func (e *Engine) Send(ctx context.Context, req engines.Request, emit func(engines.Event)) error {
+	in, err := e.find(req.Integrations)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(agent.CheckModel(in.Provider, cmp.Or(req.Model.ID, agent.DefaultModel)), in.ready(ctx)); err != nil {
+		return err
+	}
+	return in.Run(ctx, req, emit, func(ctx context.Context, t *turn.Turn) error {
+		box := in.confine(ctx, req, t)
+		for {
+			err := in.exec(ctx, req, box, t)
+			// Codex won't start without a server that it was told to wait for.
+			broken, why := brokenIntegration(err, in.config, req.Integrations)
+			if broken < 0 {
+				return err
+			}
+			t.Notice("Codex can't use the integration %s: %s", req.Integrations[broken].Name, why)
+			req.Integrations = slices.Delete(slices.Clone(req.Integrations), broken, broken+1)
+		}
+	})
+}
+
+func (in *install) exec(ctx context.Context, req engines.Request, box sandbox, t *turn.Turn) error {
+	scratch, err := agent.NewScratch(req.Dir)
+	if err != nil {
+		return err
+	}
+	defer scratch.Remove()
+	for i, f := range pictures(req) {
+		if err := os.WriteFile(filepath.Join(scratch.Work, pictureName(i, f)), f.Data, 0o600); err != nil {
+			return err
+		}
+	}
+	var profile string
+	if len(req.Integrations) > 0 {
+		path, err := writeProfile(in.home, in.config, req.Integrations)
+		if err != nil {
+			return err
+		}
+		defer os.Remove(path)
+		profile = strings.TrimSuffix(filepath.Base(path), profileSuffix)
+	}
+	cmd := agent.Command{
+		Path: in.path, Args: arguments(req, in.config, box, profile), Env: in.env, Dir: scratch.Work,
+		Stdin: []byte(prompt(req, installedSkills(in.home, agent.Home(in.Getenv)))),
+	}
+	return cmd.Lines(ctx, (&reader{Provider: in.Provider, turn: t}).line)
+}
+
+// Show writes the command line and its input. It doesn't start Codex, so it
+// shows the confinement that a current version gets.
+func (e *Engine) Show(w io.Writer, req engines.Request) error {
+	home := agent.Folder(e.getenv, "CODEX_HOME", ".codex")
+	config, _ := readConfig(home) // Send reports a broken file.
+	var profile string
+	if len(req.Integrations) > 0 {
+		profile = "conch"
+	}
+	if err := (agent.Command{Args: arguments(req, config, heldTo(req), profile)}).Show(w, program); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintln(w, prompt(req, installedSkills(home, agent.Home(e.getenv))))
+	return err
+}

@@ -1,0 +1,145 @@
+package codex
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"conch.example/conch.git/pkg/engines"
+	"conch.example/conch.git/pkg/engines/internal/agent"
+)
+
+const profileSuffix = ".config.toml"
+
+// config is what Conch must know of Codex's own settings.
+type config struct {
+	Model     string              `toml:"model"`
+	Context   int                 `toml:"model_context_window"`
+	Provider  string              `toml:"model_provider"`
+	Providers map[string]provider `toml:"model_providers"`
+	Servers   map[string]any      `toml:"mcp_servers"`
+}
+
+type provider struct {
+	BaseURL     string            `toml:"base_url"`
+	EnvKey      string            `toml:"env_key"`
+	EnvHeaders  map[string]string `toml:"env_http_headers"`
+	Token       string            `toml:"experimental_bearer_token"`
+	NeedsSignIn bool              `toml:"requires_openai_auth"`
+	onAWS       bool
+}
+
+// systemFolder holds an administrator's settings and skills.
+func systemFolder() string {
+	if runtime.GOOS == "windows" {
+		return filepath.Join(os.Getenv("PROGRAMDATA"), "OpenAI", "Codex")
+	}
+	return "/etc/codex"
+}
+
+func readConfig(home string) (c config, err error) {
+	for _, dir := range []string{systemFolder(), home} {
+		path := filepath.Join(dir, "config.toml")
+		data, err := os.ReadFile(path)
+		if err != nil || dir == "" {
+			continue // What Conch can't read, Codex can't either.
+		}
+		if err := toml.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &c); err != nil {
+			if at, ok := errors.AsType[*toml.DecodeError](err); ok {
+				line, _ := at.Position()
+				return c, fmt.Errorf("%s: line %d: %w", path, line, err)
+			}
+			return c, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	return c, nil
+}
+
+func (c config) provider() provider {
+	if c.Provider == "" || c.Provider == "openai" {
+		return provider{NeedsSignIn: true}
+	}
+	p := c.Providers[c.Provider]
+	p.onAWS = strings.HasPrefix(c.Provider, "amazon-bedrock")
+	return p
+}
+
+// variables lists what Codex needs of the environment. OPENAI_API_KEY is there
+// only if the provider names it: it may be another server's key.
+func (p provider) variables() []string {
+	names := strings.Fields("CODEX_API_KEY CODEX_ACCESS_TOKEN CODEX_CA_CERTIFICATE CODEX_SQLITE_HOME CODEX_OSS_* OPENAI_ORGANIZATION OPENAI_PROJECT")
+	if p.onAWS {
+		names = append(names, "AWS_*")
+	}
+	return append(slices.AppendSeq(names, maps.Values(p.EnvHeaders)), p.EnvKey)
+}
+
+// serverName keeps an integration apart from a server of the person's own,
+// whose settings Codex would merge into it.
+func (c config) serverName(in engines.Integration) string {
+	name := agent.ServerName(in)
+	for c.Servers[name] != nil {
+		name = "conch_" + name
+	}
+	return name
+}
+
+// writeProfile writes integrations where Codex reads settings from a file: as
+// -c flags, their secrets would show in the list of processes.
+func writeProfile(home string, c config, integrations []engines.Integration) (path string, err error) {
+	type server struct {
+		Command string            `toml:"command,omitempty"`
+		Args    []string          `toml:"args,omitempty"`
+		Env     map[string]string `toml:"env,omitempty"`
+		URL     string            `toml:"url,omitempty"`
+		Headers map[string]string `toml:"http_headers,omitempty"`
+		// Required makes Codex wait for the server before it asks the model.
+		Required bool `toml:"required"`
+		// Nobody is there to approve a call; naming the integration was the approval.
+		Approval string `toml:"default_tools_approval_mode"`
+	}
+	servers := map[string]server{}
+	for _, in := range integrations {
+		s := server{Command: in.Command, Args: in.Args, Env: in.Env}
+		if in.URL != "" {
+			s = server{URL: in.URL, Headers: in.Headers}
+		}
+		s.Required, s.Approval = true, "approve"
+		servers[c.serverName(in)] = s
+	}
+	if err := os.MkdirAll(home, 0o700); err != nil {
+		return "", err
+	}
+	f, err := os.CreateTemp(home, "conch-turn-*"+profileSuffix)
+	if err != nil {
+		return "", err
+	}
+	if err := errors.Join(toml.NewEncoder(f).Encode(map[string]any{"mcp_servers": servers}), f.Close()); err != nil {
+		return "", errors.Join(err, os.Remove(f.Name()))
+	}
+	return f.Name(), nil
+}
+
+// brokenIntegration returns the index of an integration whose server kept Codex
+// from starting, and why, or -1.
+func brokenIntegration(err error, c config, integrations []engines.Integration) (index int, why string) {
+	exit, ok := errors.AsType[*agent.ExitError](err)
+	if !ok {
+		return -1, ""
+	}
+	for i, in := range integrations {
+		if _, why, ok := strings.Cut(exit.Stderr, "MCP servers failed to initialize: "+c.serverName(in)+": "); ok {
+			why, _, _ = strings.Cut(why, "\n")
+			return i, why
+		}
+	}
+	return -1, ""
+}

@@ -1,0 +1,175 @@
+package agent
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"conch.example/conch.git/pkg/engines"
+	"conch.example/conch.git/pkg/engines/internal/turn"
+)
+
+// common is what any program needs to start, find its keychain and reach the
+// network, also through a version manager's shim.
+const common = `PATH HOME USER LOGNAME SHELL LANG LC_ALL LC_CTYPE TZ TMPDIR
+	XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME XDG_STATE_HOME XDG_RUNTIME_DIR DBUS_SESSION_BUS_ADDRESS
+	HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY http_proxy https_proxy all_proxy no_proxy
+	SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS NIX_SSL_CERT_FILE NIX_LD NIX_LD_LIBRARY_PATH DO_NOT_TRACK
+	VOLTA_HOME ASDF_DIR ASDF_DATA_DIR MISE_DATA_DIR MISE_CONFIG_DIR
+	SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT USERPROFILE USERNAME HOMEDRIVE HOMEPATH
+	APPDATA LOCALAPPDATA PROGRAMDATA PROGRAMFILES TEMP TMP`
+
+// Environment returns the common variables and the agent's own, and no others:
+// a list of what to leave out could never name every key. A name that ends in
+// "*" stands for this process's variables that start so.
+func Environment(getenv func(string) string, own ...string) []string {
+	names := strings.Fields(common)
+	for _, name := range own {
+		prefix, wild := strings.CutSuffix(name, "*")
+		if !wild {
+			names = append(names, name)
+			continue
+		}
+		for _, pair := range os.Environ() {
+			if name, _, _ := strings.Cut(pair, "="); strings.HasPrefix(name, prefix) {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	var env []string
+	for _, name := range slices.Compact(names) {
+		if value := getenv(name); value != "" && !strings.HasPrefix(name, "CONCH_") {
+			env = append(env, name+"="+value)
+		}
+	}
+	return env
+}
+
+// Secrets returns the keys in an environment and in integrations.
+func Secrets(env []string, integrations []engines.Integration) turn.Secrets {
+	var s turn.Secrets
+	for _, pair := range env {
+		name, value, _ := strings.Cut(pair, "=")
+		switch name = strings.ToUpper(name); {
+		case strings.HasSuffix(name, "_URL"), strings.HasSuffix(name, "_PROXY") && name != "NO_PROXY":
+			s = s.WithURL(value)
+		case isSecret(name):
+			s = s.With(value)
+		}
+	}
+	for _, in := range integrations {
+		s = s.WithURL(in.URL)
+		for name, value := range in.Env {
+			if isSecret(strings.ToUpper(name)) {
+				s = s.With(value)
+			}
+		}
+		for _, value := range in.Headers {
+			s = s.With(value)
+		}
+	}
+	return s
+}
+
+func isSecret(name string) bool {
+	return slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "PASS", "HEADERS"}, func(w string) bool { return strings.Contains(name, w) })
+}
+
+// Home returns the person's home folder, as the agent sees it.
+func Home(getenv func(string) string) string {
+	if runtime.GOOS == "windows" {
+		return getenv("USERPROFILE")
+	}
+	return getenv("HOME")
+}
+
+// Folder returns an agent's own folder: the variable's, or the one with this
+// name in the person's home. It is "" if there is neither.
+func Folder(getenv func(string) string, variable, name string) string {
+	if dir := getenv(variable); dir != "" {
+		// The agent starts in another folder, where a relative path means nothing.
+		dir, _ = filepath.Abs(dir)
+		return dir
+	}
+	if home := Home(getenv); filepath.IsAbs(home) {
+		return filepath.Join(home, name)
+	}
+	return ""
+}
+
+// Find looks for a program on getenv's PATH. It passes over relative entries,
+// by which the working folder could choose the program.
+func Find(getenv func(string) string, program string) (string, bool) {
+	for _, dir := range filepath.SplitList(getenv("PATH")) {
+		if !filepath.IsAbs(dir) {
+			continue
+		}
+		if path, err := exec.LookPath(filepath.Join(dir, program)); err == nil {
+			return path, true
+		}
+	}
+	return "", false
+}
+
+// Scratch is a private folder for one turn.
+type Scratch struct {
+	Root string // for files that the agent's tools must not read
+	Work string // the agent's working folder, far from any attachment
+}
+
+// NewScratch makes the folder for a chat's turn. Agents put its path in their
+// prompt, so it keeps its name from turn to turn, for the provider's cache.
+func NewScratch(chatDir string) (Scratch, error) {
+	sum := sha256.Sum256([]byte(chatDir))
+	root, err := filepath.Abs(filepath.Join(os.TempDir(), fmt.Sprintf("conch-turn-%x", sum[:8])))
+	if err == nil && os.Mkdir(root, 0o700) != nil {
+		root, err = os.MkdirTemp(filepath.Dir(root), "conch-turn-")
+	}
+	if err != nil {
+		return Scratch{}, fmt.Errorf("can't make a working folder: %w", err)
+	}
+	s := Scratch{Root: root, Work: filepath.Join(root, "work")}
+	if err := os.Mkdir(s.Work, 0o700); err != nil {
+		s.Remove()
+		return Scratch{}, fmt.Errorf("can't make a working folder: %w", err)
+	}
+	return s, nil
+}
+
+// Remove deletes the folder.
+func (s Scratch) Remove() { _ = os.RemoveAll(s.Root) }
+
+// Word reports whether a name can stand in a command line or a setting as it
+// is: it has only letters, digits and the given marks, and is no flag.
+func Word(s, marks string) bool {
+	return s != "" && s[0] != '-' && !strings.ContainsFunc(s, func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune(marks, r)
+	})
+}
+
+// DefaultModel is the id of the model that an agent would choose by itself.
+const DefaultModel = "default"
+
+// CheckModel refuses an id that no model has, and that a shell might read.
+func CheckModel(p turn.Provider, id string) error {
+	if !Word(id, "-_.:/@[]~+") {
+		return p.Fail(engines.NoModel, fmt.Sprintf("there is no model %q", id))
+	}
+	return nil
+}
+
+// ServerName makes an integration's name one that both agents take.
+func ServerName(in engines.Integration) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || Word(string(r), "") {
+			return r
+		}
+		return '_'
+	}, in.Name)
+}

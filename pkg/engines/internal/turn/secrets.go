@@ -1,0 +1,80 @@
+package turn
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+const (
+	mask = "[key]"
+	// shortestSecret keeps a placeholder such as "none" from masking words.
+	shortestSecret = 6
+	// shortestKey is the length from which a value can't be an ordinary word,
+	// so that it is safe to mask in a reply, or to take for a key in a URL's path.
+	shortestKey = 20
+)
+
+// Secrets are the values that no message may hold, longest first.
+type Secrets []string
+
+// With adds keys and tokens, and the ones that a header's value holds.
+func (s Secrets) With(values ...string) Secrets {
+	s = slices.Clone(s)
+	for _, v := range values {
+		v = strings.TrimSpace(v)
+		for _, form := range []string{v, url.QueryEscape(v), v[strings.LastIndexByte(v, ' ')+1:]} {
+			if len(form) >= shortestSecret && !slices.Contains(s, form) {
+				s = append(s, form)
+			}
+		}
+	}
+	slices.SortStableFunc(s, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	return s
+}
+
+// WithURL adds the parts of a URL that can hold a key.
+func (s Secrets) WithURL(raw string) Secrets {
+	u, err := url.Parse(strings.TrimSpace(raw))
+	if err != nil {
+		return s.With(raw)
+	}
+	password, _ := u.User.Password()
+	s = s.With(u.User.String(), u.User.Username(), password)
+	for _, values := range u.Query() {
+		s = s.With(values...)
+	}
+	for segment := range strings.SplitSeq(u.Path, "/") {
+		if len(segment) >= shortestKey {
+			s = s.With(segment)
+		}
+	}
+	return s
+}
+
+// Mask replaces each secret in a text.
+func (s Secrets) Mask(text string) string {
+	for _, secret := range s {
+		text = strings.ReplaceAll(text, secret, mask)
+	}
+	return text
+}
+
+// keys returns the secrets that are long enough to mask in a reply.
+func (s Secrets) keys() Secrets {
+	return slices.DeleteFunc(slices.Clone(s), func(secret string) bool { return len(secret) < shortestKey })
+}
+
+// unfinished returns where the end of a text may be the start of a secret.
+func (s Secrets) unfinished(text string) int {
+	at := len(text)
+	for _, secret := range s {
+		for i := max(0, len(text)-len(secret)+1); i < at; i++ {
+			if strings.HasPrefix(secret, text[i:]) {
+				at = i
+			}
+		}
+	}
+	return at
+}
