@@ -1,7 +1,183 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"os/signal"
+	"syscall"
 
-func newAskCommand(_ *app) *cobra.Command {
-	return &cobra.Command{Use: "ask", Hidden: true}
+	"github.com/spf13/cobra"
+
+	"conch.example/conch.git/pkg/chat"
+	"conch.example/conch.git/pkg/store"
+)
+
+type askOptions struct {
+	attachOptions
+	choice         chat.Choice
+	chat           string
+	latest, retry  bool
+	attach         []string
+	dryRun, noSave bool
+	output         string
+	json           bool
+
+	budgetGiven bool // on the command line
+	maybeStdin  bool // standard input is read only if it has something
+}
+
+func newAskCommand(a *app) *cobra.Command {
+	var o askOptions
+	cmd := &cobra.Command{
+		Use:   "ask [flags] [FILE|DIR|-]...",
+		Short: "Send files and a message to a model, and print its reply",
+		Long: `Ask sends files, folders and standard input to a model, each in the form that
+the model can use, and streams the reply. The chat is saved, so it can go on.
+
+With no engine chosen or set, it takes the one that is ready. With --continue,
+--chat or --attach, standard input is read only for -.`,
+		Example: `  git diff | conch ask -e mock -m "Review this"
+  conch ask -e anthropic shot.png report.pdf orders.xlsx -m "What is wrong here?"
+  conch ask --continue -m "And how do I fix it?"
+  conch ask --dry-run -r src --include '*.go' -m "Explain this"`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			args, err := o.resolve(a, cmd, args)
+			if err != nil {
+				return err
+			}
+			return o.run(cmd.Context(), a, args)
+		},
+	}
+	f := cmd.Flags()
+	f.StringVarP(&o.choice.Engine, "engine", "e", "", "the `engine` to ask; 'conch engines' lists them")
+	f.StringVar(&o.choice.Model, "model", "", "the engine's `model`")
+	f.StringVar(&o.chat, "chat", "", "go on with the chat that has this `id`")
+	f.BoolVarP(&o.latest, "continue", "c", false, "go on with the latest chat")
+	f.BoolVar(&o.retry, "retry", false, "send the chat's last message again, after a failure")
+	f.StringArrayVar(&o.attach, "attach", nil, "send the stored attachment with this `id` (repeatable)")
+	f.BoolVar(&o.dryRun, "dry-run", false, "print the request, and send and save nothing")
+	f.BoolVar(&o.noSave, "no-save", false, "keep nothing of this turn")
+	o.bind(cmd)
+	f.StringVarP(&o.output, "output", "o", "", "write to this `file`, not to standard output")
+	f.BoolVar(&o.json, "json", false, "print one JSON object at the end: the reply, and what became of each attachment")
+	settable(cmd, "engine", "model")
+	cmd.MarkFlagsMutuallyExclusive("chat", "continue")
+	for _, other := range []string{"message", "attach", "dry-run", "no-save", "files-from", "recursive"} {
+		cmd.MarkFlagsMutuallyExclusive("retry", other)
+	}
+	return cmd
+}
+
+// resolve works out what the command line means, and returns what it attaches.
+func (o *askOptions) resolve(a *app, cmd *cobra.Command, args []string) ([]string, error) {
+	given := cmd.Flags().Changed
+	// What is only set must not move a chat to another engine.
+	if !given("engine") {
+		o.choice.Engine = ""
+	}
+	if !given("model") {
+		o.choice.Model = ""
+	}
+	o.budgetGiven = given("max-each") || given("max-total")
+	o.latest = o.latest || o.retry && o.chat == ""
+	switch unnamed := len(args) == 0 && o.gather.FilesFrom == "" && !o.gather.Recursive; {
+	case given("chat") && o.chat == "":
+		return nil, usageError("'conch chat ls' lists the chats", "--chat needs an id")
+	case o.retry && !unnamed:
+		return nil, usageError("leave the files out, or --retry", "--retry sends the last message as it was")
+	case o.retry:
+		return nil, nil
+	case unnamed && o.needsStore() && o.prompt.Words == "" && len(o.attach) == 0:
+		return nil, usageError("add -m TEXT, a file, or - for standard input", "there is nothing to send")
+	case unnamed && o.needsStore():
+		return nil, nil
+	case unnamed && o.prompt.Words != "":
+		o.maybeStdin = !isTerminal(a.stdin)
+		return nil, nil
+	}
+	return o.orStdin(a, cmd, args)
+}
+
+func (o *askOptions) needsStore() bool { return o.latest || o.chat != "" || len(o.attach) > 0 }
+
+func (o *askOptions) run(ctx context.Context, a *app, args []string) (err error) {
+	settings, err := a.chatOptions(o.prompt.Budget)
+	if err != nil {
+		return err
+	}
+	out := &replyPrinter{a: a, w: a.stdout, json: o.json}
+	if o.output != "" && o.output != "-" {
+		file, openErr := o.openOutput(o.output, args)
+		if openErr != nil {
+			return openErr
+		}
+		out.w = file
+		// A part of a reply is worth keeping.
+		defer func() {
+			if file.written {
+				err = errors.Join(err, file.close(nil))
+			} else {
+				err = file.close(err)
+			}
+		}()
+	}
+	m, err := o.message(ctx, a, args)
+	if err != nil {
+		return err
+	}
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	// An agent is in a process group of its own, which a closed terminal misses.
+	if !signal.Ignored(syscall.SIGHUP) {
+		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
+		defer stop()
+	}
+
+	st, err := o.open(ctx, a, &m)
+	if err != nil {
+		return err
+	}
+	if st != nil {
+		defer st.Close()
+	}
+	chats := chat.New(st, settings)
+	defer chats.Close()
+	if o.dryRun {
+		return askError(out.dryRun(ctx, chats, m))
+	}
+	send := chats.Send
+	if o.retry {
+		send = chats.Retry
+	}
+	return askError(out.turn(ctx, send, m))
+}
+
+// open opens the store if the turn needs one, and finds the latest chat.
+func (o *askOptions) open(ctx context.Context, a *app, m *chat.Message) (*store.Store, error) {
+	if !o.needsStore() {
+		if o.dryRun || o.noSave {
+			return nil, nil
+		}
+		return a.openStore(ctx)
+	}
+	st, err := a.openExistingStore(ctx)
+	switch {
+	case errors.Is(err, store.ErrNoStore) && o.latest:
+		return nil, errNoChats()
+	case err != nil || !o.latest:
+		return st, err
+	}
+	if m.Chat, err = latestChat(ctx, st); err != nil {
+		_ = st.Close()
+		return nil, err
+	}
+	return st, nil
+}
+
+// askError gives wrong choices the status of wrong usage.
+func askError(err error) error {
+	if e, ok := errors.AsType[*chat.Error](err); ok && (e.Code == chat.CodeUnknownEngine || e.Code == chat.CodeEmpty) {
+		return usageError(e.Advice, "%w", err)
+	}
+	return err
 }

@@ -25,6 +25,7 @@ const (
 	CodeNoRetry       = "nothing_to_retry"
 	CodeNoPicture     = "no_picture"
 	CodeClosed        = "closed"
+	CodeDeleted       = "deleted"
 	CodeInterrupted   = "interrupted"
 )
 

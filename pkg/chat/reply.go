@@ -12,7 +12,7 @@ import (
 	"conch.example/conch.git/pkg/store"
 )
 
-var errDeleted = &Error{string(engines.Failed), "the chat was deleted during the reply", ""}
+var errDeleted = &Error{CodeDeleted, "the chat was deleted during the reply", ""}
 
 // Reply is a turn that has started.
 type Reply struct {

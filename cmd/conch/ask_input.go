@@ -1,0 +1,86 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+
+	"conch.example/conch.git/pkg/chat"
+	"conch.example/conch.git/pkg/prompt"
+)
+
+// message gathers the inputs, and checks them before anything is opened or saved.
+func (o *askOptions) message(ctx context.Context, a *app, args []string) (chat.Message, error) {
+	m := &chat.Message{Chat: o.chat, Text: o.prompt.Words, Choice: o.choice, Attachments: o.attach, NoSave: o.noSave}
+	widenPipe(a.stdin)
+	err := abandonable(ctx, func(context.Context) (err error) {
+		if o.maybeStdin && a.stdinHasInput() {
+			args = []string{"-"}
+		}
+		m.Inputs, err = o.inputs(a, args)
+		return err
+	})
+	if err != nil {
+		return chat.Message{}, err
+	}
+	if m.Reading = o.prompt; o.gather.NoRedact {
+		m.NoRedact = o.attach
+	}
+	if o.budgetGiven {
+		m.Budget = &o.prompt.Budget
+	}
+	m.Waiting = func() { a.tell("waiting for the chat's running reply to end") }
+	m.Review = func(parts []*prompt.Part) error { return o.review(a, parts, len(args) > 0 || o.gather.FilesFrom != "") }
+	return *m, nil
+}
+
+// review gives the account of the attachments, before anything is paid for.
+func (o *askOptions) review(a *app, parts []*prompt.Part, named bool) error {
+	account, tagged := a.newAccount(&o.attachOptions), false
+	for _, p := range parts {
+		account.add(p)
+		tagged = tagged || p.InBlock()
+	}
+	if err := account.finish(); err != nil || tagged || !named {
+		return err
+	}
+	return withHint(errors.New("there is nothing to attach, so nothing was sent"), "-v says why each file is left out; --hidden and --no-ignore take more")
+}
+
+// stdinPatience is how long a pipe may be silent before the person hears why
+// nothing happens.
+const stdinPatience = 3 * time.Second
+
+// stdinHasInput waits for the first byte of standard input. Many programs hand
+// their children an empty pipe, so one is no error beside a message.
+func (a *app) stdinHasInput() bool {
+	info := statStream(a.stdin)
+	slow := time.AfterFunc(stdinPatience, func() { a.tell("waiting for standard input to end") })
+	defer slow.Stop()
+	buffered := bufio.NewReaderSize(a.stdin, 16)
+	a.stdin = buffered
+	_, err := buffered.Peek(1)
+	if err == io.EOF && info != nil && info.Mode()&fs.ModeDevice == 0 {
+		a.tell("standard input is empty, so only your words are sent")
+	}
+	return err != io.EOF
+}
+
+// openOutput opens the file of -o, and keeps it from being attached.
+func (o *attachOptions) openOutput(path string, args []string) (*outputFile, error) {
+	file, err := openOutput(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, arg := range args {
+		if info, err := os.Stat(arg); err == nil && info.Mode().IsRegular() && !file.created && os.SameFile(info, file.info) {
+			return nil, file.close(usageError("give -o another file", "%s is both an input and the output", arg))
+		}
+	}
+	o.gather.Walk.Output = append(o.gather.Walk.Output, file.info)
+	return file, nil
+}

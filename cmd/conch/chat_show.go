@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"conch.example/conch.git/pkg/chat"
+	"conch.example/conch.git/pkg/prepare"
+	"conch.example/conch.git/pkg/store"
+)
+
+type chatShowOptions struct {
+	id   string
+	json bool
+}
+
+func newChatShowCommand(a *app) *cobra.Command {
+	var o chatShowOptions
+	cmd := &cobra.Command{
+		Use:   "show [ID]",
+		Short: "Print a chat, or the latest one",
+		Long: `Print a chat as Markdown: each message with its attachments and their ids, and
+each reply. With no id, it is the latest chat.`,
+		Example: `  conch chat show
+  conch chat show 4k7wq2m5xd3vb6ha > chat.md`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			o.id = strings.Join(args, "")
+			return a.withChats(cmd.Context(), func(st *store.Store, chats *chat.Service) error {
+				return o.run(cmd.Context(), a, st, chats)
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&o.json, "json", false, "print the chat as one JSON object")
+	return cmd
+}
+
+func (o chatShowOptions) run(ctx context.Context, a *app, st *store.Store, chats *chat.Service) (err error) {
+	if o.id == "" {
+		if o.id, err = latestChat(ctx, st); err != nil {
+			return err
+		}
+	}
+	all, err := chats.Transcript(ctx, o.id)
+	if err != nil {
+		return err
+	}
+	if o.json {
+		return a.printJSON(all)
+	}
+	var b strings.Builder
+	fmt.Fprintf(&b, "# %s\n\nChat %s\n", all.Title, all.ID)
+	for _, t := range all.Turns {
+		writeTurn(&b, t)
+	}
+	_, err = io.WriteString(a.stdout, printable(b.String()))
+	return err
+}
+
+func writeTurn(b *strings.Builder, t *chat.Turn) {
+	paragraph := func(text string) {
+		if text != "" {
+			b.WriteString("\n" + strings.TrimRight(text, "\n") + "\n")
+		}
+	}
+	paragraph("## You, " + shortTime(t.Time))
+	var list strings.Builder
+	for _, at := range t.Attachments {
+		fmt.Fprintf(&list, "- %s (%s, %s, id %s)\n", at.Name, at.Type, prepare.Size(at.Size), at.ID)
+		if at.AsSent {
+			list.WriteString("  - Saved as the text that was sent.\n")
+		}
+		for _, w := range at.Warnings {
+			fmt.Fprintf(&list, "  - %s\n", w.Text)
+		}
+	}
+	paragraph(list.String())
+	paragraph(t.Text)
+	paragraph("## " + engineAndModel(t.Choice))
+	for _, n := range t.Notices {
+		paragraph("> " + n.Text)
+	}
+	paragraph(t.Reply)
+	switch {
+	case t.Error != nil:
+		paragraph(fmt.Sprintf("> [%s] %s", t.Status, t.Error.Message))
+	case t.Status != chat.Done:
+		paragraph(fmt.Sprintf("> [%s]", t.Status))
+	}
+}
