@@ -55,6 +55,7 @@ func TestDecoding(t *testing.T) {
 		"UTF-8 long after a stray byte":    {"\xa3\n" + ascii + "é✓", "", "£\n" + ascii + "é✓", "windows-1252"},
 		"a character across chunks":        {"a" + encode(t, "shift_jis", japanese), "", "a" + japanese, "shift_jis"},
 		"the zeros of a crash":             {ascii[:800] + strings.Repeat("\x00", 4096) + "up\n", "", ascii[:800] + "\ufffdup\n", ""},
+		"a fixed-width export":             {strings.Repeat("1,Zoë\x00\x00\x00,12.50\n", 200), "", strings.Repeat("1,Zoë\ufffd,12.50\n", 200), ""},
 		"UTF-16 with no mark":              {encode(t, "utf-16le", "Name;Ort;Preis;Stück\r\n"), "", "Name;Ort;Preis;Stück\r\n", "utf-16le"},
 		"UTF-16, big-endian":               {"\xfe\xff" + encode(t, "utf-16be", japanese), "", japanese, "utf-16be"},
 		"UTF-32":                           {encode(t, "utf-32le", "\ufeffé😀"), "", "é😀", "utf-32le"},

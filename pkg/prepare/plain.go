@@ -50,7 +50,7 @@ func (r *reader) text(in Input, src *source, item *Item, clean bool) error {
 	item.Size = max(item.Size, read)
 	item.Encoding, item.Inferred, item.Broken = dec.name, dec.inferred, dec.broken
 	// An installer, say, is a script with a binary behind it.
-	if dec.broken > 100 && dec.broken > t.Chars/20 && dec.name == "" {
+	if dec.broken > 100 && dec.broken > t.Chars/8 && dec.name == "" {
 		t.Long.Close()
 		item.Texts, item.Broken, item.Opaque = nil, 0, true
 	}

@@ -33,13 +33,19 @@ func Head(head []byte, name, claim string) (info Info, textual bool) {
 	}
 	found := mimetype.Detect(head)
 	if found.Is(unknownType) || descends(found, "text/plain") {
-		// A log may hold a stray control byte, or the zeros that a crash leaves.
-		if odd*100 <= len(head) && len(bytes.Trim(head, "\x00")) >= min(len(head), 64) {
+		if mostlyText(head, odd) {
 			return textInfo(File, head, name, claim), true
 		}
 		found = mimetype.Lookup(unknownType)
 	}
 	return binaryInfo(found, name, claim), false
+}
+
+// mostlyText forgives a log its stray control byte, and UTF-8 the zeros that a
+// crash or a fixed-width export leaves.
+func mostlyText(head []byte, odd int) bool {
+	text := bytes.ReplaceAll(WholeCharacters(head), []byte{0}, nil)
+	return odd*100 <= len(text) || odd*8 <= len(text) && oddBytes(text) == 0 && IsText(text)
 }
 
 // isPDF looks for the header's whole line, since a PDF can be pure ASCII.
