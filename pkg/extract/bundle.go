@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/url"
@@ -25,6 +26,8 @@ type bundle struct {
 	files    map[string]*zip.File
 	unpacked *meter
 	progress func(done, total int)
+	// inSheet says that a chart's values are in the cells, and need no reading.
+	inSheet bool
 }
 
 // bundleReader makes a reader of a function that walks a bundle.
@@ -90,7 +93,7 @@ func (b *bundle) open(name string) (io.Reader, uint64) {
 	}
 	r := bufio.NewReaderSize(b.unpacked.wrap(packed), 16)
 	head, err := r.Peek(1)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		b.fail(err)
 	}
 	if len(head) == 1 && head[0] >= 0xEF {

@@ -84,6 +84,9 @@ func (b *bundle) readPoints(x *xmlScanner, from1904 bool) []string {
 		case "formatCode":
 			format = parseNumberFormat(string(x.text()))
 		case "pt":
+			if b.inSheet {
+				continue
+			}
 			i := max(0, x.number("idx", len(points)))
 			if points = b.cells(points, "", i+1-len(points)); b.err != nil {
 				return nil

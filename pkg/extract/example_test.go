@@ -35,6 +35,7 @@ func ExampleRead() {
 	// 2026-03-04,00417,12.5%,"a|b, ""c""
 	// d",19.90
 	// 2026-03-05,,,,7
+	//
 	// ## Sheet: Far
 	// near
 	// [Rows 2 to 1048575 are empty]

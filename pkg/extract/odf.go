@@ -8,20 +8,20 @@ import (
 // odf reads the OpenDocument formats, which share their text, tables and drawings.
 type odf struct {
 	*bundle
-	styles            map[string]odfStyle // by family and name
-	listStyles        map[string]*listStyle
-	outline           *listStyle
-	bullets           listStyle
-	headings          listCounter
-	list              odfList
-	counters          map[string]*listCounter // by a list's id
-	lastCounters      map[*listStyle]*listCounter
-	deletions         map[string]bool // the ids of tracked deletions
-	deleting          string
-	plain             bool     // text is wanted without Markdown
-	links             []string // that plain text has left out
-	embedded, inSheet bool
-	slideTitle        *string // where a slide's title goes
+	styles       map[string]odfStyle // by family and name
+	listStyles   map[string]*listStyle
+	outline      *listStyle
+	bullets      listStyle
+	headings     listCounter
+	list         odfList
+	counters     map[string]*listCounter // by a list's id
+	lastCounters map[*listStyle]*listCounter
+	deletions    map[string]bool // the ids of tracked deletions
+	deleting     string
+	plain        bool     // text is wanted without Markdown
+	links        []string // that plain text has left out
+	embedded     bool
+	slideTitle   *string // where a slide's title goes
 }
 
 func newODF(b *bundle) *odf {

@@ -100,7 +100,9 @@ func (d *odf) readChart(x *xmlScanner) (c chart) {
 				c.axes = append(c.axes, title)
 			}
 		case "table":
-			c.rows = d.readRows(x)
+			if !d.inSheet {
+				c.rows = d.readRows(x)
+			}
 		}
 	}
 	return c

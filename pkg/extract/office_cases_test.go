@@ -66,6 +66,8 @@ func officeCases() []officeCase {
 		{"xlsx far cells", xlsxOf(`<row r="2"><c r="B2"><v>1</v></c></row><row r="900"><c r="ZZ900"><v>2</v></c></row>`), sheet + "\n,1\n[Rows 3 to 899 are empty]\n[Cell ZZ900: 2]\n"},
 		{"xlsx threads come once", xlsxOf("").with("xl/_rels/s.xml.rels", relationsXML("comments", "c.xml", "threadedComment", "t.xml"),
 			"xl/c.xml", `<c><comment ref="A1"><t>[Threaded comment] Why?</t></comment></c>`, "xl/t.xml", `<t><threadedComment ref="A1"><text>Why?</text></threadedComment></t>`), sheet + "Comment on A1: Why?\n"},
+		{"xlsx charts of any size give their titles", xlsxOf("").with("xl/_rels/s.xml.rels", relationsXML("drawing", "d.xml"), "xl/d.xml", `<d><chart r:id="chart"/></d>`, "xl/_rels/d.xml.rels", relationsXML("chart", "c.xml"),
+			"xl/c.xml", `<s><chart><title><t>Load</t></title><ser><val><pt idx="1000000"/></val></ser></chart></s>`), sheet + "[Chart: Load]\n"},
 		{"xlsx with only styles", xlsxOf(`<row><c s="1"/></row>`), ""},
 
 		{"pptx placeholders", pptxOf(`<p:sp><p:ph idx="1"/><p:txBody><a:p><a:r><a:t>a</a:t></a:r></a:p><a:p><a:pPr lvl="1"/><a:r><a:t>b</a:t></a:r></a:p></p:txBody></p:sp>` +

@@ -104,7 +104,11 @@ func (s *sheet) endRow(row, repeats int) {
 
 func (s *sheet) start() {
 	if s.heading != "" {
-		s.found++
+		if s.found++; s.sections > 0 {
+			// A blank line keeps the heading from being read as a row.
+			s.heading = "\n" + s.heading
+		}
+		s.sections++
 		s.send(Section, s.heading)
 		s.heading = ""
 	}

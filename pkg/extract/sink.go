@@ -33,6 +33,7 @@ type sink struct {
 	// headings and labels are held back, so an empty document yields nothing.
 	found      int
 	held, kept int
+	sections   int
 }
 
 func newSink(ctx context.Context, size int64, yield func(Part) error) *sink {

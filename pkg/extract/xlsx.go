@@ -20,6 +20,7 @@ type xlsx struct {
 
 func readXLSX(b *bundle, x *xmlScanner, rels relations) {
 	w := &xlsx{bundle: b, shared: sharedStrings{bundle: b, member: rels.byKind["sharedStrings"]}}
+	b.inSheet = true
 	var sheets []*sheet
 	var members []string
 	for name := range x.descendants() {
@@ -213,7 +214,6 @@ func (w *xlsx) readDrawing(x *xmlScanner, s *sheet, rels relations) {
 				s.remark("Text box: " + text)
 			}
 		case "chart":
-			// Its values are in the cells.
 			w.parseIf(rels.byID[x.relationID()], func(x *xmlScanner) { s.remark(w.readChart(x).caption()) })
 		case "Fallback":
 			x.skip()
