@@ -80,7 +80,7 @@ func (s *Store) admit(ctx context.Context, a Attachment, dir string) error {
 	}
 	if err = s.publish(dir, a.dir()); err == nil {
 		err = s.write(ctx, durable, func(tx querier) error {
-			unsent, err := column[int64](tx.QueryRowContext(ctx, "SELECT coalesce(sum(size), 0) FROM attachments WHERE NOT sent"))
+			unsent, err := column[int64](tx.QueryRowContext(ctx, "SELECT unsent FROM totals"))
 			if err != nil {
 				return err
 			}

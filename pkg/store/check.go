@@ -73,6 +73,8 @@ func (c *checker) database(ctx context.Context) error {
 		`SELECT DISTINCT format('%s refers to %s that are gone', "table", parent) FROM pragma_foreign_key_check`,
 		`SELECT format('attachment %s is marked as %s', id, iif(sent, 'sent, but no chat holds it', 'unsent, but a chat holds it'))
 			FROM attachments WHERE sent <> EXISTS (SELECT 1 FROM holds WHERE attachment = id)`,
+		`SELECT 'the total of unsent uploads is wrong'
+			WHERE (SELECT unsent FROM totals) IS NOT (SELECT coalesce(sum(size), 0) FROM attachments WHERE NOT sent)`,
 		`SELECT format('chat %s lacks its last event', id) FROM chats
 			WHERE seq <> (SELECT coalesce(max(seq), 0) FROM events WHERE chat = id)`,
 		`SELECT 'the search index lacks texts' WHERE EXISTS (SELECT id FROM passages EXCEPT SELECT rowid FROM grams)`,

@@ -111,7 +111,8 @@ func finish(ctx context.Context, conn *sql.Conn, work func(tx querier) error) er
 		if committed {
 			return
 		}
-		if _, err := conn.ExecContext(steady, "ROLLBACK"); err != nil {
+		// After some errors, such as a full disk, SQLite has rolled back by itself.
+		if run(steady, conn, "ROLLBACK") != nil && run(steady, conn, "BEGIN; ROLLBACK") != nil {
 			// Its state is unknown, so the pool must not hand it out again.
 			_ = conn.Raw(func(any) error { return driver.ErrBadConn })
 		}

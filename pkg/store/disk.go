@@ -42,7 +42,7 @@ func makeHome(home string) error {
 	}
 	parent, err := os.Open(filepath.Join(home, ".."))
 	if err != nil {
-		return nil //nolint:nilerr // A folder that can't be read can't be synced, and still works.
+		return nil // A folder that can't be read can't be synced, and still works.
 	}
 	defer parent.Close()
 	return syncFolder(parent)

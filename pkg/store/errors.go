@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"syscall"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -22,6 +23,7 @@ const (
 	ErrTooMany                      // a message or a draft is past MaxAttachments
 	ErrUnsentLimit                  // the unsent uploads would be past MaxUnsent
 	ErrDiskFull                     // the disk, or the person's quota, is full
+	ErrNoAccess                     // the home is read-only, someone else's, or no folder
 	ErrNewerFormat                  // a later version wrote the home
 	ErrNoStore                      // OpenExisting found nothing to open
 	ErrDamaged                      // the database or a file is not as it was written
@@ -59,6 +61,8 @@ func (e Error) words() (message, hint string) {
 		return fmt.Sprintf("unsent uploads would take more than %d MB in all", MaxUnsent/MB), "send or remove some, or run 'conch store sweep --older-than 0'"
 	case ErrDiskFull:
 		return "the disk is full", "free some space and try again; what was stored before is safe"
+	case ErrNoAccess:
+		return "the home can't be used", "check that it is a folder that you own and may write to, or set CONCH_HOME to one"
 	case ErrNewerFormat:
 		return "a newer version of Conch wrote it", "upgrade Conch, or set CONCH_HOME to another folder"
 	case ErrNoStore:
@@ -97,6 +101,9 @@ func failed(action string, err error) error {
 	if err == nil {
 		return nil
 	}
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) || errors.Is(err, syscall.ENOTDIR) || isReadOnly(err) {
+		err = fmt.Errorf("%w: %w", ErrNoAccess, classify(err))
+	}
 	return fmt.Errorf("can't %s: %w", action, classify(err))
 }
 
@@ -112,7 +119,7 @@ func classify(err error) error {
 	if !ok {
 		return err
 	}
-	switch primary := e.Code() & 0xff; {
+	switch primary := sqliteCode(e); {
 	case primary == sqlite3.SQLITE_FULL, e.Code() == sqlite3.SQLITE_IOERR_SHMSIZE:
 		return ErrDiskFull
 	case primary == sqlite3.SQLITE_BUSY:
@@ -131,6 +138,17 @@ func notFound(what, id string) error {
 // inDoubt reports whether a transaction that failed with err may still turn up:
 // a commit that was written, but not synced, comes back after a crash.
 func inDoubt(err error) bool {
-	e, ok := errors.AsType[*sqlite.Error](err)
-	return ok && e.Code()&0xff == sqlite3.SQLITE_IOERR
+	return sqliteCode(err) == sqlite3.SQLITE_IOERR
+}
+
+func isReadOnly(err error) bool {
+	return sqliteCode(err) == sqlite3.SQLITE_CANTOPEN || sqliteCode(err) == sqlite3.SQLITE_READONLY
+}
+
+// sqliteCode returns the primary code of an error from SQLite, and else 0.
+func sqliteCode(err error) int {
+	if e, ok := errors.AsType[*sqlite.Error](err); ok {
+		return e.Code() & 0xff
+	}
+	return 0
 }

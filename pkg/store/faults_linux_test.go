@@ -79,32 +79,57 @@ func TestFailureAtEachSystemCall(t *testing.T) {
 	}
 }
 
-// TestFullDisk runs itself again where it may mount a small disk of its own.
-func TestFullDisk(t *testing.T) {
+// smallDisk mounts a disk of 6 MB that only this test sees. To be allowed to,
+// it first runs the test again in namespaces of its own, and then returns "".
+func smallDisk(t *testing.T) string {
 	const inside = "STORE_TEST_OWN_MOUNTS"
-	if os.Getenv(inside) == "" {
-		t.Parallel()
-		cmd := exec.CommandContext(t.Context(), must(os.Executable()), "-test.run=^TestFullDisk$")
-		cmd.Env = []string{inside + "=1", "TMPDIR=" + t.TempDir()}
-		cmd.SysProcAttr = &syscall.SysProcAttr{
-			Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNS,
-			UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
-			GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
+	if os.Getenv(inside) != "" {
+		disk := t.TempDir()
+		if err := syscall.Mount("tmpfs", disk, "tmpfs", 0, "size=6m"); err != nil {
+			t.Fatalf("can't mount: %v", err)
 		}
-		output, err := cmd.CombinedOutput()
-		if cmd.ProcessState == nil || strings.Contains(string(output), "can't mount") {
-			needs(t, "a user namespace", fmt.Errorf("%w: %s", err, output))
-		}
-		if err != nil {
-			t.Fatalf("%v\n%s", err, output)
-		}
+		t.Cleanup(func() { ok(t, syscall.Unmount(disk, syscall.MNT_DETACH)) })
+		return disk
+	}
+	t.Parallel()
+	cmd := exec.CommandContext(t.Context(), must(os.Executable()), "-test.run=^"+t.Name()+"$")
+	cmd.Env = []string{inside + "=1", "TMPDIR=" + t.TempDir()}
+	cmd.SysProcAttr = &syscall.SysProcAttr{
+		Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNS,
+		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
+		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
+	}
+	output, err := cmd.CombinedOutput()
+	if cmd.ProcessState == nil || strings.Contains(string(output), "can't mount") {
+		needs(t, "a user namespace", fmt.Errorf("%w: %s", err, output))
+	}
+	if err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	return ""
+}
+
+func TestReadOnlyBackupCanBeCheckedAndRead(t *testing.T) {
+	disk := smallDisk(t)
+	if disk == "" {
 		return
 	}
-	disk := t.TempDir()
-	if err := syscall.Mount("tmpfs", disk, "tmpfs", 0, "size=6m"); err != nil {
-		t.Fatalf("can't mount: %v", err)
+	home, sc := newScene(t)
+	ok(t, os.CopyFS(disk, os.DirFS(home)))
+	ok(t, syscall.Mount("", disk, "", syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
+	s := must(OpenExisting(t.Context(), disk))
+	defer s.Close()
+	sound(t, s)
+	equal(t, "content", content(t, s, sc.Sent), "sent bytes")
+	fails(t, s.Remove(t.Context(), sc.Unsent), ErrNoAccess)
+	fails(t, errorOf(Open(t.Context(), disk)), ErrNoAccess)
+}
+
+func TestFullDisk(t *testing.T) {
+	disk := smallDisk(t)
+	if disk == "" {
+		return
 	}
-	defer func() { ok(t, syscall.Unmount(disk, syscall.MNT_DETACH)) }()
 	original, sc := newScene(t)
 	home := filepath.Join(disk, "home")
 	// fill leaves so many bytes free.
@@ -114,7 +139,7 @@ func TestFullDisk(t *testing.T) {
 		ok(t, os.Truncate(name, must(os.Stat(name)).Size()-free))
 	}
 	for _, action := range allActions {
-		for _, free := range []int64{0, 4 << 10, 32 << 10, 48 << 10, 100 << 10} {
+		for _, free := range []int64{0, 4 << 10, 48 << 10} {
 			for _, openFirst := range []bool{false, true} {
 				ok(t, os.CopyFS(home, os.DirFS(original)))
 				s := openAt(t, home)

@@ -76,10 +76,26 @@ func (s *Store) openDatabase(ctx context.Context, create bool) error {
 		format, err = readFormat(ctx, s.db)
 		return err
 	})
+	if !create && isReadOnly(err) && !s.has(logFile) {
+		return s.openReadOnly(ctx)
+	}
+	if err == nil && create {
+		// A copy by VACUUM INTO has no log, and its readers would block writers.
+		err = run(ctx, s.db, "PRAGMA journal_mode = wal")
+	}
 	if err != nil || format == Format {
 		return err
 	}
 	return s.write(ctx, durable, func(tx querier) error { return migrate(ctx, tx, migrations()) })
+}
+
+// openReadOnly opens a home where no log can be made, such as a backup's.
+func (s *Store) openReadOnly(ctx context.Context) (err error) {
+	_ = s.db.Close()
+	if s.db, err = s.connect(databaseFile, url.Values{"mode": {"ro"}, "immutable": {"1"}}); err == nil {
+		_, err = readFormat(ctx, s.db)
+	}
+	return err
 }
 
 // refuseUnknown looks at the format through a connection that changes nothing.

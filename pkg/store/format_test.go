@@ -136,6 +136,7 @@ func TestCheckFindsEachKindOfDamage(t *testing.T) {
 		"holds refers to attachments":  statement("PRAGMA foreign_keys = off; DELETE FROM attachments"),
 		"unsent, but a chat holds it":  statement("UPDATE attachments SET sent = 0"),
 		"sent, but no chat holds it":   statement("DELETE FROM holds"),
+		"total of unsent uploads":      statement("UPDATE totals SET unsent = 1"),
 		"lacks its last event":         statement("DELETE FROM events"),
 		"the search index lacks texts": statement("DELETE FROM grams WHERE rowid = 1"),
 		"is unreadable":                statement(`UPDATE attachments SET meta = json_set(meta, '$.name', '../../conch.db')`),

@@ -299,6 +299,7 @@ func TestInvariant5DeletedChatLeavesNoText(t *testing.T) {
 	kept := fillChat(t, s, "keepsake", shared)
 	chat := fillChat(t, s, "zanzibar秘密", shared, drafted)
 	ok(t, s.SaveDraft(ctx, NewChat, Draft{Cards: []Card{{ID: drafted.ID}}}))
+	plant(t, s.home, "tmp/"+NewID()+"/copy", "zanzibar, as a crash left it")
 
 	ok(t, s.DeleteChat(ctx, chat))
 	for _, text := range []string{"zanzibar", "秘密"} {

@@ -17,7 +17,7 @@ func TestNamesStayInTheirFolder(t *testing.T) {
 	for given, want := range map[string]string{
 		"../../escape": "escape", `..\..\escape`: "escape", "/etc/passwd": "passwd", "..": "file", ".": "file", "": "file",
 		"CON": "_CON", "nul.txt": "_nul.txt", "conch.db": "conch.db", long: long[49:],
-		"meta.json": "_meta.json", "META.JSON": "_META.JSON", "Meta.Json. ": "_Meta.Json", "meta.jſon": "_meta.jſon",
+		"meta.json": "_meta.json", "META.JSON": "_META.JSON", "Meta.Json .": "_Meta.Json", "meta.jſon": "_meta.jſon",
 		"META~1.JSO": "_META~1.JSO", "_meta.json": "_meta.json", "x/../meta.json": "_meta.json",
 	} {
 		a := add(t, s, given, "bytes of "+given)

@@ -7,7 +7,20 @@ CREATE TABLE attachments (
   sent    INTEGER NOT NULL DEFAULT 0, -- whether it has a row in holds
   meta    TEXT NOT NULL               -- the same as its meta.json
 ) STRICT;
-CREATE INDEX attachments_unsent ON attachments (created, size) WHERE NOT sent;
+CREATE INDEX attachments_unsent ON attachments (created) WHERE NOT sent;
+
+-- One row, so that an upload's cost doesn't grow with the number of others.
+CREATE TABLE totals (unsent INTEGER NOT NULL) STRICT;
+INSERT INTO totals VALUES (0);
+CREATE TRIGGER totals_insert AFTER INSERT ON attachments BEGIN
+  UPDATE totals SET unsent = unsent + new.size * (1 - new.sent);
+END;
+CREATE TRIGGER totals_update AFTER UPDATE OF sent ON attachments BEGIN
+  UPDATE totals SET unsent = unsent + new.size * (old.sent - new.sent);
+END;
+CREATE TRIGGER totals_delete AFTER DELETE ON attachments BEGIN
+  UPDATE totals SET unsent = unsent - old.size * (1 - old.sent);
+END;
 
 CREATE TABLE chats (
   id      TEXT PRIMARY KEY,

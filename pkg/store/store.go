@@ -92,7 +92,7 @@ func Open(ctx context.Context, home string) (*Store, error) {
 }
 
 // OpenExisting is like [Open], but fails with [ErrNoStore] where Open would
-// make a store.
+// make a store. It can also read a home that is read-only.
 func OpenExisting(ctx context.Context, home string) (*Store, error) {
 	return open(ctx, home, false)
 }

@@ -89,11 +89,22 @@ func (s *Store) emptyTrash(ctx context.Context, trash []trashed) error {
 	}))
 }
 
+// clearStaged removes what crashes left half written, which may be a copy of
+// something that was deleted since.
+func (s *Store) clearStaged(ctx context.Context) error {
+	staged, err := s.list(tmpDir)
+	for _, id := range onlyIDs(staged) {
+		_, stuck := s.clearLock(ctx, id, false)
+		err = cmp.Or(err, stuck)
+	}
+	return err
+}
+
 // finishDeleting empties the trash of one deletion, whose rows are gone. A
 // caller that has stopped waiting still wants the bytes gone.
 func (s *Store) finishDeleting(ctx context.Context, what string, trash []trashed) error {
-	err := s.emptyTrash(context.WithoutCancel(ctx), trash)
-	if err != nil {
+	ctx = context.WithoutCancel(ctx)
+	if err := cmp.Or(s.emptyTrash(ctx, trash), s.clearStaged(ctx)); err != nil {
 		return fmt.Errorf("%s is deleted, but some of its bytes stay on disk until a sweep: %w", what, classify(err))
 	}
 	return nil
