@@ -9,7 +9,6 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 
 	gopdfium "github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/webassembly"
@@ -81,9 +80,9 @@ func serve(cacheDir string) {
 
 // totalAllocated leaves out PDFium's own memory.
 func totalAllocated() uint64 {
-	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64() - MemoryLimit
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return stats.TotalAlloc - MemoryLimit
 }
 
 func load(heap *wasmHeap, cacheDir string) (gopdfium.Pdfium, error) {
