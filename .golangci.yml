@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [man]
+
 linters:
   default: standard
   enable:
@@ -56,6 +59,14 @@ linters:
             - conch.example/conch.git/pkg/prepare
             - conch.example/conch.git/pkg/redact
             - conch.example/conch.git/pkg/sniff
+            - conch.example/conch.git/pkg/walk
+          deny: *project
+        gather:
+          files: ["**/pkg/gather/**", "!$test"]
+          list-mode: lax
+          allow:
+            - conch.example/conch.git/pkg/names
+            - conch.example/conch.git/pkg/prepare
             - conch.example/conch.git/pkg/walk
           deny: *project
         store:

@@ -12,6 +12,9 @@ import (
 // version is set when a release is linked.
 var version string
 
+// buildCommands are added by files behind a build tag.
+var buildCommands []*cobra.Command
+
 // run runs one command line and returns its exit status.
 func (a *app) run(ctx context.Context, args []string) int {
 	root := newRootCommand(a)
@@ -58,6 +61,7 @@ safely, and in the form that the model can use.`,
 		newSniffCommand(a),
 		newNameCommand(a),
 	)
+	root.AddCommand(buildCommands...)
 	return root
 }
 
