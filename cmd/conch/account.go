@@ -73,7 +73,7 @@ var advice = [...]struct {
 	{prompt.TooLong, "", "--max-each 0 --max-total 0 lifts the budget; --keep start|end|both chooses what stays"},
 	{prompt.NoRoom, "", "narrow it with --include or --exclude, or lift the budget with --max-each 0 --max-total 0"},
 	{prompt.Unread, "could not be read in full", ""},
-	{prompt.Unseen, "", "'conch ask' sends pictures to a model that sees; 'conch engines' lists those"},
+	{prompt.Unseen, "", "'conch engines' lists the models that see; 'conch ask' sends them pictures"},
 	{prompt.Masked, "had keys masked", "--no-redact leaves keys in"},
 	{prompt.Stripped, "had hidden text dropped", ""},
 	{prompt.Guessed, "had their encoding guessed", "--encoding overrides the guess"},

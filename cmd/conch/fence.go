@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"os"
 	"runtime"
 
 	"github.com/spf13/cobra"
@@ -60,17 +59,12 @@ func (o *fenceOptions) run(ctx context.Context, a *app, args []string) (err erro
 	}
 	out := a.stdout
 	if o.output != "" && o.output != "-" {
-		file, openErr := openOutput(o.output)
+		file, openErr := o.openOutput(o.output, args)
 		if openErr != nil {
 			return openErr
 		}
 		defer func() { err = file.close(err) }()
-		for _, arg := range args {
-			if info, err := os.Stat(arg); err == nil && info.Mode().IsRegular() && !file.created && os.SameFile(info, file.info) {
-				return usageError("give -o another file", "%s is both an input and the output", arg)
-			}
-		}
-		out, o.gather.Walk.Output = file, append(o.gather.Walk.Output, file.info)
+		out = file
 	}
 	if o.gather.Recursive {
 		// Files pass through a heap so small that it would be collected every few

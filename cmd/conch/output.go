@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"io/fs"
@@ -57,18 +55,14 @@ func (o *outputFile) close(failure error) error {
 type jsonText struct {
 	w       io.Writer
 	partial []byte // the start of a character
-	buf     bytes.Buffer
 }
 
 func (j *jsonText) Write(p []byte) (int, error) {
 	text := append(j.partial, p...) //nolint:gocritic // What is left of it goes back below.
 	whole := sniff.WholeCharacters(text)
-	j.buf.Reset()
-	enc := json.NewEncoder(&j.buf)
-	enc.SetEscapeHTML(false)
-	err := enc.Encode(string(whole))
+	line, err := jsonLine(string(whole))
 	if err == nil {
-		_, err = j.w.Write(j.buf.Bytes()[1 : j.buf.Len()-len("\"\n")])
+		_, err = j.w.Write(line[1 : len(line)-len("\"\n")])
 	}
 	j.partial = append(j.partial[:0], text[len(whole):]...)
 	return len(p), err

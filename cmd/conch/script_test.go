@@ -25,14 +25,27 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, neg bool, args [
 	"shared":  cmdShared,
 }
 
-func TestMain(m *testing.M) { testscript.Main(m, programs) }
+// cacheDir lets the tests compile the PDF reader only once.
+var cacheDir string
+
+func TestMain(m *testing.M) { testscript.Main(withCache{m}, programs) }
+
+type withCache struct{ m *testing.M }
+
+func (c withCache) Run() int {
+	var err error
+	if cacheDir, err = os.MkdirTemp("", "conch-cache-"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(cacheDir)
+	return c.m.Run()
+}
 
 func TestScripts(t *testing.T) {
 	repo, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)
 	}
-	cache := t.TempDir()
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join(repo, "testdata", "scripts"),
 		Cmds:                scriptCommands,
@@ -53,7 +66,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HOME", home)
 			env.Setenv("USERPROFILE", home)
 			env.Setenv("CONCH_HOME", filepath.Join(home, ".conch"))
-			env.Setenv("XDG_CACHE_HOME", cache)
+			env.Setenv("XDG_CACHE_HOME", cacheDir)
 			env.Setenv("PATH", bin)
 			env.Setenv("REPO", repo)
 			env.Setenv("INPUTS", filepath.Join(repo, "testdata", "inputs"))
