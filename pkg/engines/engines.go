@@ -17,6 +17,9 @@ import (
 type Engine interface {
 	// Info describes the engine without any I/O.
 	Info() Info
+	// Limits returns what is built in about a model, without any I/O: Info's
+	// capabilities for "", or for a model of which nothing is known.
+	Limits(model string) plan.Capabilities
 	// Ready returns nil if the engine can be used now, and else an [*Error]
 	// whose hint says how to set it up.
 	Ready(ctx context.Context) error

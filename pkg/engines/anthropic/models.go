@@ -72,6 +72,9 @@ func (en entry) model() engines.Model {
 	}
 }
 
+// Limits returns what is built in about a model.
+func (*Engine) Limits(id string) plan.Capabilities { return entry{ID: id}.model().Capabilities }
+
 // Models lists the models that the key can use, newest first.
 func (e *Engine) Models(ctx context.Context) ([]engines.Model, error) {
 	if err := e.Ready(ctx); err != nil {

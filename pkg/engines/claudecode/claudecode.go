@@ -39,6 +39,9 @@ func (*Engine) Info() engines.Info {
 	return engines.Info{Name: name, Title: "Claude Code", Agent: true, Setup: setup, Capabilities: capabilities("")}
 }
 
+// Limits returns what a model takes.
+func (*Engine) Limits(id string) plan.Capabilities { return capabilities(id) }
+
 // capabilities counts on a larger context only where the id asks for it: else
 // that depends on the person's plan.
 func capabilities(id string) plan.Capabilities {

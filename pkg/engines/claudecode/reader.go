@@ -21,9 +21,14 @@ type line struct {
 			StopReason string `json:"stop_reason"`
 		}
 	}
+	// Abandoned marks the end of a stream that broke.
+	Abandoned *struct {
+		From int `json:"from_block_index"`
+	} `json:"abandoned_blocks"`
 	Message struct {
-		ID      string
-		Content []struct{ Text string }
+		ID         string
+		StopReason string `json:"stop_reason"`
+		Content    []struct{ Text string }
 	}
 	Servers     []struct{ Name, Status string } `json:"mcp_servers"`
 	Error       string
@@ -50,7 +55,7 @@ type reader struct {
 	id     string
 	pieces strings.Builder // the current message's text
 	whole  string          // as much of it as came whole
-	open   bool            // its stream has not ended
+	open   bool            // its stream has not come to its end
 	cut    bool            // it reached the limit, and the next one goes on from there
 
 	failure string // the kind of the last error
@@ -99,6 +104,10 @@ func (r *reader) streamed(l line) {
 	case event.Type == "message_start":
 		r.begin(event.Message.ID)
 		r.open = true
+	case l.Abandoned != nil:
+		if r.open = true; l.Abandoned.From > 0 && r.whole != "" {
+			r.before, r.gap = r.before+r.gap+r.whole, "\n\n"
+		}
 	case event.Type == "message_stop":
 		r.open = false
 	case event.Delta.StopReason != "":
@@ -143,7 +152,7 @@ func (r *reader) message(l line) {
 	if r.id != "" && l.Message.ID != r.id {
 		r.begin(l.Message.ID)
 	}
-	r.id = l.Message.ID
+	r.id, r.cut = l.Message.ID, r.cut || l.Message.StopReason == "max_tokens"
 	if r.whole += text; !strings.HasPrefix(r.pieces.String(), r.whole) {
 		r.pieces.Reset()
 		r.pieces.WriteString(r.whole)

@@ -37,6 +37,9 @@ func (en entry) capabilities() plan.Capabilities {
 	return c
 }
 
+// Limits returns the usual limits: only Codex knows those of each model.
+func (*Engine) Limits(string) plan.Capabilities { return entry{}.capabilities() }
+
 // catalog lists Codex's models, its first choice first.
 func (in *install) catalog(ctx context.Context, memo *turn.Memo[[]entry], flag string) ([]entry, error) {
 	return memo.Get(flag, func() ([]entry, error) {

@@ -84,9 +84,11 @@ func (in *install) ownFiles(ctx context.Context) ([]string, error) {
 }
 
 // lockedDown turns off all that could act, reach the network or keep the chat.
+// The note on the environment holds a random path, which would spoil the cache.
 // An unknown key is no error to Codex, where an unknown --disable is one.
 const lockedDown = `approval_policy="never" web_search="disabled" notify=[] allow_login_shell=false
 	project_doc_max_bytes=0 project_root_markers=[] shell_environment_policy.inherit="core" otel.log_user_prompt=false
+	include_environment_context=false
 	skills.include_instructions=false skills.bundled.enabled=false agents.enabled=false
 	features.apps=false features.plugins=false features.hooks=false features.memories=false features.goals=false
 	features.multi_agent=false features.multi_agent_v2=false features.image_generation=false

@@ -2,6 +2,7 @@ package enginetest
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"image"
 	_ "image/gif" // The formats that some provider takes.
@@ -44,7 +45,7 @@ func refuse(status int, format string, args ...any) *Step {
 
 // checkKey repeats a wrong key, as some servers do.
 func checkKey(r *http.Request) *Step {
-	key := r.Header.Get("X-Api-Key") + strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+	key := cmp.Or(r.Header.Get("X-Api-Key"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
 	if key != Key {
 		return refuse(http.StatusUnauthorized, "Incorrect API key provided: %s", key)
 	}

@@ -39,6 +39,14 @@ func (Engine) Info() engines.Info {
 	return engines.Info{Name: name, Title: "Mock", Setup: "It needs no set-up.", Capabilities: seeing()}
 }
 
+// Limits returns what a model takes.
+func (Engine) Limits(id string) plan.Capabilities {
+	if m, err := engines.Pick(name, models(), id); err == nil {
+		return m.Capabilities
+	}
+	return seeing()
+}
+
 func seeing() plan.Capabilities {
 	return plan.Capabilities{
 		Images:     true,

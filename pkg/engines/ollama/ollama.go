@@ -13,6 +13,7 @@ import (
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/engines/internal/turn"
 	"conch.example/conch.git/pkg/engines/internal/wire"
+	"conch.example/conch.git/pkg/plan"
 )
 
 const (
@@ -61,6 +62,9 @@ func address(value string) string {
 func (*Engine) Info() engines.Info {
 	return engines.Info{Name: name, Title: "Ollama", Setup: setup, Capabilities: wire.Plain(true, usualContext)}
 }
+
+// Limits returns the usual limits: only Ollama knows those of each model.
+func (e *Engine) Limits(string) plan.Capabilities { return e.Info().Capabilities }
 
 type request struct {
 	Model string `json:"model"`

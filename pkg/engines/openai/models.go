@@ -11,6 +11,7 @@ import (
 
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/engines/internal/wire"
+	"conch.example/conch.git/pkg/plan"
 )
 
 // usualContext is taken for a model of which nothing is known.
@@ -106,6 +107,14 @@ func (e *Engine) model(en entry) (engines.Model, error) {
 		}
 	}
 	return engines.Model{ID: en.ID, Title: cmp.Or(en.Name, en.ID), Capabilities: wire.Plain(sees, contextTokens)}, nil
+}
+
+// Limits returns what a model's name says of it.
+func (e *Engine) Limits(id string) plan.Capabilities {
+	if !hasPrefix(bareName(id), "gpt-", "o1", "o3", "o4") {
+		return e.Info().Capabilities
+	}
+	return wire.Plain(seesByName(id), contextByName(id))
 }
 
 // Models lists the server's chat models. A lone one is the default.

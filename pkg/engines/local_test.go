@@ -1,0 +1,126 @@
+package engines_test
+
+import (
+	"bytes"
+	"image"
+	"image/jpeg"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"conch.example/conch.git/pkg/engines"
+	"conch.example/conch.git/pkg/engines/enginetest"
+)
+
+func (r *rig) freeAddress() (host, port string) {
+	l, err := net.Listen("tcp", "127.0.0.1:0")
+	r.must(err)
+	defer l.Close()
+	host, port, err = net.SplitHostPort(l.Addr().String())
+	r.must(err)
+	return host, port
+}
+
+func (r *rig) command(program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(r.Context(), filepath.Join(r.env["PATH"], program), args...)
+	cmd.Env, cmd.Dir = r.environ(), r.home
+	return cmd
+}
+
+// serve runs a real server until the test ends, and waits until url answers.
+func (r *rig) serve(url, program string, args ...string) {
+	var log bytes.Buffer
+	cmd := r.command(program, args...)
+	cmd.Stdout, cmd.Stderr = &log, &log
+	// Ollama ends its own runners at an interrupt.
+	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, 10*time.Second
+	r.must(cmd.Start())
+	r.Cleanup(func() {
+		if _ = cmd.Wait(); r.Failed() {
+			r.Logf("%s:\n%s", program, log.Bytes()[max(0, log.Len()-3000):])
+		}
+	})
+	for end := time.Now().Add(time.Minute); time.Now().Before(end); time.Sleep(50 * time.Millisecond) {
+		if resp, err := http.Get(url); err == nil {
+			if resp.Body.Close(); resp.StatusCode == http.StatusOK {
+				return
+			}
+		}
+	}
+	r.Fatalf("%s didn't start", program)
+}
+
+// chatLocally is the part of the contract that a real server can be held to.
+func (r *rig) chatLocally(sees bool) {
+	r.must(r.open().Ready(r.Context()))
+	req := r.request(attached("a.txt", "é <b>", "Hello."), reply("ok"), words("One."), words("Two."))
+	if can := req.Model.Capabilities; can.Images != sees || can.ContextTokens != tinyContext {
+		r.Fatalf("the model is %+v", req.Model)
+	}
+	if sees {
+		var photo bytes.Buffer
+		r.must(jpeg.Encode(&photo, image.NewGray(image.Rect(0, 0, 40, 30)), nil))
+		req.Messages[0].Pictures = []engines.File{picture("a.png", 40, 30), {Name: "b.jpg", Type: "image/jpeg", Data: photo.Bytes()}}
+	}
+	if o := r.try(req); o.err != nil || o.reply != tinyReply || o.pieces != 2 {
+		r.Errorf("got %+v", o)
+	}
+	if sees {
+		// That a damaged picture is refused shows that pictures are read.
+		req.Messages[0].Pictures[0].Data = []byte("not a picture")
+		r.fails(r.try(req).err, engines.Rejected)
+	}
+	// Ollama's default context would not hold the first, and would cut the second.
+	r.send(words(strings.Repeat("x", tinyContext*3/4)))
+	r.fails(r.try(r.request(words(strings.Repeat("x", tinyContext+100)))).err, engines.TooLong)
+	r.fails(r.try(r.request(words(strings.Repeat("x", tinyContext)), reply("ok"), words("hi"))).err, engines.TooLong)
+}
+
+func TestRealLlamaServer(t *testing.T) {
+	for name, sees := range map[string]bool{"text": false, "vision": true} {
+		t.Run(name, func(t *testing.T) {
+			each(t, []target{{engine: "openai", real: true}}, func(r *rig) {
+				host, port := r.freeAddress()
+				args := []string{"--host", host, "--port", port, "--threads", "1", "--api-key", enginetest.Key, "--model", r.write("tiny.gguf", string(tinyModel()))}
+				if sees {
+					args = append(args, "--mmproj", r.write("projector.gguf", string(tinyProjector())))
+				}
+				r.env["OPENAI_BASE_URL"] = "http://" + host + ":" + port + "/v1"
+				r.serve(r.env["OPENAI_BASE_URL"]+"/health", "llama-server", args...)
+				r.chatLocally(sees)
+
+				req := r.request(words("hi"))
+				r.env["OPENAI_API_KEY"] = "wrong"
+				r.fails(r.try(req).err, engines.BadKey)
+			})
+		})
+	}
+}
+
+func TestRealOllama(t *testing.T) {
+	each(t, []target{{engine: "ollama", real: true}}, func(r *rig) {
+		r.env["OLLAMA_HOST"], r.env["OLLAMA_NO_CLOUD"] = net.JoinHostPort(r.freeAddress()), "1"
+		r.serve("http://"+r.env["OLLAMA_HOST"], "ollama", "serve")
+		r.fails(r.open().Ready(r.Context()), engines.NotReady)
+
+		text := "FROM " + r.write("tiny.gguf", string(tinyModel())) + "\nPARAMETER num_thread 1\n"
+		vision := text + "FROM " + r.write("projector.gguf", string(tinyProjector())) + "\n"
+		for name, modelfile := range map[string]string{"text": text, "vision": vision} {
+			if out, err := r.command("ollama", "create", name, "-f", r.write("Modelfile", modelfile)).CombinedOutput(); err != nil {
+				r.Fatalf("%v\n%s", err, out)
+			}
+			r.model = name
+			r.chatLocally(name == "vision")
+		}
+		if models, err := r.open().Models(r.Context()); err != nil || len(models) != 2 || !models[0].Default {
+			r.Errorf("got %+v, %v", models, err)
+		}
+		_, err := r.open().Model(r.Context(), "missing")
+		r.has(r.fails(err, engines.NoModel).Hint(), "ollama pull")
+	})
+}

@@ -1,0 +1,251 @@
+package engines_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"flag"
+	"image"
+	"image/png"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"conch.example/conch.git/pkg/engines"
+	"conch.example/conch.git/pkg/engines/catalog"
+	"conch.example/conch.git/pkg/engines/enginetest"
+)
+
+const agentsVariable = "CONCH_TEST_AGENTS"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(agentsVariable) != "" {
+		isolate()
+	}
+	// Most of these tests wait on another process or on the clock.
+	_ = flag.Set("test.parallel", "6") // The flag exists, and the command line still wins.
+	testscript.Main(m, enginetest.Programs())
+}
+
+// target is an engine to test, with a model of its that sees.
+type target struct {
+	engine, model string
+	real          bool // the agent's own program, and not a stand-in
+}
+
+var (
+	apis       = []target{{engine: "anthropic"}, {engine: "openrouter"}, {engine: "openai", model: "gpt-4o"}, {engine: "ollama"}}
+	standIns   = []target{{engine: "claude-code"}, {engine: "codex"}}
+	realClaude = target{engine: "claude-code", real: true}
+	realCodex  = target{engine: "codex", real: true}
+	realAgents = []target{realClaude, realCodex}
+	agents     = slices.Concat(standIns, realAgents)
+	providers  = slices.Concat(apis, agents)
+	everyOne   = append(slices.Clone(providers), target{engine: "mock"})
+)
+
+// rig is one engine, with a provider and a home of its own.
+type rig struct {
+	*testing.T
+	target
+	provider *enginetest.Provider
+	env      map[string]string
+	home     string
+	dir      string // the chat's folder
+}
+
+func each(t *testing.T, targets []target, test func(r *rig)) {
+	t.Parallel()
+	for _, tg := range targets {
+		name := tg.engine
+		if tg.real {
+			name = "real-" + name
+		}
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(newRig(t, tg))
+		})
+	}
+}
+
+func newRig(t *testing.T, tg target) *rig {
+	r := &rig{T: t, target: tg, provider: enginetest.Start(), home: t.TempDir()}
+	t.Cleanup(r.provider.Close)
+	var err error
+	r.env, err = r.provider.Env(r.home)
+	r.must(err)
+	r.env["PATH"] = enginetest.Bin(t, "claude", "codex")
+	r.env["TMPDIR"] = t.TempDir()
+	if tg.real {
+		r.env["PATH"] = realPrograms(t)
+		// Where there is no network namespace, this keeps the program on loopback.
+		r.env["HTTPS_PROXY"], r.env["NO_PROXY"] = r.provider.URL, "127.0.0.1"
+	}
+	r.dir = filepath.Dir(r.write("chats/one, two/.keep", ""))
+	return r
+}
+
+// realPrograms returns the folder that .ci/install-agents filled.
+func realPrograms(t *testing.T) string {
+	dir := os.Getenv(agentsVariable)
+	if dir == "" {
+		const reason = "needs " + agentsVariable + ": see .ci/install-agents"
+		if os.Getenv("CONCH_TEST_ALL") != "" {
+			t.Fatal(reason)
+		}
+		t.Skip(reason)
+	}
+	return dir
+}
+
+func (r *rig) must(err error) {
+	r.Helper()
+	if err != nil {
+		r.Fatal(err)
+	}
+}
+
+// write makes a file under the home, and returns its path.
+func (r *rig) write(name, text string) string {
+	path := filepath.Join(r.home, name)
+	r.must(os.MkdirAll(filepath.Dir(path), 0o700))
+	r.must(os.WriteFile(path, []byte(text), 0o600))
+	return path
+}
+
+// attach makes a file in the chat's folder, and returns its path.
+func (r *rig) attach(name, text string) string {
+	folder, err := filepath.Rel(r.home, r.dir)
+	r.must(err)
+	return r.write(filepath.Join(folder, name), text)
+}
+
+// configureCodex adds top-level keys and tables to Codex's settings.
+func (r *rig) configureCodex(keys, tables string) {
+	old, err := os.ReadFile(filepath.Join(r.home, ".codex", "config.toml"))
+	r.must(err)
+	r.write(".codex/config.toml", keys+"\n"+string(old)+tables)
+}
+
+func (r *rig) environ() []string {
+	var env []string
+	for _, name := range slices.Sorted(maps.Keys(r.env)) {
+		env = append(env, name+"="+r.env[name])
+	}
+	return env
+}
+
+func (r *rig) open() engines.Engine {
+	env := maps.Clone(r.env)
+	e, err := catalog.Find(func(name string) string { return env[name] }, r.engine)
+	r.must(err)
+	return e
+}
+
+func (r *rig) request(messages ...engines.Message) engines.Request {
+	r.Helper()
+	model, err := r.open().Model(r.Context(), r.model)
+	r.must(err)
+	return engines.Request{Model: model, Messages: messages, Dir: r.dir}
+}
+
+// outcome is what a turn gave.
+type outcome struct {
+	reply, notices string
+	pieces         int
+	err            error
+}
+
+// run sends a request, and calls then after each piece of the reply.
+func (r *rig) run(ctx context.Context, req engines.Request, then func()) (o outcome) {
+	o.err = r.open().Send(ctx, req, func(e engines.Event) {
+		switch e.Kind {
+		case engines.Notice:
+			o.notices += e.Text + "\n"
+			return
+		case engines.Replace:
+			o.reply = ""
+		}
+		o.reply += e.Text
+		o.pieces++
+		then()
+	})
+	return o
+}
+
+func (r *rig) try(req engines.Request) outcome { return r.run(r.Context(), req, func() {}) }
+
+// send runs a turn that must succeed.
+func (r *rig) send(messages ...engines.Message) outcome {
+	r.Helper()
+	o := r.try(r.request(messages...))
+	r.must(o.err)
+	return o
+}
+
+// fails checks that an error is one clear line with this code, a hint and no key.
+func (r *rig) fails(err error, code engines.Code) *engines.Error {
+	r.Helper()
+	e, ok := errors.AsType[*engines.Error](err)
+	if !ok || e.Code != code || e.Engine != r.engine || e.Hint() == "" || strings.Contains(e.Message, "\n") {
+		r.Fatalf("got %#v, want %s with a hint", err, code)
+	}
+	r.lacks(e.Message+e.Advice, enginetest.Key)
+	return e
+}
+
+func (r *rig) has(text string, wants ...string) {
+	r.Helper()
+	for _, want := range wants {
+		if !strings.Contains(text, want) {
+			r.Errorf("%.200q is missing from %q", want, text[max(0, len(text)-1500):])
+		}
+	}
+}
+
+func (r *rig) lacks(text string, unwanted ...string) {
+	r.Helper()
+	for _, s := range unwanted {
+		if i := strings.Index(text, s); i >= 0 {
+			r.Errorf("%q is there: %q", s, text[max(0, i-200):min(len(text), i+200)])
+		}
+	}
+}
+
+// keptNowhere checks that no file under the home or the agent's TMPDIR holds a text.
+func (r *rig) keptNowhere(text string) {
+	r.Helper()
+	for _, root := range []string{r.home, r.env["TMPDIR"]} {
+		r.must(filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
+			if err != nil || !d.Type().IsRegular() || strings.HasPrefix(path, r.dir) {
+				return err
+			}
+			data, err := os.ReadFile(path)
+			if bytes.Contains(data, []byte(text)) {
+				r.Errorf("%s keeps %q", path, text)
+			}
+			return err
+		}))
+	}
+}
+
+func words(text string) engines.Message { return engines.Message{Role: engines.User, Text: text} }
+func reply(text string) engines.Message { return engines.Message{Role: engines.Assistant, Text: text} }
+
+func attached(name, body, text string) engines.Message {
+	m := words(text)
+	m.Block = "<attachments>\n<attachment name=\"" + name + "\" type=\"text/plain\">\n" + body + "</attachment>\n</attachments>\n"
+	return m
+}
+
+func picture(name string, width, height int) engines.File {
+	var b bytes.Buffer
+	_ = png.Encode(&b, image.NewGray(image.Rect(0, 0, width, height))) // A buffer takes any write.
+	return engines.File{Name: name, Type: "image/png", Data: b.Bytes()}
+}
