@@ -12,7 +12,8 @@ For each file it prints three shares of pdftotext's words:
 
 The two programs order tables, margins and running heads differently, and either
 may be right, so "in pages" is for information. The exit status is 1 if "found"
-is under 99% for a file, or "in lines" is over all the files.
+or "in lines" is under 99% over all the files. A single file can fall short where
+pdftotext spells a widely spaced word l e t t e r by letter.
 """
 import collections
 import os
@@ -75,16 +76,15 @@ def main():
     if len(sys.argv) < 3:
         sys.exit(__doc__)
     print(f"{'':32}{'words':>9}{'found':>10}{'in lines':>10}{'in pages':>10}")
-    total, short = collections.Counter(), False
+    total = collections.Counter()
     for path in sys.argv[2:]:
         counts = compare(sys.argv[1], path)
         if not counts["words"]:
             sys.exit(f"{path}: pdftotext finds no words")
         row(os.path.basename(path), counts)
         total += counts
-        short |= counts["found"] < GOAL * counts["words"]
     row("all", total)
-    sys.exit(short or total["in lines"] < GOAL * total["words"])
+    sys.exit(min(total["found"], total["in lines"]) < GOAL * total["words"])
 
 
 main()

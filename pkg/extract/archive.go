@@ -125,12 +125,10 @@ func readGzip(ctx context.Context, doc Document, _ Options, yield func(Part) err
 		return err
 	}
 	_, err = tar.NewReader(io.LimitReader(stream, 2<<20)).Next()
-	isTar := err == nil || errors.Is(err, tar.ErrInsecurePath)
-	if stream, err = gunzip(ctx, doc); err != nil {
-		return err
-	}
-
-	if isTar {
+	if err == nil || errors.Is(err, tar.ErrInsecurePath) {
+		if stream, err = gunzip(ctx, doc); err != nil {
+			return err
+		}
 		if err := tarMembers(ctx, stream, doc.Size, yield); err != nil {
 			return err
 		}
@@ -141,19 +139,14 @@ func readGzip(ctx context.Context, doc Document, _ Options, yield func(Part) err
 	if ext := path.Ext(name); strings.EqualFold(ext, ".gz") && ext != name {
 		name = strings.TrimSuffix(name, ext)
 	}
-	err = yieldFile(yield, Part{Kind: File, Name: name, Size: -1, Open: func() (io.Reader, error) {
+	return yieldFile(yield, Part{Kind: File, Name: name, Size: -1, Open: func() (io.Reader, error) {
 		// Each call starts afresh, so the caller need not hold a large log.
-		again, err := gunzip(ctx, doc)
+		stream, err := gunzip(ctx, doc)
 		if err != nil {
 			return nil, damaged(err)
 		}
-		stream = again
-		return fileBody{ctx, again}, nil
+		return fileBody{ctx, stream}, nil
 	}})
-	if err == nil && stream.left < 0 {
-		return unpacksTooFar(doc.Size)
-	}
-	return err
 }
 
 // gzipStream unpacks a document up to its limit.

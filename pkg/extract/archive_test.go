@@ -137,7 +137,7 @@ func TestArchiveBombs(t *testing.T) {
 	err := Read(t.Context(), documentOf(gzipType, bytes.Repeat(gzipOf(make([]byte, 8<<20)), 500)), Options{}, func(p Part) error {
 		r, err := p.Open()
 		if err == nil {
-			unpacked, _ = io.Copy(io.Discard, r)
+			unpacked, err = io.Copy(io.Discard, r)
 		}
 		return err
 	})

@@ -8,8 +8,10 @@
 package pdfium
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 	"sync/atomic"
@@ -62,9 +64,7 @@ type Page struct {
 }
 
 const (
-	// A file of this size probably has the pages to repay a second worker's
-	// start, which costs no time if both start at once.
-	helpedSize  = 100 << 10
+	// helpedPages is how many pages repay the start of each further worker.
 	helpedPages = 24
 	// helperMemory is the limit of each further worker. A page that needs more
 	// goes to the first, so that heavy pages are read one at a time.
@@ -82,7 +82,7 @@ func Open(ctx context.Context, data io.ReaderAt, size int64, notice func(string)
 		return nil, ctx.Err()
 	}
 	f := &File{first: &session{data: data, size: size, memory: MemoryLimit, notice: notice, allowance: TimeLimit}}
-	if size >= helpedSize {
+	if looksLong(data, size) {
 		pool().warmUp()
 	}
 	reply, err := f.first.ask(ctx, message{verb: openFile})
@@ -92,6 +92,31 @@ func Open(ctx context.Context, data io.ReaderAt, size int64, notice func(string)
 	}
 	f.PageCount, f.Attachments, f.Repaired = int(reply.a), int(reply.b), len(reply.body) > 0
 	return f, nil
+}
+
+// looksLong guesses, before any worker can count the pages, whether to start a
+// second one alongside the first. It goes by the number of objects, which
+// stands at the file's end or where the end points.
+func looksLong(data io.ReaderAt, size int64) bool {
+	numberAfter := func(key string, offset int64) (n int64, found bool) {
+		buf := make([]byte, 1024)
+		length, _ := data.ReadAt(buf, max(offset, 0))
+		at := bytes.LastIndex(buf[:length], []byte(key))
+		if at < 0 {
+			return 0, false
+		}
+		_, err := fmt.Fscan(bytes.NewReader(buf[at+len(key):length]), &n)
+		return n, err == nil
+	}
+	if size < 50<<10 {
+		return false
+	}
+	objects, found := numberAfter("/Size", size-1024)
+	if !found {
+		index, _ := numberAfter("startxref", size-1024)
+		objects, found = numberAfter("/Size", index)
+	}
+	return !found || objects >= 200
 }
 
 // Close gives the file's worker back.
