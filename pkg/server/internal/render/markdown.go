@@ -11,14 +11,7 @@ import (
 	"github.com/yuin/goldmark/v2/extension"
 	gfm "github.com/yuin/goldmark/v2/extension/ast"
 	"github.com/yuin/goldmark/v2/parser"
-)
-
-const (
-	// maxMarkdown is the size past which a reply is shown as plain text. It is
-	// twice what the most talkative model can write.
-	maxMarkdown = 1 << 20
-	// maxDepth is the nesting past which elements give way to their text.
-	maxDepth = 40
+	"github.com/yuin/goldmark/v2/text"
 )
 
 var markdownParser = sync.OnceValue(func() parser.Parser {
@@ -28,19 +21,20 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 // Markdown renders GitHub's flavour of Markdown. Raw HTML stays text, a link
 // that is not http, https or mailto loses its target, and an image becomes a link.
 func Markdown(text string) []Node {
-	if len(text) > maxMarkdown {
-		return []Node{element("pre", text)}
+	if tooCostly(text) {
+		return unparsed(text)
 	}
-	c := converter{source: []byte(text), code: newHighlighter(replyPatience).block}
+	c := converter{source: []byte(text), code: newHighlighter(replyPatience).block, targets: new(int)}
 	return c.children(nil, markdownParser().Parse(c.source))
 }
 
 // converter turns a parsed document into nodes.
 type converter struct {
-	source []byte
-	code   func(language, code string) []Node
-	depth  int
-	inLink bool
+	source  []byte
+	code    func(language, code string) []Node
+	targets *int // the bytes of links' targets so far
+	depth   int
+	inLink  bool
 }
 
 func (c converter) children(out []Node, parent ast.Node) []Node {
@@ -86,7 +80,7 @@ func (c converter) node(out []Node, n ast.Node) []Node {
 		return append(out, element("code", n.Value.Value(c.source)))
 	case *ast.AutoLink:
 		label := n.Label.Value(c.source)
-		if a := c.link(n.Destination.Value(c.source)); a != nil {
+		if a := c.link(n.Destination); a != nil {
 			a.Children = []Node{label}
 			return append(out, a)
 		}
@@ -100,6 +94,9 @@ func (c converter) node(out []Node, n ast.Node) []Node {
 	c.inLink = c.inLink || e.Tag == "a"
 	if e.Children = c.children(e.Children, n); e.Tag == "a" && len(e.Children) == 0 {
 		e.Children = []Node{e.Href}
+	}
+	if _, ok := n.(*gfm.TableHeader); ok {
+		e = element("thead", e)
 	}
 	return append(out, e)
 }
@@ -126,20 +123,18 @@ func (c converter) container(n ast.Node) *Element {
 	case *gfm.Strikethrough:
 		return element("del")
 	case *ast.Link:
-		return c.link(n.Destination.Value(c.source))
+		return c.link(n.Destination)
 	case *ast.Image:
-		a := c.link(n.Destination.Value(c.source))
+		a := c.link(n.Destination)
 		if a != nil {
 			a.Class = "image"
 		}
 		return a
 	case *gfm.Table:
 		return element("table")
-	case *gfm.TableHeader:
-		return element("thead")
 	case *gfm.TableBody:
 		return element("tbody")
-	case *gfm.TableRow:
+	case *gfm.TableHeader, *gfm.TableRow:
 		return element("tr")
 	case *gfm.TableCell:
 		return cell(n)
@@ -177,7 +172,7 @@ func listItem(n *ast.ListItem) *Element {
 
 func cell(n *gfm.TableCell) *Element {
 	e := element("td")
-	if _, ok := n.Parent().Parent().(*gfm.TableHeader); ok {
+	if _, ok := n.Parent().(*gfm.TableHeader); ok {
 		e.Tag = "th"
 	}
 	if n.Alignment != gfm.AlignNone {
@@ -187,13 +182,18 @@ func cell(n *gfm.TableCell) *Element {
 }
 
 // link returns an empty link, or nil for a target that is not safe to follow.
-func (c converter) link(target string) *Element {
+func (c converter) link(destination text.SingleLineValue) *Element {
+	if c.inLink || *c.targets > maxTargets {
+		return nil
+	}
+	target := destination.Value(c.source)
+	*c.targets += len(target)
 	u, err := url.Parse(target)
-	if err != nil || c.inLink {
+	if err != nil {
 		return nil
 	}
 	// Without a host, a browser takes "http:/api" for a path on the gateway.
-	if web := u.Scheme == "http" || u.Scheme == "https"; !(web && u.Host != "" || u.Scheme == "mailto") {
+	if web := (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""; !web && u.Scheme != "mailto" {
 		return nil
 	}
 	a := element("a")

@@ -44,13 +44,13 @@ func (s *Stream) Patch() *Patch {
 // render returns the nodes of the open text, how many of them are settled, and
 // the size of their source.
 func (s *Stream) render() (nodes []Node, done, size int) {
-	if len(s.open) > maxMarkdown {
-		return []Node{element("pre", highlighter{}.runs(nil, string(s.open))...)}, 0, 0
+	if text := string(s.open); tooCostly(text) {
+		return unparsed(text), 0, 0
 	}
 	doc := markdownParser().Parse(s.open)
 	first, size := s.firstOpen(doc)
 	h := newHighlighter(replyPatience)
-	c := converter{source: s.open, code: h.block}
+	c := converter{source: s.open, code: h.block, targets: new(int)}
 	known := s.chunks
 	s.chunks = map[chunk][]Node{}
 	for n := range doc.Children() {

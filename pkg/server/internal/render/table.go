@@ -71,22 +71,20 @@ func findSeparator(head []byte) (separator rune, skip int) {
 	}
 	separator, best := ',', 0
 	for _, candidate := range separators {
-		if agree := rowsOfOneWidth(head, candidate); agree > best {
+		// A row whose quotes are right counts twice.
+		if agree := rowsOfOneWidth(head, candidate, true) + rowsOfOneWidth(head, candidate, false); agree > best {
 			separator, best = candidate, agree
 		}
 	}
 	return separator, 0
 }
 
-func rowsOfOneWidth(head []byte, separator rune) (most int) {
+func rowsOfOneWidth(head []byte, separator rune, anyQuotes bool) (most int) {
 	const sample = 50
 	rows, widths := newRows(head, separator), map[int]int{}
+	rows.LazyQuotes = anyQuotes
 	for range sample {
-		row, err := rows.Read()
-		if err != nil {
-			break
-		}
-		if len(row) > 1 {
+		if row, err := rows.Read(); err == nil && len(row) > 1 {
 			widths[len(row)]++
 			most = max(most, widths[len(row)])
 		}
