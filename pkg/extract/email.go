@@ -26,7 +26,11 @@ const (
 // readEmail goes through the message twice, for its text and then for its
 // files, since they may alternate and a file is too large to hold.
 func readEmail(ctx context.Context, doc Document, _ Options, yield func(Part) error) error {
-	root, err := openEmail(ctx, doc)
+	eol, err := emailLineEnd(ctx, doc)
+	if err != nil {
+		return err
+	}
+	root, err := openEmail(ctx, doc, eol)
 	if err != nil {
 		return err
 	}
@@ -46,14 +50,17 @@ func readEmail(ctx context.Context, doc Document, _ Options, yield func(Part) er
 	if !walk.hasFiles {
 		return failure
 	}
-	if root, err = openEmail(ctx, doc); err != nil {
+	if root, err = openEmail(ctx, doc, eol); err != nil {
 		return err
 	}
 	return cmp.Or((&emailWalk{ctx: ctx}).files(root, 0, yield), failure)
 }
 
-func openEmail(ctx context.Context, doc Document) (*emailPart, error) {
+func openEmail(ctx context.Context, doc Document, eol string) (*emailPart, error) {
 	data := transform.NewReader(io.NewSectionReader(doc.Data, 0, doc.Size), unicode.BOMOverride(transform.Nop))
+	if eol != "" {
+		data = transform.NewReader(data, evenLineEnds{eol: eol})
+	}
 	limited := &io.LimitedReader{R: fileBody{ctx, data}, N: maxEmailHeader}
 	r := bufio.NewReader(limited)
 	// A message that was cut from a mailbox starts with blank lines or a separator.

@@ -74,6 +74,7 @@ After the **file**
 	for _, saved := range []string{
 		mixedEmail, strings.ReplaceAll(mixedEmail, "\n", "\r\n"), "\ufeff" + mixedEmail,
 		"\nFrom a@example.com Mon Jan  5 10:00:00 2026\n" + mixedEmail, strings.TrimSpace(mixedEmail),
+		strings.ReplaceAll(mixedEmail, "\n", "\r"), strings.Replace(mixedEmail, "\n", "\r\n", 12), strings.Replace(mixedEmail, "\n", "\r\n", 30),
 	} {
 		wantTranscript(t, emailType, []byte(saved), want)
 	}
@@ -93,6 +94,7 @@ func TestEmailBodies(t *testing.T) {
 		"Content-Type: text/plain; charset=utf-8\n\né\xff":    "é\uFFFD\n",
 		"Content-Type: application/pkcs7-mime\n\nMIAG":        "<note: Its body is encrypted.>\n",
 		"Content-Type: application/pdf; name=a.pdf\n\nreport": "<file a.pdf: report>\n",
+		"Content-Type: a/b; name=c\n\n\x00\r\n\r":             "<file c: \x00\r\n\r>\n",
 		"no headers here": damagedEnding,
 	} {
 		wantTranscript(t, emailType, []byte(message), want)
