@@ -14,7 +14,8 @@ import (
 func fuzzMembers(f *testing.F, extension, fixture string) {
 	_, file := officeFixture(f, fixture)
 	maps.DeleteFunc(file, func(name, _ string) bool {
-		return strings.Contains(name, "slideLayout") || strings.Contains(name, "theme") || strings.Contains(name, "Replacements")
+		unread := []string{"slideLayout", "slideMaster", "theme", "Replacements", "docProps", "settings.xml", "meta.xml", ".png"}
+		return strings.HasSuffix(name, "/") || slices.ContainsFunc(unread, func(s string) bool { return strings.Contains(name, s) })
 	})
 	files := []members{file}
 	for _, c := range officeCases() {
