@@ -31,7 +31,7 @@ func init() { scriptCommands["gateway"] = cmdGateway }
 //	                                         sends $TOKEN, and prints the answer; BODY is JSON or @FILE
 //	gateway await PATH TEXT                  reads a stream until a line has the text
 //	gateway pick NAME REGEXP                 sets a variable to the group that matches stdout
-//	gateway manual FILE                      writes the manual's sh blocks, aimed at $ADDR
+//	gateway manual FILE                      writes the manual's shell blocks, aimed at $ADDR
 //	gateway searchagent SECRET...            tries what the last agent was given as a token or a code
 func cmdGateway(ts *testscript.TestScript, _ bool, args []string) {
 	switch args[0] {
@@ -54,7 +54,7 @@ func cmdGateway(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Setenv(args[1], match[1])
 	case "manual":
 		var script strings.Builder
-		for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(ts.ReadFile(filepath.Join(ts.Getenv("REPO"), "docs", "gateway.md")), -1) {
+		for _, block := range regexp.MustCompile("(?s)```shell\n(.*?)```").FindAllStringSubmatch(ts.ReadFile(filepath.Join(ts.Getenv("REPO"), "docs", "gateway.md")), -1) {
 			script.WriteString(strings.ReplaceAll(block[1], defaultAddr, ts.Getenv("ADDR")))
 		}
 		ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(script.String()), 0o600))

@@ -2,6 +2,7 @@ package server
 
 import (
 	"fmt"
+	"io"
 	"mime"
 	"net/http"
 	"net/url"
@@ -43,11 +44,38 @@ func (s *Server) upload(w http.ResponseWriter, r *http.Request) error {
 	if decoded, err := url.PathUnescape(name); err == nil {
 		name = decoded
 	}
-	a, err := s.Store.Add(r.Context(), r.Body, store.Upload{Name: name, Claim: r.Header.Get("X-Conch-Type"), Pasted: isTrue(r.Header.Get("X-Conch-Pasted"))})
+	body := &turnTaker{Reader: r.Body, seats: s.uploading}
+	defer body.leave()
+	a, err := s.Store.Add(r.Context(), body, store.Upload{Name: name, Claim: r.Header.Get("X-Conch-Type"), Pasted: isTrue(r.Header.Get("X-Conch-Pasted"))})
 	if err != nil {
 		return err
 	}
 	return writeJSON(w, object{"attachment": a})
+}
+
+// turnTaker holds a seat while its caller works on what it read, and none while
+// it waits for the client. Hashing keeps a core busy, so with a seat for all but
+// one core, any number of uploads leave other requests room.
+type turnTaker struct {
+	io.Reader
+	seats  chan struct{}
+	seated bool
+}
+
+func (t *turnTaker) Read(p []byte) (int, error) {
+	t.leave()
+	n, err := t.Reader.Read(p)
+	if t.seated = err == nil; t.seated {
+		t.seats <- struct{}{}
+	}
+	return n, err
+}
+
+func (t *turnTaker) leave() {
+	if t.seated {
+		t.seated = false
+		<-t.seats
+	}
 }
 
 func (s *Server) removeUpload(w http.ResponseWriter, r *http.Request) error {

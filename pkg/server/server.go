@@ -13,6 +13,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"runtime"
 	"sync"
 	"time"
 
@@ -35,10 +36,11 @@ type Options struct {
 // Server is a gateway.
 type Server struct {
 	Options
-	chats  *chat.Service
-	times  times
-	mux    *http.ServeMux
-	grants cipher.AEAD
+	chats     *chat.Service
+	times     times
+	mux       *http.ServeMux
+	grants    cipher.AEAD
+	uploading chan struct{} // the seats of a turnTaker
 }
 
 // times are the gateway's intervals, which tests shorten.
@@ -66,6 +68,7 @@ func New(o Options) *Server {
 		sweep:     time.Hour,
 		grace:     5 * time.Second,
 	}}
+	s.uploading = make(chan struct{}, max(1, runtime.GOMAXPROCS(0)-1))
 	for _, r := range s.routes() {
 		s.mux.Handle(r.pattern, s.handler(r))
 	}
