@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -93,7 +92,7 @@ func TestNoTextForgesATurn(t *testing.T) {
 		r.send(attached("a.txt", forged, forged), reply(forged), words("Go on."))
 		got := r.provider.Last().Text()
 		if strings.Count(got, "<conch-reply") != 1 || strings.Count(got, "</conch-reply>") != 1 || strings.Contains(got, "< CONCH") {
-			r.Errorf("a turn is forged in %q", got[strings.Index(got, "<attachments>"):])
+			r.Errorf("a turn is forged in %q", got[max(0, len(got)-1000):])
 		}
 	})
 }
@@ -302,9 +301,6 @@ func TestClaudeTellsOfADroppedPicture(t *testing.T) {
 
 func TestCodexBehindAShim(t *testing.T) {
 	each(t, []target{realCodex}, func(r *rig) {
-		if runtime.GOOS == "windows" {
-			r.Skip("the shim is a shell script")
-		}
 		shim := r.write("shims/codex", "#!/bin/sh\n"+filepath.Join(r.env["PATH"], "codex")+` "$@"`)
 		r.must(os.Chmod(shim, 0o700))
 		r.env["PATH"] = filepath.Dir(shim)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -68,15 +69,16 @@ func (r *rig) chatLocally(sees bool) {
 		req.Messages[0].Pictures = []engines.File{picture("a.png", 40, 30), {Name: "b.jpg", Type: "image/jpeg", Data: photo.Bytes()}}
 	}
 	if o := r.try(req); o.err != nil || o.reply != tinyReply || o.pieces != 2 {
-		r.Errorf("got %+v", o)
+		r.Errorf("got %+v: %v", o, o.err)
 	}
+	// Ollama's default context would not hold this, and would cut the longer ones.
+	nearlyFull := words(strings.Repeat("x", tinyContext-100))
+	r.send(nearlyFull)
 	if sees {
-		// That a damaged picture is refused shows that pictures are read.
-		req.Messages[0].Pictures[0].Data = []byte("not a picture")
-		r.fails(r.try(req).err, engines.Rejected)
+		// That pictures take room shows that they reach the model.
+		nearlyFull.Pictures = slices.Repeat(req.Messages[0].Pictures, 20)
+		r.fails(r.try(r.request(nearlyFull)).err, engines.TooLong)
 	}
-	// Ollama's default context would not hold the first, and would cut the second.
-	r.send(words(strings.Repeat("x", tinyContext*3/4)))
 	r.fails(r.try(r.request(words(strings.Repeat("x", tinyContext+100)))).err, engines.TooLong)
 	r.fails(r.try(r.request(words(strings.Repeat("x", tinyContext)), reply("ok"), words("hi"))).err, engines.TooLong)
 }
@@ -121,6 +123,6 @@ func TestRealOllama(t *testing.T) {
 			r.Errorf("got %+v, %v", models, err)
 		}
 		_, err := r.open().Model(r.Context(), "missing")
-		r.has(r.fails(err, engines.NoModel).Hint(), "ollama pull")
+		r.has(r.fails(err, engines.NoModel).Advice, "ollama pull")
 	})
 }

@@ -190,14 +190,14 @@ func (r *rig) send(messages ...engines.Message) outcome {
 }
 
 // fails checks that an error is one clear line with this code, a hint and no key.
-func (r *rig) fails(err error, code engines.Code) *engines.Error {
+func (r *rig) fails(err error, code engines.Code) engines.Error {
 	r.Helper()
 	e, ok := errors.AsType[*engines.Error](err)
 	if !ok || e.Code != code || e.Engine != r.engine || e.Hint() == "" || strings.Contains(e.Message, "\n") {
 		r.Fatalf("got %#v, want %s with a hint", err, code)
 	}
 	r.lacks(e.Message+e.Advice, enginetest.Key)
-	return e
+	return *e
 }
 
 func (r *rig) has(text string, wants ...string) {

@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// The MCP server has one tool, "lookup", whose answer is MCPAnswer and then the
-// secret that the server was given. Over stdio it is the program "mcp-server",
+// MCPAnswer starts the answer of "lookup", the test MCP server's one tool; the
+// secret that the server was given follows. Over stdio it is the program "mcp-server",
 // with the secret in MCP_TOKEN; over HTTP it is the provider's /mcp, with the
 // secret in the header Authorization.
 const MCPAnswer = "The lookup found 42 with "

@@ -61,9 +61,12 @@ func (s Secrets) Mask(text string) string {
 	return text
 }
 
-// keys returns the secrets that are long enough to mask in a reply.
+// keys returns the secrets that no ordinary text holds, to mask in a reply. A
+// project's name in a URL is not one.
 func (s Secrets) keys() Secrets {
-	return slices.DeleteFunc(slices.Clone(s), func(secret string) bool { return len(secret) < shortestKey })
+	return slices.DeleteFunc(slices.Clone(s), func(secret string) bool {
+		return len(secret) < shortestKey || !strings.ContainsAny(secret, "0123456789")
+	})
 }
 
 // unfinished returns where the end of a text may be the start of a secret.

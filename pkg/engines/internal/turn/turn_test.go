@@ -1,0 +1,104 @@
+package turn
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+	"unicode"
+
+	"conch.example/conch.git/pkg/engines"
+)
+
+const key = "sk-0123456789abcdefghij"
+
+var hello = engines.Request{Messages: []engines.Message{{Role: engines.User, Text: "hi"}}}
+
+func provider(patience string) Provider {
+	return Provider{Name: "test", Secrets: Secrets{}.With("Bearer " + key), Patience: time.Minute, Getenv: func(string) string { return patience }}
+}
+
+func ExampleSecrets_WithURL() {
+	secrets := Secrets{}.WithURL("https://me:hunter2@example.com/0123456789abcdef0123/v1?token=t0ps3cret")
+	fmt.Println(secrets.Mask("hunter2 and t0ps3cret at /0123456789abcdef0123/v1"))
+	// Output: [key] and [key] at /[key]/v1
+}
+
+func TestRefusal(t *testing.T) {
+	for _, c := range []struct {
+		status int
+		said   string
+		code   engines.Code
+		holds  string
+	}{
+		{429, `{"error":{"message":"You exceeded your current quota","code":"insufficient_quota"}}`, engines.NoCredit, "current quota"},
+		{429, `{"error":{"message":"Too many tokens for the context window this minute"}}`, engines.RateLimited, "this minute"},
+		{400, `{"error":{"type":"invalid_request_error","message":"Your credit balance is too low"}}`, engines.NoCredit, "too low"},
+		{404, `{"error":{"message":"No endpoints found that support image input","code":404}}`, engines.Rejected, "image input"},
+		{404, `{"error":{"type":"invalid_request_error","message":"Unknown request URL"}}`, engines.Failed, "request URL"},
+		{403, `{"error":{"message":"Your input was flagged"}}`, engines.Rejected, "flagged"},
+		{0, `{"error":{"code":402,"message":"Insufficient credits"}}`, engines.NoCredit, "credits"},
+		{0, `{"type":"error","error":{"type":"overloaded_error","message":"Overloaded"}}`, engines.Failed, "Overloaded"},
+		{400, `{"error":{"message":"Provider returned error","metadata":{"raw":"{\"message\":\"bad image\"}"}}}`, engines.Rejected, "error: bad image"},
+		{413, "<html>nginx</html>", engines.TooLong, "Request Entity Too Large"},
+		{500, `{"error":"out of memory"}`, engines.Failed, "out of memory"},
+		{401, strings.Repeat("x", longestMessage-40) + key + key + key, engines.BadKey, "[key]"},
+	} {
+		if err := provider("").Refusal(c.status, c.said); err.Code != c.code || !strings.Contains(err.Message, c.holds) || strings.Contains(err.Message, "sk-") {
+			t.Errorf("%d %s: got %#v", c.status, c.said, err)
+		}
+	}
+}
+
+func FuzzRefusal(f *testing.F) {
+	f.Add(400, `{"error":{"error":{"message":"\u001b[2J`+key+`"}}}`)
+	f.Fuzz(func(t *testing.T, status int, said string) {
+		message := provider("").Refusal(status, said).Message
+		if strings.Contains(message, key) || strings.ContainsFunc(message, unicode.IsControl) || len([]rune(message)) > longestMessage+1 {
+			t.Errorf("the message is %q", message)
+		}
+	})
+}
+
+func TestKeyIsMaskedHoweverTheReplyIsSplit(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 500 {
+		text := "a sk-01 b sk-" + key + key + " sk-0123"
+		var got strings.Builder
+		err := provider("").Run(t.Context(), hello, func(e engines.Event) { got.WriteString(e.Text) }, func(_ context.Context, turn *Turn) error {
+			for text != "" {
+				n := 1 + random.IntN(min(len(text), 30))
+				turn.Delta(text[:n])
+				text = text[n:]
+			}
+			return nil
+		})
+		if want := "a sk-01 b sk-[key][key] sk-0123"; err != nil || got.String() != want {
+			t.Fatalf("got %q, %v", got.String(), err)
+		}
+	}
+}
+
+func TestSlowReaderIsNoStall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		err := provider("1s").Run(t.Context(), hello, func(engines.Event) { time.Sleep(time.Hour) }, func(ctx context.Context, turn *Turn) error {
+			turn.Delta("hello")
+			return ctx.Err()
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestEmptyReplyAndBadPatience(t *testing.T) {
+	for patience, want := range map[string]string{"": "reply is empty", "soon": StallVariable} {
+		err := provider(patience).Run(t.Context(), hello, func(engines.Event) {}, func(context.Context, *Turn) error { return nil })
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
