@@ -299,14 +299,27 @@ func TestClaudeTellsOfADroppedPicture(t *testing.T) {
 	})
 }
 
+// shimCodex puts a script in Codex's place, as version managers do.
+func (r *rig) shimCodex(first string) {
+	shim := r.write("shims/codex", "#!/bin/sh\n"+first+"\n"+filepath.Join(r.env["PATH"], "codex")+` "$@"`)
+	r.must(os.Chmod(shim, 0o700))
+	r.env["PATH"] = filepath.Dir(shim)
+}
+
 func TestCodexBehindAShim(t *testing.T) {
 	each(t, []target{realCodex}, func(r *rig) {
-		shim := r.write("shims/codex", "#!/bin/sh\n"+filepath.Join(r.env["PATH"], "codex")+` "$@"`)
-		r.must(os.Chmod(shim, 0o700))
-		r.env["PATH"] = filepath.Dir(shim)
+		r.shimCodex("")
 		r.provider.Script(r.read(r.attach("a.txt", "INSIDE-TEXT")))
 		r.send(withPath("Read it."))
 		r.has(r.provider.Last().Results(), "INSIDE-TEXT")
 		r.leavesNoProcess()
+	})
+}
+
+func TestCodexWithoutASandboxGetsNoShell(t *testing.T) {
+	each(t, []target{{engine: "codex", model: "gpt-5.5", real: true}}, func(r *rig) {
+		r.shimCodex(`if [ "$1" = sandbox ]; then echo "no user namespaces" >&2; exit 1; fi`)
+		r.has(r.send(withPath("Read it.")).notices, "can't open attached files", "no user namespaces")
+		r.lacks(fmt.Sprint(r.provider.Last().Tools), "exec_command")
 	})
 }

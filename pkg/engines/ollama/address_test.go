@@ -7,7 +7,7 @@ func TestAddress(t *testing.T) {
 		"":                     "http://127.0.0.1:11434/",
 		"0.0.0.0":              "http://127.0.0.1:11434/",
 		":8000":                "http://127.0.0.1:8000/",
-		`"box.example"`:      "http://box.example:11434/",
+		`"box.example"`:        "http://box.example:11434/",
 		"::1":                  "http://[::1]:11434/",
 		"me:pw@[::1]:9/ollama": "http://me:pw@[::1]:9/ollama",
 		"https://box.example":  "https://box.example",
