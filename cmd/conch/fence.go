@@ -95,7 +95,7 @@ func (o *fenceOptions) chooseModel(a *app) error {
 	if err != nil {
 		return usageError("'conch engines' says what each one takes", "%w", err)
 	}
-	o.prompt.Model = engine.Info().Capabilities
+	o.prompt.Model = engine.Limits(o.model)
 	// Fence keeps no copies, so only what lies on disk already has a path.
 	o.prompt.Place = func(f prompt.File) (string, error) { return f.Path, nil }
 	return nil

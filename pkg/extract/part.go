@@ -59,7 +59,7 @@ type Part struct {
 	Open func() (io.Reader, error)
 }
 
-// ErrEnough, returned for a Text part, says that no more text of the current
+// ErrEnough is returned for a Text part to say that no more text of the current
 // section is wanted. The reader goes on with the next Section or File, if the
 // format has any, and does not count it as a failure.
 var ErrEnough = errors.New("enough text")
