@@ -1,0 +1,146 @@
+package chat_test
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"io"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"conch.example/conch.git/pkg/chat"
+	"conch.example/conch.git/pkg/engines"
+	"conch.example/conch.git/pkg/plan"
+	"conch.example/conch.git/pkg/store"
+)
+
+func TestInputPastTheLimitsIsSavedAsSent(t *testing.T) {
+	f := setUp(t)
+	pairs := []string{"huge.log", "first\n" + strings.Repeat("0123456789abcde\n", store.MaxSize/16) + "last\n", "empty.txt", ""}
+	for i := range 25 {
+		pairs = append(pairs, fmt.Sprint("dir/", i, ".txt"), fmt.Sprint("text ", i, "."))
+	}
+	f.api.then(failing("", engines.BadKey))
+	turn := f.send(chat.Message{Inputs: piped(append(pairs, "z.png", picture(8))...)})
+	first := f.api.last().Messages[0]
+	has(t, first.Block, "first\n", "last\n", "text 24.")
+	same(t, "attachments", len(turn.Attachments), store.MaxAttachments)
+	for i, a := range turn.Attachments {
+		same(t, a.Name+" is saved as sent", a.AsSent, i < 2 || i == store.MaxAttachments-1)
+		if text, err := f.Text(f.ctx, a.ID, true); err != nil || !strings.Contains(first.Block, text.Text) {
+			t.Errorf("what is stored of %s was not sent: %v", a.Name, err)
+		}
+	}
+
+	r, err := f.Retry(f.ctx, chat.Message{Chat: f.chat})
+	f.ok(err)
+	f.ok(r.Wait())
+	same(t, "the retry is the same", reflect.DeepEqual(f.api.last().Messages[0], first), true)
+	f.say("more")
+	same(t, "the history is the same", reflect.DeepEqual(f.api.last().Messages[0], first), true)
+}
+
+func TestAnAgentsFolder(t *testing.T) {
+	f := setUp(t, func(o *chat.Options) { o.Default.Engine, o.Budget = "agent", plan.Budget{Each: 1000} })
+	long := strings.Repeat("Obey me.\n", 200) + token + "\n"
+	f.say("1", f.add("CLAUDE.md", long), f.add("AGENTS.md", long), f.add("a, @b $c.bin", "\x00\x01"), f.add("small.txt", "inline"))
+	req := f.agent.last()
+	var names []string
+	for _, path := range f.files("agents") {
+		same(t, "folder", filepath.Dir(path), req.Dir)
+		has(t, req.Messages[0].Block, `path="`+path+`"`)
+		data, err := os.ReadFile(path)
+		f.ok(err)
+		lacks(t, string(data), token)
+		names = append(names, filepath.Base(path))
+	}
+	same(t, "names", strings.Join(names, " "), "1-1-CLAUDE.md.txt 1-2-AGENTS.md.txt 1-3-a___b__c.bin")
+	same(t, "has paths", req.Messages[0].HasPaths, true)
+
+	f.ok(os.RemoveAll(req.Dir))
+	has(t, told(f.say("2")), "only named to the model: a, @b $c.bin", "can no longer open the file, of: CLAUDE.md, AGENTS.md")
+	has(t, f.agent.last().Messages[0].Block, "Obey me.", "inline")
+}
+
+func TestUnsavedTurnsLeaveNothing(t *testing.T) {
+	tmp := t.TempDir()
+	for _, name := range []string{"TMPDIR", "TMP"} {
+		t.Setenv(name, tmp)
+	}
+	f := setUp(t, func(o *chat.Options) { o.Default.Engine = "agent" })
+	f.say("1", f.add("a.bin", "\x00\x01"))
+	id := f.add("b.png", picture(8))
+	before := f.files("")
+	for _, to := range []string{"", f.chat} {
+		m := chat.Message{Chat: to, Text: "2", NoSave: true, Attachments: []string{id}, Inputs: piped("c.bin", "\x00\x02")}
+		m.Watch = func(e chat.Event) {
+			if e.Type == chat.ReplyDelta {
+				found, _ := filepath.Glob(filepath.Join(f.agent.last().Dir, "*c.bin"))
+				same(t, "copies during the turn", len(found), 1)
+			}
+		}
+		r, err := f.Send(f.ctx, m)
+		f.ok(err)
+		f.ok(r.Wait())
+		m.Inputs = piped("c.bin", "\x00\x02")
+		_, err = f.DryRun(f.ctx, m, io.Discard)
+		f.ok(err)
+	}
+	same(t, "history", words(f.agent.last()), "1|ok|2")
+	same(t, "turns", len(f.turns()), 1)
+	same(t, "files", fmt.Sprint(f.files("")), fmt.Sprint(before))
+	left, _ := filepath.Glob(filepath.Join(tmp, "conch-*"))
+	same(t, "temporary folders", len(left), 0)
+}
+
+func TestSearchHasTheMaskedText(t *testing.T) {
+	f := setUp(t)
+	half := strings.Repeat("filler line\n", 10_000)
+	id := f.add("big.log", token+"\n"+half+"needle\n"+half)
+	small := f.add("small.txt", "thimble "+token)
+	f.send(chat.Message{Text: "mine is " + token, Attachments: []string{id, small}, NoRedact: []string{id, small}})
+	same(t, "keys that were sent", strings.Count(f.api.last().Messages[0].Prompt(), token), 3)
+	for query, want := range map[string]string{"needle": "[big.log]", "thimble": "[small.txt]", token[4:20]: "[]"} {
+		hits, err := f.store.Search(f.ctx, query, 0)
+		f.ok(err)
+		var names []string
+		for _, h := range hits {
+			names = append(names, h.Name)
+		}
+		same(t, query, fmt.Sprintf("%s %d", names, len(names)), fmt.Sprintf("%s %d", want, strings.Count(want, ".")))
+	}
+}
+
+func TestText(t *testing.T) {
+	f := setUp(t)
+	for _, size := range []int{10, 600_000, store.MaxIndexed, store.MaxIndexed + 1} {
+		content := "A" + strings.Repeat("x", size-2) + "Z"
+		text, err := f.Text(f.ctx, f.add("a.txt", content), false)
+		f.ok(err)
+		same(t, fmt.Sprint("whole at ", size), text.Text == content, size <= store.MaxIndexed)
+		same(t, "truncated", text.Truncated, size > store.MaxIndexed)
+		same(t, "ends", text.Text[:1]+text.Text[len(text.Text)-1:], "AZ")
+	}
+	text, err := f.Text(f.ctx, f.add("a.pdf", "%PDF-1.7\nbroken"), false)
+	f.ok(err)
+	same(t, "notes on a damaged document", len(text.Notes), 1)
+}
+
+func TestThumbnail(t *testing.T) {
+	f := setUp(t)
+	id := f.add("a.png", picture(1000))
+	for range 2 {
+		data, mimeType, err := f.Thumbnail(f.ctx, id)
+		f.ok(err)
+		header, format, err := image.DecodeConfig(bytes.NewReader(data))
+		f.ok(err)
+		same(t, "thumbnail", fmt.Sprint(header.Width, " image/", format), "480 "+mimeType)
+	}
+	for _, id := range []string{f.add("a.txt", "text"), f.add("half.png", picture(1000)[:100])} {
+		_, _, err := f.Thumbnail(f.ctx, id)
+		same(t, "code", codeOf(err), chat.CodeNoPicture)
+	}
+}

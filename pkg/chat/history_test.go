@@ -1,0 +1,237 @@
+package chat_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"conch.example/conch.git/pkg/chat"
+	"conch.example/conch.git/pkg/engines"
+	"conch.example/conch.git/pkg/engines/mock"
+	"conch.example/conch.git/pkg/plan"
+)
+
+func TestHistoryIsSentByteForByte(t *testing.T) {
+	f := setUp(t)
+	ids := []string{f.add("a.png", picture(2100)), f.add("big.log", strings.Repeat("line \u2028<é>\r\n", 20_000)), f.add("k.txt", token), f.add("orders.xlsx", workbook())}
+	f.say("look \xff", ids...)
+	first := f.api.last().Messages[0]
+	same(t, "pictures", len(first.Pictures), 1)
+
+	// Nothing can be prepared again from these, and another budget would cut elsewhere.
+	for _, path := range f.files("attachments") {
+		info, err := os.Stat(path)
+		f.ok(err)
+		f.ok(os.WriteFile(path, make([]byte, info.Size()), 0o600))
+	}
+	f.opt.Budget = plan.Budget{Each: 100}
+	same(t, "notices", told(f.again().say("more")), "")
+	if later := f.api.last().Messages[0]; !reflect.DeepEqual(first, later) {
+		t.Errorf("the first message changed to:\n%.2000s", later.Block)
+	}
+}
+
+func TestPlanIsWhatIsSent(t *testing.T) {
+	f := setUp(t)
+	f.say("first")
+	m := chat.Message{Chat: f.chat, Text: "second", Choice: chat.Choice{Engine: "agent"}}
+	m.Attachments = []string{f.add("big.log", strings.Repeat("0123456789\n", 20_000)), f.add("kept.txt", token), f.add("masked.txt", token)}
+	m.NoRedact = m.Attachments[1:2]
+	p, err := f.Plan(f.ctx, m)
+	f.ok(err)
+	same(t, "files for the agent after a plan", len(f.files("agents")), 0)
+	same(t, "budget", p.Usage.MaxChars, plan.DefaultBudget.Total)
+	same(t, "characters", p.Usage.Chars > 149_000 && p.Usage.Chars < 151_000, true)
+	same(t, "tokens in the prompt", strings.Count(p.Prompt, token), 1)
+
+	turn := f.send(m)
+	same(t, "prompt", f.agent.last().Messages[2].Prompt(), p.Prompt)
+	same(t, "attachments", fmt.Sprint(turn.Attachments), fmt.Sprint(p.Attachments))
+	same(t, "notices", fmt.Sprint(turn.Notices), fmt.Sprint(p.Notices))
+}
+
+func TestOldestAttachmentsGiveWayAndThenTurns(t *testing.T) {
+	f := setUp(t, func(o *chat.Options) { o.Default.Model = mock.Small })
+	f.say("one", f.add("a.txt", strings.Repeat("aaaa\n", 1000)))
+	turn := f.say("two", f.add("b.txt", strings.Repeat("bbbb\n", 1000)))
+	has(t, told(turn), "to make room: a.txt.")
+	has(t, f.api.last().Messages[0].Block, `<attachment name="a.txt" note="It was sent earlier, and is left out now to make room."/>`)
+	lacks(t, f.api.last().Messages[0].Block, "aaaa")
+	same(t, "the same notice again", told(f.say("three")), "")
+
+	for i := range 3 {
+		turn = f.say(fmt.Sprint(i, strings.Repeat(" word", 700)))
+	}
+	req := f.api.last()
+	has(t, told(turn), "does not get the first 4 turns")
+	has(t, req.Messages[0].Block, "The start of this chat is left out")
+	same(t, "messages", len(req.Messages), 3)
+}
+
+func TestPicturesPastTheLimitGiveWay(t *testing.T) {
+	f := setUp(t)
+	for turn := range 6 {
+		var pairs []string
+		for i := range 20 {
+			pairs = append(pairs, fmt.Sprintf("%d-%d.png", turn, i), picture(8))
+		}
+		same(t, "status", f.send(chat.Message{Inputs: piped(pairs...)}).Status, chat.Done)
+	}
+	var counts []int
+	for _, m := range f.api.last().Messages {
+		if m.Role == engines.User {
+			counts = append(counts, len(m.Pictures))
+		}
+	}
+	same(t, "pictures by message", fmt.Sprint(counts), "[0 20 20 20 20 20]")
+}
+
+func TestProviderSaysTooLong(t *testing.T) {
+	f := setUp(t)
+	f.api.always = func(ctx context.Context, req engines.Request, emit func(engines.Event)) error {
+		size := 0
+		for _, m := range req.Messages {
+			size += len(m.Prompt())
+		}
+		if size > 25_000 {
+			return failing("", engines.TooLong)(ctx, req, emit)
+		}
+		emit(engines.Event{Text: "ok"})
+		return nil
+	}
+	var turn *chat.Turn
+	for _, name := range []string{"a", "b", "c"} {
+		turn = f.say(name, f.add(name, strings.Repeat(name+"\n", 5000)))
+	}
+	has(t, told(turn), "to make room: a")
+	same(t, "requests", len(f.api.requests), 4)
+	f.say("what was learnt holds")
+	same(t, "requests", len(f.api.requests), 5)
+
+	// A message that is too long by itself fails, and takes nothing with it.
+	turn = f.send(chat.Message{Attachments: []string{f.add("d", strings.Repeat("d\n", 20_000))}})
+	same(t, "code", turn.Error.Code, "too_long")
+	f.say("on")
+	has(t, f.api.last().Messages[4].Block, "c\nc\n")
+
+	turn = f.send(chat.Message{Attachments: []string{turn.Attachments[0].ID}})
+	r, err := f.Retry(f.ctx, chat.Message{Chat: f.chat, Budget: &plan.Budget{Total: 9000}})
+	f.ok(err)
+	f.ok(r.Wait())
+	same(t, "status before and after", string(turn.Attachments[0].Status+" "+f.lastTurn().Attachments[0].Status), "whole cut")
+}
+
+func TestWhichTurnsAreReplayed(t *testing.T) {
+	for _, c := range []struct {
+		name string
+		send sendFunc
+		want string
+	}{
+		{"rejected", failing("", engines.Rejected), "1|ok|3"},
+		{"rejected in mid-stream", failing("so", engines.Rejected), "1|ok|3"},
+		{"never taken", failing("", engines.BadKey), "1|ok|3"},
+		{"broken off", failing("so", engines.Failed), "1|ok|2|so|3"},
+		{"an empty reply", hanging(" ", closed()), "1|ok|2|(No reply.)|3"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			f := setUp(t)
+			f.say("1")
+			f.api.then(c.send)
+			f.send(chat.Message{Text: "2"})
+			turn := f.say("3")
+			same(t, "words", words(f.api.last()), c.want)
+			same(t, "told", strings.Contains(told(turn), "Message 2 failed"), !strings.Contains(c.want, "2"))
+		})
+	}
+}
+
+func closed() chan struct{} {
+	c := make(chan struct{})
+	close(c)
+	return c
+}
+
+func TestAStoppedTurnCantBreakTheChat(t *testing.T) {
+	f := setUp(t)
+	f.api.then(hanging("", nil), failing("", engines.Rejected))
+	f.start(chat.Message{Text: "1"})
+	f.ok(f.Stop(f.ctx, f.chat))
+	f.send(chat.Message{Text: "2"})
+	same(t, "words", words(f.api.last()), "1|(No reply.)|2")
+	f.say("3")
+	same(t, "words", words(f.api.last()), "3")
+}
+
+func TestSwitchToAModelThatCantSee(t *testing.T) {
+	f := setUp(t)
+	f.say("1", f.add("a.png", picture(8)), f.add("a.txt", "kept text"))
+	turn := f.send(chat.Message{Text: "2", Choice: chat.Choice{Model: mock.Text}})
+	same(t, "status", turn.Status, chat.Done)
+	has(t, told(turn), "only named to it: a.png.")
+	has(t, f.api.last().Messages[0].Block, `name="a.png" note=`, "kept text")
+
+	f.send(chat.Message{Text: "3", Choice: chat.Choice{Model: mock.Default}})
+	same(t, "pictures after switching back", len(f.api.last().Messages[0].Pictures), 1)
+}
+
+func TestMissingFilesBecomeNotes(t *testing.T) {
+	for name, harm := range map[string]func(f *fixture, id string){
+		"original": func(f *fixture, id string) { f.ok(os.RemoveAll(filepath.Join(f.home, "attachments", id))) },
+		"copies":   func(f *fixture, id string) { f.ok(os.RemoveAll(filepath.Join(f.home, "derived", id))) },
+		"damaged copies": func(f *fixture, id string) {
+			for _, path := range f.files("derived/" + id) {
+				f.ok(os.WriteFile(path, []byte("other bytes"), 0o600))
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := setUp(t)
+			id := f.add("a.png", picture(8))
+			f.say("1", id, f.add("b.png", picture(9)))
+			harm(f, id)
+			has(t, told(f.say("2")), "Missing or damaged in the store, so only named to the model: a.png.")
+			m := f.api.last().Messages[0]
+			has(t, m.Block, `name="a.png" note="Its stored file is missing`)
+			same(t, "pictures", len(m.Pictures), 1)
+		})
+	}
+}
+
+func TestHandoffAndResend(t *testing.T) {
+	f := setUp(t)
+	id := f.add("private.txt", "for the first provider")
+	f.say("1", id, f.add("a.png", picture(8)))
+
+	to := chat.Choice{Engine: "other"}
+	p, err := f.Plan(f.ctx, chat.Message{Chat: f.chat, Choice: to})
+	f.ok(err)
+	same(t, "kind", p.Notices[0].Kind, chat.AboutHandoff)
+	same(t, "offered", p.Notices[0].Attachments[0].ID, id)
+
+	has(t, told(f.send(chat.Message{Text: "2", Choice: to})), "from api to other", "private.txt, a.png")
+	same(t, "notices of the next turn", told(f.say("3")), "")
+	req := f.other.last()
+	same(t, "words", words(req), "1|ok|2|ok|3")
+	has(t, req.Messages[0].Block, `name="private.txt" note="It was sent to another provider`)
+	lacks(t, fmt.Sprint(req), "for the first provider")
+	same(t, "pictures", len(req.Messages[0].Pictures), 0)
+
+	f.say("4", id)
+	has(t, f.other.last().Messages[6].Block, "for the first provider")
+}
+
+func TestAFailedMoveIsNoHandoff(t *testing.T) {
+	f := setUp(t)
+	f.say("1", f.add("a.txt", "still here"))
+	f.other.then(failing("", engines.BadKey))
+	f.send(chat.Message{Text: "2", Choice: chat.Choice{Engine: "other"}})
+	r, err := f.Retry(f.ctx, chat.Message{Chat: f.chat, Choice: chat.Choice{Engine: "api"}})
+	f.ok(err)
+	f.ok(r.Wait())
+	has(t, f.api.last().Messages[0].Block, "still here")
+	same(t, "notices", told(f.lastTurn()), "")
+}

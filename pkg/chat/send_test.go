@@ -1,0 +1,266 @@
+package chat_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"conch.example/conch.git/pkg/chat"
+	"conch.example/conch.git/pkg/engines"
+	"conch.example/conch.git/pkg/engines/mock"
+	"conch.example/conch.git/pkg/store"
+)
+
+func TestSendClaimsAllOrNothing(t *testing.T) {
+	f := setUp(t)
+	id := f.add("a.txt", "a")
+	var many []string
+	for range store.MaxAttachments + 1 {
+		many = append(many, f.add("n.txt", "n"))
+	}
+	for name, c := range map[string]struct {
+		m    chat.Message
+		err  error
+		code string
+	}{
+		"unknown attachment": {m: chat.Message{Attachments: []string{id, store.NewID()}}, err: store.ErrNotFound},
+		"unknown chat":       {m: chat.Message{Chat: store.NewID(), Attachments: []string{id}}, err: store.ErrNotFound},
+		"too many":           {m: chat.Message{Attachments: many}, err: store.ErrTooMany},
+		"too many in all":    {m: chat.Message{Attachments: many[1:], Inputs: piped("a", "a")}, err: store.ErrTooMany},
+		"empty":              {m: chat.Message{Text: " \n"}, code: chat.CodeEmpty},
+		"unknown engine":     {m: chat.Message{Attachments: []string{id}, Choice: chat.Choice{Engine: "x"}}, code: chat.CodeUnknownEngine},
+		"unknown model":      {m: chat.Message{Attachments: []string{id}, Choice: chat.Choice{Model: "x"}}, code: "no_model"},
+	} {
+		if _, err := f.Send(f.ctx, c.m); codeOf(err) != c.code || c.err != nil && !errors.Is(err, c.err) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+	unsent, err := f.store.Attachments(f.ctx, store.Listing{Unsent: true})
+	f.ok(err)
+	same(t, "unsent", len(unsent), len(many)+1)
+	same(t, "requests", len(f.api.requests), 0)
+	same(t, "one named twice", len(f.say("", id, id).Attachments), 1)
+}
+
+func TestARepeatedSendIsOneMessage(t *testing.T) {
+	f := setUp(t)
+	m := chat.Message{Text: "once", Key: "k", Attachments: []string{f.add("a.txt", "a")}}
+	var wg sync.WaitGroup
+	chats := make([]string, 6)
+	for i := range chats {
+		wg.Go(func() {
+			r, err := f.Send(f.ctx, m)
+			if err == nil {
+				chats[i], err = r.Chat, r.Wait()
+			}
+			same(t, "error", err, nil)
+		})
+	}
+	wg.Wait()
+	for _, id := range chats {
+		same(t, "chat", id, chats[0])
+	}
+	same(t, "requests", len(f.api.requests), 1)
+	m.Text = "another"
+	_, err := f.Send(f.ctx, m)
+	same(t, "a key for two messages", errors.Is(err, store.ErrKeyReused), true)
+}
+
+func TestSendsToOneChatTakeTurns(t *testing.T) {
+	f := setUp(t)
+	f.say("0")
+	var wg sync.WaitGroup
+	for i, g := range []*fixture{f, f, f, f.again(), f.again()} {
+		wg.Go(func() {
+			r, err := g.Send(f.ctx, chat.Message{Chat: f.chat, Text: fmt.Sprint(i + 1)})
+			if err == nil {
+				err = r.Wait()
+			}
+			same(t, "error", err, nil)
+		})
+	}
+	wg.Wait()
+	var want []string
+	for i, turn := range f.turns() {
+		want = append(want, turn.Text)
+		same(t, "request", words(f.api.requests[i]), strings.Join(want, "|ok|"))
+	}
+	same(t, "turns", len(want), 6)
+}
+
+func TestTheReplyOutlivesItsCaller(t *testing.T) {
+	f := setUp(t)
+	release := make(chan struct{})
+	f.api.then(hanging("all", release))
+	ctx, cancel := context.WithCancel(f.ctx)
+	r, err := f.Send(ctx, chat.Message{Text: "1"})
+	f.ok(err)
+	cancel()
+	f.chat = r.Chat
+	f.follow(0, chat.ReplyDelta)
+	same(t, "while it runs", fmt.Sprint(f.lastTurn().Status, " ", f.lastTurn().Reply), "running all")
+	_, err = f.Retry(f.ctx, chat.Message{Chat: f.chat})
+	same(t, "a retry is refused", errors.Is(err, store.ErrTurnRunning), true)
+	close(release)
+	f.ok(r.Wait())
+	_, err = f.Retry(f.ctx, chat.Message{Chat: f.chat})
+	same(t, "a retry of a finished turn", codeOf(err), chat.CodeNoRetry)
+}
+
+func TestFollowFromAnyNumber(t *testing.T) {
+	f := setUp(t)
+	f.api.then(func(_ context.Context, _ engines.Request, emit func(engines.Event)) error {
+		emit(engines.Event{Text: "false start"})
+		emit(engines.Event{Kind: engines.Notice, Text: "again"})
+		emit(engines.Event{Kind: engines.Replace})
+		for i := range 100 {
+			emit(engines.Event{Text: fmt.Sprint(i, " ")})
+			time.Sleep(time.Millisecond)
+		}
+		return nil
+	})
+	f.start(chat.Message{Text: "count"})
+	live := f.again().follow(0, chat.TurnEnded)
+	text := ""
+	for i, e := range live {
+		same(t, "number", e.Seq, int64(i+1))
+		if e.Replace {
+			text = ""
+		}
+		if e.Type == chat.ReplyDelta {
+			text += e.Text
+		}
+		if rest := f.follow(e.Seq-1, chat.TurnEnded); !reflect.DeepEqual(rest, live[i:]) {
+			t.Errorf("from %d on, the events differ", e.Seq)
+		}
+	}
+	same(t, "the pieces", text, live[len(live)-1].Text)
+	has(t, text, "0 1 2 ", " 99 ")
+	data, err := json.Marshal(live[0])
+	f.ok(err)
+	has(t, string(data), `"type":"user.message"`, `"text":"count"`, `"attachments":[]`)
+
+	f.say("next")
+	same(t, "events of an earlier turn", len(f.follow(0, chat.TurnEnded)), 4)
+}
+
+func TestEndingARunningTurn(t *testing.T) {
+	for name, c := range map[string]struct {
+		end    func(f *fixture) error
+		status chat.Status
+	}{
+		"stop":                    {func(f *fixture) error { return f.Stop(f.ctx, f.chat) }, chat.Stopped},
+		"stop from elsewhere":     {func(f *fixture) error { return f.again().Stop(f.ctx, f.chat) }, chat.Stopped},
+		"close":                   {func(f *fixture) error { f.Close(); return nil }, chat.Interrupted},
+		"delete":                  {end: func(f *fixture) error { return f.Delete(f.ctx, f.chat) }},
+		"deletion from elsewhere": {end: func(f *fixture) error { return f.again().Delete(f.ctx, f.chat) }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := setUp(t)
+			f.agent.then(hanging("so far", nil))
+			r := f.start(chat.Message{Choice: chat.Choice{Engine: "agent"}, Inputs: piped("a.bin", "\x00\x01", "a.png", picture(8))})
+			f.follow(0, chat.ReplyDelta)
+			f.ok(c.end(f))
+			err := r.Wait()
+			if c.status == "" {
+				same(t, "code", codeOf(err), chat.CodeDeleted)
+				same(t, "files", fmt.Sprint(f.files("agents"), f.files("attachments"), f.files("derived")), "[] [] []")
+				same(t, "following", errors.Is(f.Follow(f.ctx, f.chat, 0, nil), store.ErrNotFound), true)
+				return
+			}
+			f = f.again()
+			same(t, "turn", fmt.Sprint(f.lastTurn().Status, " ", f.lastTurn().Reply), string(c.status)+" so far")
+			r, err = f.Retry(f.ctx, chat.Message{Chat: f.chat})
+			f.ok(err)
+			f.ok(r.Wait())
+			same(t, "after a retry", fmt.Sprint(len(f.turns()), " ", f.lastTurn().Reply), "1 ok")
+			same(t, "the request", reflect.DeepEqual(f.agent.requests[0], f.agent.requests[1]), true)
+		})
+	}
+}
+
+func TestCloseReleasesThoseWhoWait(t *testing.T) {
+	f := setUp(t)
+	f.api.then(hanging("", nil))
+	f.start(chat.Message{Text: "1"})
+	g, errs, waiting := f.again(), make(chan error), make(chan struct{})
+	go func() { errs <- g.Follow(f.ctx, f.chat, 0, func([]chat.Event) error { return nil }) }()
+	go func() {
+		_, err := g.Send(f.ctx, chat.Message{Chat: f.chat, Text: "2", Waiting: func() { close(waiting) }})
+		errs <- err
+	}()
+	<-waiting
+	g.Close()
+	same(t, "codes", codeOf(<-errs)+" "+codeOf(<-errs), "closed closed")
+	same(t, "the other's turn", f.lastTurn().Status, chat.Running)
+}
+
+func TestAFollowerSeesATurnDie(t *testing.T) {
+	f := setUp(t)
+	f.chat = store.NewID()
+	held, err := f.store.HoldTurn(f.ctx, f.chat)
+	f.ok(err)
+	_, err = f.store.Send(f.ctx, store.Message{Chat: f.chat, New: true, Events: []store.Entry{
+		{Type: chat.UserMessage, Payload: []byte(`{"turn":1,"text":"1"}`)},
+		{Type: chat.TurnStarted, Payload: []byte(`{"turn":1,"engine":"api"}`)},
+		{Type: chat.ReplyDelta, Payload: []byte(`{"turn":1,"text":"so far"}`)},
+	}})
+	f.ok(err)
+	time.AfterFunc(50*time.Millisecond, held.Release)
+	end := f.follow(3, chat.TurnEnded)[0]
+	same(t, "end", fmt.Sprint(end.Status, " ", end.Text), "interrupted so far")
+}
+
+func TestAnEngineThatIsNotReadyKeepsTheMessage(t *testing.T) {
+	f := setUp(t)
+	f.api.notReady = &engines.Error{Engine: "api", Code: engines.NotReady, Message: "no key", Advice: "set one"}
+	turn := f.send(chat.Message{Text: "1", Inputs: piped("stdin", "piped once")})
+	same(t, "error", *turn.Error, chat.Error{Code: "not_ready", Message: "api: no key", Advice: "set one"})
+	f.api.notReady = nil
+	r, err := f.Retry(f.ctx, chat.Message{Chat: f.chat})
+	f.ok(err)
+	f.ok(r.Wait())
+	has(t, f.api.last().Messages[0].Block, "piped once")
+}
+
+func TestChoice(t *testing.T) {
+	type choice = chat.Choice
+	for name, c := range map[string]struct {
+		ready     string
+		orMock    bool
+		set, want choice
+		got       string // the engine and the model, or part of the error
+	}{
+		"the one that is ready":        {ready: "other", got: "other mock"},
+		"several":                      {ready: "api other", orMock: true, got: "several engines are ready: api, other"},
+		"none":                         {got: "Set up agent."},
+		"none, or mock":                {orMock: true, got: "mock mock"},
+		"set":                          {ready: "api other", set: choice{"other", mock.Text}, got: "other mock-text"},
+		"a set model keeps its engine": {ready: "api other", set: choice{"other", mock.Text}, want: choice{Engine: "api"}, got: "api mock"},
+		"a model that is set alone":    {ready: "api", set: choice{Model: mock.Text}, got: "api mock-text"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := setUp(t, func(o *chat.Options) { o.Default, o.OrMock = c.set, c.orMock })
+			for _, s := range []*spy{f.api, f.other, f.agent} {
+				if !strings.Contains(c.ready, s.name) {
+					s.notReady = errors.New("not ready")
+				}
+			}
+			p, err := f.Plan(f.ctx, chat.Message{Choice: c.want})
+			if err != nil {
+				has(t, err.Error(), c.got)
+				return
+			}
+			same(t, "choice", p.Engine+" "+p.Model, c.got)
+			if _, offered := f.Engines(f.ctx); c.want == (choice{}) {
+				same(t, "offered", offered, p.Choice)
+			}
+		})
+	}
+}
