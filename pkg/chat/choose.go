@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"conch.example/conch.git/pkg/engines"
+	"conch.example/conch.git/pkg/engines/catalog"
 )
 
 const mockEngine = "mock"
@@ -31,11 +32,26 @@ type Engine struct {
 // choice is the one to offer for a new chat: the default that is set, or else the
 // first engine that is ready.
 func (s *Service) Engines(ctx context.Context) ([]Engine, Choice) {
-	all, offer := s.survey(ctx, true), s.opt.Default
-	for _, e := range all {
-		if e.Ready && offer.Engine == "" {
-			offer.Engine = e.Name
+	statuses, _ := catalog.Check(ctx, s.opt.Engines) // Once ctx has ended, none is ready.
+	all, offer := make([]Engine, len(statuses)), s.opt.Default
+	var wg sync.WaitGroup
+	for i, status := range statuses {
+		e := &all[i]
+		e.Info, e.Ready, e.Models = status.Info, status.Ready, []engines.Model{}
+		if !e.Ready {
+			e.Problem = &Error{string(engines.NotReady), status.Reason, status.Hint}
+			continue
 		}
+		offer.Engine = cmp.Or(offer.Engine, e.Name)
+		wg.Go(func() {
+			models, err := s.opt.Engines[i].Models(ctx)
+			if e.Models = append(e.Models, models...); err != nil {
+				e.Problem = explain(err)
+			}
+		})
+	}
+	wg.Wait()
+	for _, e := range all {
 		for _, m := range e.Models {
 			if e.Name == offer.Engine && m.Default {
 				offer.Model = cmp.Or(offer.Model, m.ID)
@@ -43,28 +59,6 @@ func (s *Service) Engines(ctx context.Context) ([]Engine, Choice) {
 		}
 	}
 	return all, offer
-}
-
-func (s *Service) survey(ctx context.Context, models bool) []Engine {
-	all := make([]Engine, len(s.opt.Engines))
-	var wg sync.WaitGroup
-	for i, engine := range s.opt.Engines {
-		wg.Go(func() {
-			err := engine.Ready(ctx)
-			e := Engine{Info: engine.Info(), Ready: err == nil, Models: []engines.Model{}}
-			if e.Ready && models {
-				var list []engines.Model
-				list, err = engine.Models(ctx)
-				e.Models = append(e.Models, list...)
-			}
-			if err != nil {
-				e.Problem = explain(err)
-			}
-			all[i] = e
-		})
-	}
-	wg.Wait()
-	return all
 }
 
 // target is where a turn goes.
@@ -122,8 +116,9 @@ func (s *Service) find(name string) (engines.Engine, error) {
 // onlyReady never picks among several: that would send a person's files to a
 // provider that they did not choose.
 func (s *Service) onlyReady(ctx context.Context) (string, error) {
+	statuses, err := catalog.Check(ctx, s.opt.Engines)
 	var ready, setups []string
-	for _, e := range s.survey(ctx, false) {
+	for _, e := range statuses {
 		switch {
 		case e.Name == mockEngine:
 		case e.Ready:
@@ -133,8 +128,8 @@ func (s *Service) onlyReady(ctx context.Context) (string, error) {
 		}
 	}
 	switch {
-	case ctx.Err() != nil:
-		return "", ctx.Err()
+	case err != nil:
+		return "", err
 	case len(ready) == 1:
 		return ready[0], nil
 	case len(ready) > 1:

@@ -1,0 +1,231 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"conch.example/conch.git/pkg/chat"
+	"conch.example/conch.git/pkg/engines/enginetest"
+)
+
+// pdfCache lets the rigs share the PDF reader's compiled code.
+func pdfCache() string {
+	dir, _ := os.UserCacheDir()
+	return dir
+}
+
+func TestAskSendsEachKindAndRepeatsIt(t *testing.T) {
+	eachAsk(t, askProviders, func(r *askRig) {
+		r.env["XDG_CACHE_HOME"] = pdfCache()
+		told := r.ask(r.picture("shot.png", 300, 200), r.pdf("report.pdf", "Revenue rose in the third quarter"), r.input("orders.xlsx"), "-m", "What is here?")
+		r.has(told, "conch: "+r.engine, ", chat ")
+		first := r.provider.Last()
+		r.pictures(1)
+		r.has(first.Text(), `name="shot.png"`, `name="report.pdf"`, `name="orders.xlsx"`, `extracted="true"`, "What is here?")
+		if r.engine == "anthropic" {
+			r.has(first.String(), "\npdf: ")
+		} else {
+			r.has(first.Text(), "Revenue rose")
+		}
+		found, _ := r.run(exitDone, "chat", "search", "revenue")
+		r.has(found, "\treport.pdf\t")
+
+		r.ask("--continue", "-m", "And now?")
+		second := r.provider.Last()
+		r.pictures(1)
+		r.has(second.Text(), "What is here?", "from the test provider", "And now?")
+		if slices.Contains(askAPIs, r.askTarget) && !reflect.DeepEqual(second.Messages[:len(first.Messages)], first.Messages) {
+			r.Errorf("the history changed from\n%s\nto\n%s", first, second)
+		}
+		if r.engine == "anthropic" {
+			r.has(string(second.Body), `"cache_control"`)
+		}
+	})
+}
+
+func TestAskGoesOnAfterHardPictures(t *testing.T) {
+	eachAsk(t, askProviders, func(r *askRig) {
+		r.has(r.ask(r.input("half-downloaded.png"), "-m", "1"), "half-downloaded.png: ")
+		r.pictures(0)
+		r.ask("-c", r.picture("screen.png", 9000, 3100), "-m", "2")
+		r.pictures(1)
+		for turn := range 4 {
+			args := []string{"-c"}
+			for i := range 15 {
+				args = append(args, r.picture(fmt.Sprintf("photo-%d-%d.jpg", turn, i), 64, 48))
+			}
+			r.ask(args...)
+		}
+		r.ask("-c", "-m", "3")
+		r.has(r.provider.Last().Text(), `name="half-downloaded.png"`, `name="photo-0-0.jpg"`, `name="photo-3-14.jpg"`)
+		if got := len(r.provider.Last().Pictures()); got < 15 {
+			r.Errorf("only %d pictures are left", got)
+		}
+	})
+}
+
+func TestAskGoesOnPastTheContext(t *testing.T) {
+	eachAsk(t, askAPIs, func(r *askRig) {
+		told := r.ask("--model", enginetest.Small, "-m", "start")
+		for i := range 5 {
+			log := r.write(fmt.Sprint(i, ".log"), strings.Repeat(fmt.Sprintf("entry of log %d\n", i), 800))
+			told += r.ask("-c", log, "-m", strings.Repeat("word ", 1800))
+		}
+		r.has(told, "to make room: 0.log", "it does not get the first ")
+		r.has(r.provider.Last().Text(), "entry of log 4")
+		r.lacks(r.provider.Last().Text(), "entry of log 0")
+	})
+}
+
+func TestAskGoesOnAfterARejectionAndALoss(t *testing.T) {
+	eachAsk(t, askProviders, func(r *askRig) {
+		r.ask(r.picture("lost.png", 8, 8), r.picture("kept.png", 9, 9), "-m", "1")
+		r.provider.Script(enginetest.Step{Status: 400, Message: "not this one", Always: true})
+		_, told := r.run(exitFailed, "ask", "-c", r.write("bad.txt", "REFUSED-BODY"), "-m", "REFUSED-WORDS")
+		r.has(told, "not this one", "conch ask --retry --chat ")
+		r.kept("REFUSED-WORDS", chat.Failed, "")
+
+		r.provider.Script()
+		r.must(os.RemoveAll(filepath.Join(r.home, ".conch", "attachments", r.turns()[0].Attachments[0].ID)))
+		r.has(r.ask("-c", "-m", "3"), "Message 2 failed", "only named to the model: lost.png")
+		r.lacks(r.provider.Last().Text(), "REFUSED")
+		r.pictures(1)
+	})
+}
+
+func TestAskGoesOnWithAModelThatCantSee(t *testing.T) {
+	eachAsk(t, askAPIs, func(r *askRig) {
+		r.ask(r.picture("shot.png", 8, 8), "-m", "1")
+		r.has(r.ask("-c", "--model", enginetest.Blind, r.picture("new.png", 9, 9)), "only named to it: shot.png", "new.png: It is a picture")
+		r.pictures(0)
+		r.has(r.provider.Last().Text(), `name="shot.png" note="`)
+	})
+}
+
+func TestAskKeepsAFailedTurn(t *testing.T) {
+	eachAsk(t, slices.Concat(askAPIs, askStandIns), func(r *askRig) {
+		partial := "So far"
+		if r.engine == "codex" {
+			partial = "" // It tells of a message only when that is whole.
+		}
+		for _, c := range []struct {
+			step  enginetest.Step
+			code  string
+			reply string
+		}{
+			{enginetest.Step{Status: 401, Message: "bad key"}, "bad_key", ""},
+			{enginetest.Step{Status: 429, Message: "slow down", RetryAfter: time.Hour}, "rate_limited", ""},
+			{enginetest.Step{Text: "So far", End: enginetest.Break, Message: "it broke"}, "failed", partial},
+			{enginetest.Step{Text: "So far", End: enginetest.Stall}, "stalled", partial},
+		} {
+			if c.step.Always = true; c.code == "stalled" {
+				r.env["CONCH_STALL_TIMEOUT"] = "3s"
+			}
+			r.provider.Script(c.step)
+			stdout, stderr := r.run(exitFailed, "ask", "-m", c.code)
+			if lines := strings.Split(stderr, "\n"); len(lines) != 4 || !strings.HasPrefix(lines[2], "hint: ") || strings.TrimSpace(stdout) != c.reply {
+				r.Errorf("%s: got %q and\n%s", c.code, stdout, stderr)
+			}
+			r.lacks(stderr, enginetest.Key)
+			r.kept(c.code, chat.Failed, c.reply)
+			r.has(r.turns()[0].Error.Code, c.code)
+			r.noChildren()
+		}
+		delete(r.env, "CONCH_STALL_TIMEOUT")
+		r.provider.Script()
+		r.ask("--retry")
+		r.keptNowhere(enginetest.Key)
+	})
+}
+
+func TestAskWaitsAsTheProviderSays(t *testing.T) {
+	eachAsk(t, askAPIs, func(r *askRig) {
+		r.provider.Script(enginetest.Step{Status: 429, RetryAfter: time.Second})
+		start := time.Now()
+		r.ask("-m", "1")
+		if took := time.Since(start); took < time.Second || len(r.provider.Requests()) != 2 {
+			r.Errorf("%d requests in %v", len(r.provider.Requests()), took)
+		}
+	})
+}
+
+func TestAskEndsAtASignal(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs signals")
+	}
+	eachAsk(t, []askTarget{askAPIs[0], askAPIs[3], askStandIns[0], askRealAgents[0]}, func(r *askRig) {
+		for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
+			cmd, stderr := r.stalled("-m", "1")
+			r.must(cmd.Process.Signal(signal))
+			if err := cmd.Wait(); cmd.ProcessState.ExitCode() != exitInterrupted || !strings.HasSuffix(stderr.String(), "\nconch: interrupted\n") {
+				r.Errorf("%v: got %v\n%s", signal, err, stderr)
+			}
+			r.kept("1", chat.Stopped, "So far")
+			r.noChildren()
+		}
+
+		cmd, _ := r.stalled(r.write("a.txt", "the attachment"), "-m", "2")
+		for r.turns()[0].Reply == "" {
+			time.Sleep(10 * time.Millisecond)
+		}
+		r.must(cmd.Process.Kill())
+		_ = cmd.Wait()
+		r.kept("2", chat.Interrupted, "So far")
+		r.ask("--retry")
+		r.has(r.provider.Last().Text(), "the attachment")
+	})
+}
+
+func TestAskDropsControlSequences(t *testing.T) {
+	eachAsk(t, askAPIs[:1], func(r *askRig) {
+		const hostile = "a\x1b]52;c;eA==\x07b\x1b[2J\u009b2J\rc\bd"
+		var all string
+		for _, flag := range []string{"--json=false", "--json"} {
+			r.provider.Script(enginetest.Step{Text: hostile, End: enginetest.Break, Message: hostile})
+			stdout, stderr := r.run(exitFailed, "ask", "-m", hostile, flag)
+			shown, _ := r.run(exitDone, "chat", "show", flag)
+			listed, _ := r.run(exitDone, "chat", "ls", flag)
+			found, _ := r.run(exitDone, "chat", "search", "52", flag)
+			all += stdout + stderr + shown + listed + found
+		}
+		r.has(all, "a]52;c;eA==b[2J2Jcd")
+		r.lacks(all, "\x1b", "\x07", "\u009b", "\r", "\b")
+	})
+}
+
+func TestAReplyThatStartsOver(t *testing.T) {
+	// A piece that starts with "!" replaces all before it.
+	for pieces, want := range map[string]string{
+		"ab|c":           "abc\n",
+		"ab|!|a|bc|d":    "abcd\n",
+		"ab|!abc":        "abc\n",
+		"ab|!ab":         "ab\n",
+		"ab|!|a|x|y":     "ab\n\naxy\n",
+		"abc|!a":         "abc\n\na\n",
+		"ab |!ab":        "ab \n",
+		"ab|!x|!|x|y":    "ab\n\nxy\n",
+		"abc|!a|!|ab|cd": "abcd\n",
+	} {
+		var stdout, stderr strings.Builder
+		p, whole := &replyPrinter{a: &app{stderr: &stderr}, w: &stdout}, ""
+		for piece := range strings.SplitSeq(pieces, "|") {
+			text, replace := strings.CutPrefix(piece, "!")
+			if whole += text; replace {
+				whole = text
+			}
+			p.watch(chat.Event{Type: chat.ReplyDelta, Text: text, Replace: replace})
+		}
+		p.watch(chat.Event{Type: chat.TurnEnded, Text: whole, Status: chat.Done})
+		if stdout.String() != want || strings.Contains(want, "\n\n") != (stderr.Len() > 0) {
+			t.Errorf("%s: got %q and %q, want %q", pieces, &stdout, &stderr, want)
+		}
+	}
+}
