@@ -103,7 +103,7 @@ url = "%s/mcp"
 headers = { Authorization = "Header-Secret" }
 `, filepath.Join(enginetest.Bin(r, "mcp-server"), "mcp-server"), r.provider.URL))
 		told := r.ask(r.write("note.txt", "Look it up in the tracker."), "-m", "Sum this up.")
-		r.lacks(r.bodies()+told, "mcp__", "Tickets", "handbook")
+		r.lacks(r.bodies()+told, "__lookup", "Tickets", "handbook")
 
 		r.provider.Script(r.tool("mcp__Tickets__lookup"), r.tool("mcp__handbook__lookup"))
 		r.has(r.ask("-c", "-m", "Ask the Tracker and the handbook."), "Tickets is offered", "handbook is offered")

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -202,9 +201,7 @@ func (p *replyPrinter) write(text string) {
 }
 
 func (p *replyPrinter) encode(v any) {
-	var line strings.Builder
-	enc := json.NewEncoder(&line)
-	enc.SetEscapeHTML(false)
-	p.err = cmp.Or(p.err, enc.Encode(v))
-	p.write(line.String())
+	line, err := jsonLine(v)
+	p.err = cmp.Or(p.err, err)
+	p.write(string(line))
 }

@@ -75,12 +75,12 @@ func TestAskGoesOnAfterHardPictures(t *testing.T) {
 func TestAskGoesOnPastTheContext(t *testing.T) {
 	eachAsk(t, askAPIs, func(r *askRig) {
 		told := r.ask("--model", enginetest.Small, "-m", "start")
-		for i := range 5 {
+		for i := range 9 {
 			log := r.write(fmt.Sprint(i, ".log"), strings.Repeat(fmt.Sprintf("entry of log %d\n", i), 800))
-			told += r.ask("-c", log, "-m", strings.Repeat("word ", 1800))
+			told += r.ask("-c", log, "-m", strings.Repeat("word ", 400))
 		}
-		r.has(told, "to make room: 0.log", "it does not get the first ")
-		r.has(r.provider.Last().Text(), "entry of log 4")
+		r.has(told, "to make room: 0.log", "gets it from message ")
+		r.has(r.provider.Last().Text(), "entry of log 8")
 		r.lacks(r.provider.Last().Text(), "entry of log 0")
 	})
 }
@@ -112,10 +112,7 @@ func TestAskGoesOnWithAModelThatCantSee(t *testing.T) {
 
 func TestAskKeepsAFailedTurn(t *testing.T) {
 	eachAsk(t, slices.Concat(askAPIs, askStandIns), func(r *askRig) {
-		partial := "So far"
-		if r.engine == "codex" {
-			partial = "" // It tells of a message only when that is whole.
-		}
+		const partial = "So far"
 		for _, c := range []struct {
 			step  enginetest.Step
 			code  string

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
-	"io/fs"
 	"slices"
 	"sync"
 
@@ -72,6 +70,19 @@ func (w *work) aim(ctx context.Context) (err error) {
 	return nil
 }
 
+// limits returns those by which the new message is planned.
+func (w *work) limits() plan.Capabilities {
+	var words int64
+	for _, t := range replayed(w.past.Turns) {
+		m := t.measure()
+		words += m.Words.Tokens
+		for _, a := range m.Attachments {
+			words += a.Note.Tokens
+		}
+	}
+	return w.model.Capabilities.InChat(words)
+}
+
 func (w *work) settle(ctx context.Context, stored []Attachment, sh shape) error {
 	sh.Budget = *cmp.Or(w.m.Budget, &sh.Budget)
 	w.turn.shape = &sh
@@ -93,12 +104,12 @@ func (w *work) settle(ctx context.Context, stored []Attachment, sh shape) error 
 			}
 		}
 		if w.m.Inputs != nil {
-			w.m.Inputs(func(in prepare.Input) bool { return add(&source{Input: reopenable(in)}) })
+			w.m.Inputs(func(in prepare.Input) bool { return add(&source{Input: reopenable(ctx, in)}) })
 		}
 	}
 	opt, count := w.m.Reading, 0
 	opt.Budget, opt.Keep, opt.Numbers, opt.Encoding, opt.Members = sh.Budget, sh.Keep, sh.Numbers, sh.Encoding, sh.Members
-	opt.Model, opt.Words = w.model.Capabilities, w.m.Text
+	opt.Model, opt.Words = w.limits(), w.m.Text
 	opt.Place = func(f prompt.File) (string, error) {
 		mu.Lock()
 		defer mu.Unlock()
@@ -216,43 +227,3 @@ func count(n int, noun string) string {
 	}
 	return fmt.Sprintf("%d %s", n, noun)
 }
-
-// reopenable holds a pipe's bytes, up to the size that the store takes, so that
-// they can be both read and saved. A longer pipe can still be opened only once.
-func reopenable(in prepare.Input) prepare.Input {
-	open := in.Open
-	var held []byte
-	spent := false
-	in.Open = func() (io.ReadCloser, error) {
-		switch {
-		case spent:
-			return nil, store.ErrTooLarge
-		case held != nil:
-			return heldBytes{bytes.NewReader(held)}, nil
-		}
-		r, err := open()
-		if err != nil {
-			return nil, err
-		}
-		if f, ok := r.(fs.File); ok {
-			if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
-				return r, nil
-			}
-		}
-		start, err := io.ReadAll(io.LimitReader(r, store.MaxSize+1))
-		if spent = err == nil && len(start) > store.MaxSize; spent {
-			return struct {
-				io.Reader
-				io.Closer
-			}{io.MultiReader(bytes.NewReader(start), r), r}, nil
-		}
-		_ = r.Close()
-		held = start
-		return heldBytes{bytes.NewReader(held)}, err
-	}
-	return in
-}
-
-type heldBytes struct{ *bytes.Reader }
-
-func (heldBytes) Close() error { return nil }

@@ -122,20 +122,28 @@ func replyOf(t *Turn) string {
 	return t.Reply
 }
 
+func (t *Turn) measure() (m plan.Turn) {
+	markup := int64(turnMarkup)
+	if len(t.sent) > 0 {
+		markup += int64(len(fence.Start) + len(fence.End))
+	}
+	m.Words = plan.TextCost(t.Text).Add(plan.TextCost(t.Reply)).Add(plan.SizeCost(markup, markup))
+	for i, s := range t.sent {
+		a := s.measure()
+		a.Note = plan.TextCost(string(handedOff.note(t.Attachments[i]))) // the longest
+		m.Attachments = append(m.Attachments, a)
+	}
+	return m
+}
+
 // fit returns the fates of all turns, the new one included.
 func (a *assembly) fit() plan.History {
 	can := a.model.Capabilities
 	measured := make([]plan.Turn, len(a.turns))
 	for i, t := range a.turns {
-		markup := int64(turnMarkup)
-		if len(t.sent) > 0 {
-			markup += int64(len(fence.Start) + len(fence.End))
-		}
-		measured[i].Words = plan.TextCost(t.Text).Add(plan.TextCost(t.Reply)).Add(plan.SizeCost(markup, markup))
+		measured[i] = t.measure()
 		for j, s := range t.sent {
-			m := s.measure()
-			m.Withheld, m.Note = i < a.moved || a.lost[s], plan.TextCost(string(handedOff.note(t.Attachments[j])))
-			measured[i].Attachments = append(measured[i].Attachments, m)
+			measured[i].Attachments[j].Withheld = i < a.moved || a.lost[s]
 		}
 	}
 	last := len(measured) - 1
@@ -248,7 +256,7 @@ func (a *assembly) notices(dropped int) (notices []Notice) {
 		}
 	}
 	if dropped > 0 {
-		add(AboutHistory, fmt.Sprintf("The chat is past the model's room, so it does not get the first %s.", count(dropped, "turn")), nil)
+		add(AboutHistory, fmt.Sprintf("The chat is too long for the model, which gets it from message %d on.", a.turns[dropped].Number), nil)
 	}
 	return notices
 }

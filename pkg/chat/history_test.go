@@ -67,9 +67,18 @@ func TestOldestAttachmentsGiveWayAndThenTurns(t *testing.T) {
 		turn = f.say(fmt.Sprint(i, strings.Repeat(" word", 700)))
 	}
 	req := f.api.last()
-	has(t, told(turn), "does not get the first 4 turns")
+	has(t, told(turn), "gets it from message 5 on")
 	has(t, req.Messages[0].Block, "The start of this chat is left out")
 	same(t, "messages", len(req.Messages), 3)
+}
+
+func TestAFileCutToTheContextLastsIntoTheNextTurn(t *testing.T) {
+	f := setUp(t, func(o *chat.Options) { o.Default.Model = mock.Small })
+	f.say("before")
+	f.api.then(hanging(strings.Repeat("A long answer. ", 100), closed()))
+	turn := f.say("read", f.add("big.log", strings.Repeat("a line\n", 9000)))
+	same(t, "notices", told(turn)+told(f.say("and why?")), "")
+	has(t, f.api.last().Messages[2].Block, `truncated="true"`, "a line")
 }
 
 func TestPicturesPastTheLimitGiveWay(t *testing.T) {

@@ -151,8 +151,8 @@ func (w *work) plan(ctx context.Context) (*Plan, error) {
 	for _, a := range p.Attachments {
 		p.Usage.Chars += a.Chars
 	}
-	if budget.Shared(can) {
-		p.Usage.MaxChars = budget.Within(can)
+	if limits := w.limits(); budget.Shared(limits) {
+		p.Usage.MaxChars = budget.Within(limits)
 	}
 	if can.ContextTokens > 0 {
 		p.Usage.MaxTokens = can.Room().Tokens

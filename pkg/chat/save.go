@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"unicode"
 
 	"golang.org/x/sync/errgroup"
 
@@ -161,7 +162,8 @@ func (w *work) title() string {
 	const longest = 60
 	title := cmp.Or(masked(w.turn.Text), listNames(w.turn.Attachments))
 	title, _, _ = strings.Cut(strings.TrimSpace(title), "\n")
-	runes := []rune(strings.Join(strings.Fields(title), " "))
+	blank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
+	runes := []rune(strings.Join(strings.FieldsFunc(title, blank), " "))
 	if len(runes) > longest {
 		return strings.TrimSpace(string(runes[:longest-1])) + "…"
 	}

@@ -71,6 +71,18 @@ func FitHistory(turns []Turn, next Cost, model Capabilities, room Cost) History 
 	return h
 }
 
+// InChat returns the limits by which to plan a message that follows so many
+// tokens of words. One that filled the context would push the whole chat out,
+// and give way itself at the very next question.
+func (c Capabilities) InChat(words int64) Capabilities {
+	if c.ContextTokens > 0 {
+		room := c.Room().Tokens
+		room -= min(words, room/4) + min(replyTokens, room/4)
+		c.ContextTokens = int(room + min(replyTokens, room/3))
+	}
+	return c
+}
+
 // eases reports whether saving c lowers a figure of used that is past the room.
 func (c Cost) eases(used, room Cost) bool {
 	over := used.sub(room)

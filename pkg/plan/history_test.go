@@ -60,6 +60,20 @@ func TestFitHistory(t *testing.T) {
 	}
 }
 
+func TestInChatLeavesRoom(t *testing.T) {
+	for _, c := range []struct{ context, words, want int64 }{
+		{4096, 0, 2304}, {4096, 300, 2004}, {4096, 9000, 1536},
+		{200_000, 0, 183_616}, {200_000, 10_000, 173_616}, {200_000, 1e6, 135_664},
+	} {
+		if got := (plan.Capabilities{ContextTokens: int(c.context)}).InChat(c.words).Room().Tokens; got != c.want {
+			t.Errorf("%+v: got %d", c, got)
+		}
+	}
+	if got := (plan.Capabilities{}).InChat(1e6); got.ContextTokens != 0 {
+		t.Errorf("a model without a limit got %+v", got)
+	}
+}
+
 func TestFitHistoryAlwaysFits(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 7))
 	size := func(most int64) plan.Cost {
