@@ -41,8 +41,8 @@ fi
 export CONCH_HOME=$WORK/large
 # The age keeps the home's 10,000 unsent uploads for the next run.
 HYPERFINE="--runs 5" compare "100,000 attachments and 10,000 chats: sweeping" "conch store sweep --older-than 36500d"
-for job in "conch store ls --limit 50" "storejob large list" "storejob large open" \
-	"storejob large search "{the,goroutine,marshall,"'context deadline'",zyzzyva,qz,中,丁七}; do
+for job in "conch store ls --limit 50" "conch chat ls --limit 50" "conch chat ls" "storejob large open" \
+	"conch chat search --limit 20 "{the,goroutine,marshall,"'context deadline'",zyzzyva,qz,中,丁七}; do
 	HYPERFINE="--runs 20" compare "There: $job" "$job"
 done
 HYPERFINE="--runs 3" compare "There: listing every attachment" "conch store ls"

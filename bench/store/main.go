@@ -2,9 +2,7 @@
 //
 //	store HOME fill CHATS SOURCE   ten attachments and ten messages a chat, cut
 //	                               from the Go files under SOURCE
-//	store HOME list                the 50 chats last used
 //	store HOME open                all of one chat
-//	store HOME search QUERY        the first 20 hits
 //	store HOME send                a first message, in a new chat
 //	store HOME stream              the same, and a reply in 1,000 pieces
 //	store HOME delete              the chat last used
@@ -34,14 +32,10 @@ func main() {
 	switch job {
 	case "fill":
 		fill(ctx, s, must(strconv.Atoi(args[0])), args[1])
-	case "list":
-		fmt.Println(len(must(s.Chats(ctx, "", 50))), "chats")
 	case "open":
 		chat := must(s.Chats(ctx, "", 50))[49].ID
 		must(s.Draft(ctx, chat))
 		fmt.Println(len(must(s.Events(ctx, chat, 0, 0))), "events,", len(must(s.Attachments(ctx, store.Listing{Chat: chat}))), "attachments")
-	case "search":
-		fmt.Println(len(must(s.Search(ctx, args[0], 20))), "hits")
 	case "send", "stream":
 		chat := store.NewID()
 		defer must(s.HoldTurn(ctx, chat)).Release()

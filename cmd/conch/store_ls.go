@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strconv"
@@ -54,29 +55,21 @@ func runStoreLs(ctx context.Context, a *app, o storeLsOptions) error {
 		return err
 	}
 	defer s.Close()
-	all, err := s.Attachments(ctx, o.Listing)
-	if err != nil {
-		return err
-	}
 	if o.json {
-		for _, at := range all {
-			if err := a.printJSON(listedAttachment{at, at.Sent}); err != nil {
-				return err
-			}
-		}
-		return nil
+		return s.EachAttachment(ctx, o.Listing, func(at store.Attachment) error { return a.printJSON(listedAttachment{at, at.Sent}) })
 	}
 	size := func(n int64) string { return strconv.FormatInt(n, 10) }
 	if isTerminal(a.stdout) {
 		size = storedSize
 	}
 	t := a.newTable("ID", "STATE", "SIZE", "ADDED", "TYPE", "NAME")
-	for _, at := range all {
+	err = s.EachAttachment(ctx, o.Listing, func(at store.Attachment) error {
 		state := "unsent"
 		if at.Sent {
 			state = "sent"
 		}
 		t.row(at.ID, state, size(at.Size), shortTime(at.Created), at.Type, at.Name)
-	}
-	return t.flush()
+		return nil
+	})
+	return cmp.Or(err, t.flush())
 }

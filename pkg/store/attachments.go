@@ -1,11 +1,13 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path"
 	"strings"
@@ -44,13 +46,15 @@ func (a Attachment) fileName() string {
 
 const attachmentColumns = "id, sent, meta"
 
-func scanAttachment(r row) (Attachment, error) {
+func scanAttachment(r row) (Attachment, error) { return scanAttachmentAnd(r) }
+
+func scanAttachmentAnd(r row, more ...any) (Attachment, error) {
 	var (
 		a        Attachment
 		id, meta string
 		sent     bool
 	)
-	if err := r.Scan(&id, &sent, &meta); err != nil {
+	if err := r.Scan(append([]any{&id, &sent, &meta}, more...)...); err != nil {
 		return a, err
 	}
 	// The id and the name become a path.
@@ -83,21 +87,48 @@ type Listing struct {
 
 // Attachments lists attachments, the newest first.
 func (s *Store) Attachments(ctx context.Context, l Listing) ([]Attachment, error) {
-	query, args := "SELECT "+attachmentColumns+" FROM attachments WHERE true", []any{}
+	all := []Attachment{}
+	err := s.EachAttachment(ctx, l, func(a Attachment) error {
+		all = append(all, a)
+		return nil
+	})
+	return all, err
+}
+
+// listPage is how many attachments are read at once.
+const listPage = 200
+
+// EachAttachment is [Store.Attachments] in bounded memory. It stops at visit's
+// first error. A slow visit, such as a pager's, holds up nobody.
+func (s *Store) EachAttachment(ctx context.Context, l Listing, visit func(Attachment) error) error {
+	where := "rowid < ?2 ORDER BY rowid DESC"
+	if l.Unsent {
+		where = "NOT sent AND (created, rowid) < (?1, ?2) ORDER BY created DESC, rowid DESC"
+	}
 	if l.Chat != "" {
 		if _, err := s.Chat(ctx, l.Chat); err != nil {
-			return nil, err
+			return err
 		}
-		query += " AND id IN (SELECT attachment FROM holds WHERE chat = ?)"
-		args = append(args, l.Chat)
+		where = "id IN (SELECT attachment FROM holds WHERE chat = ?3) AND " + where
 	}
-	if l.Unsent {
-		query += " AND NOT sent ORDER BY created DESC"
-	} else {
-		query += " ORDER BY rowid DESC"
+	created, number := int64(math.MaxInt64), int64(math.MaxInt64)
+	scan := func(r row) (Attachment, error) { return scanAttachmentAnd(r, &created, &number) }
+	for left := cmp.Or(max(l.Limit, 0), math.MaxInt); left > 0; left -= listPage {
+		page, err := collect(ctx, s.db, scan, "SELECT "+attachmentColumns+", created, rowid FROM attachments WHERE "+where+" LIMIT ?4",
+			created, number, l.Chat, min(left, listPage))
+		if err != nil {
+			return failed("list the attachments", err)
+		}
+		for _, a := range page {
+			if err := visit(a); err != nil {
+				return err
+			}
+		}
+		if len(page) < listPage {
+			break
+		}
 	}
-	all, err := collect(ctx, s.db, scanAttachment, query+" LIMIT ?", append(args, sqlLimit(l.Limit))...)
-	return all, failed("list the attachments", err)
+	return nil
 }
 
 // OpenAttachment opens an attachment's bytes for reading, from any offset. It

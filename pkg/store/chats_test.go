@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -247,4 +248,25 @@ func TestHomeHasOneGateway(t *testing.T) {
 	release()
 	equal(t, "address afterwards", must(other.Gateway()), "")
 	tidy(t, s)
+}
+
+func TestListingGoesOnPastAPage(t *testing.T) {
+	s, ctx := newStore(t), t.Context()
+	const count = 2*listPage + 1
+	var want []string
+	ok(t, s.write(ctx, quick, func(tx querier) error {
+		for i := range count {
+			a := Attachment{ID: NewID(), Name: "a"}
+			want = slices.Insert(want, 0, a.ID)
+			ok(t, run(ctx, tx, "INSERT INTO attachments (id, created, size, meta) VALUES (?, ?, 0, ?)", a.ID, i/7, string(must(json.Marshal(a)))))
+		}
+		return nil
+	}))
+	for l, n := range map[Listing]int{{}: count, {Unsent: true}: count, {Limit: listPage + 3}: listPage + 3, {Limit: listPage}: listPage} {
+		var got []string
+		for _, a := range must(s.Attachments(ctx, l)) {
+			got = append(got, a.ID)
+		}
+		equal(t, fmt.Sprintf("%+v", l), slices.Equal(got, want[:n]), true)
+	}
 }

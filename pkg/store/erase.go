@@ -22,6 +22,20 @@ func (s *Store) erase(ctx context.Context) error {
 	return nil
 }
 
+// eraseFurther goes on with an index that was too large to purge at once.
+func (s *Store) eraseFurther(ctx context.Context) error {
+	if deleted, err := indexHasDeleted(ctx, s.db); !deleted {
+		return err
+	}
+	if err := s.purgeIndex(ctx); err != nil {
+		return err
+	}
+	if deleted, err := indexHasDeleted(ctx, s.db); deleted || err != nil {
+		return err
+	}
+	return s.erase(ctx)
+}
+
 const (
 	// purgeTime bounds the wait for a large index, which later sweeps finish.
 	// What stays meanwhile is hashes.

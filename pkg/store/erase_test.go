@@ -50,9 +50,14 @@ func TestDeletedTextLeavesNoHashesInTheIndex(t *testing.T) {
 		t.Fatal("the text is not in the index")
 	}
 	ok(t, s.DeleteChat(ctx, chat))
-	if after := indexSize(); after > before+100 {
-		t.Errorf("the index has %d bytes, and had %d without the text", after, before)
-	}
+	equal(t, "purged by the deletion", indexSize() < before+100, true)
+
+	// What a deletion leaves of a large index, a sweep purges.
+	chat = send(t, s, "", randomText(rand.New(rand.NewPCG(3, 4)), 3000))
+	ok(t, run(ctx, s.db, "DELETE FROM chats WHERE id = ?", chat))
+	equal(t, "purged before the sweep", indexSize() < before+100, false)
+	must(s.Sweep(ctx, SweepOptions{}))
+	equal(t, "purged by the sweep", indexSize() < before+100, true)
 }
 
 func TestErasingOutwaitsAReaderOrSaysSo(t *testing.T) {

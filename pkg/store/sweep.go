@@ -39,13 +39,13 @@ func (s *Store) sweep(ctx context.Context, o SweepOptions, swept *Swept) error {
 	return cmp.Or(err, s.sweepDebris(ctx, o.DryRun, swept))
 }
 
-// trustworthy checks every table but the search index, which says nothing of
-// who holds what and is slow to check.
+// trustworthy checks every table but those for search, which say nothing of who
+// holds what, and are most of the database.
 func trustworthy(ctx context.Context, tx querier) error {
 	if _, err := readFormat(ctx, tx); err != nil {
 		return err
 	}
-	tables, err := collect(ctx, tx, column[string], "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'grams*'")
+	tables, err := collect(ctx, tx, column[string], "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'grams*' AND name <> 'passages'")
 	if err != nil {
 		return err
 	}
@@ -79,10 +79,7 @@ func (s *Store) sweepTrash(ctx context.Context, dryRun bool, swept *Swept) error
 	if len(trash) > 0 {
 		return s.emptyTrash(ctx, trash)
 	}
-	if deleted, err := indexHasDeleted(ctx, s.db); !deleted {
-		return err
-	}
-	return s.erase(ctx)
+	return s.eraseFurther(ctx)
 }
 
 // sweepBatch keeps a large sweep from holding up other writers.
