@@ -168,7 +168,8 @@ func (f *File) Pages(ctx context.Context, yield func(Page) error) error {
 				reply, err = f.first.ask(work, message{verb: readPage, a: n})
 			}
 			lanes[n%lookahead] <- Page{Number: int(n), Text: reply.body, Picture: reply.a == 1, Err: err}
-			if errors.Is(err, TooSlow) {
+			// A helper bows out before its own failures use up its time and end the file.
+			if errors.Is(err, TooSlow) || s != f.first && s.allowance < TimeLimit/2 {
 				return
 			}
 		}

@@ -32,7 +32,8 @@ func init() {
 //
 // Compiled WebAssembly can't be preempted, so a collection that began during a
 // page that never ends would stop every goroutine, the one that notices the
-// parent's death included. The collector therefore runs only between requests.
+// parent's death included. The collector therefore runs only when it is
+// called, and to its end.
 func serve(cacheDir string) {
 	signal.Ignore(os.Interrupt) // Ctrl-C is the parent's to handle.
 	// The inbox has room for the request that follows an unanswered closeFile.
@@ -118,7 +119,8 @@ type wasmHeap struct {
 }
 
 func (h *wasmHeap) Reallocate(size uint64) []byte {
-	if h.exhausted = size > h.limit; h.exhausted {
+	if size > h.limit {
+		h.exhausted = true
 		return nil
 	}
 	// A heavy page is worth the wait for the garbage of the start to be given back.
