@@ -60,7 +60,10 @@ func (c client) call(line string, body io.Reader, headers ...string) []byte {
 		req.Header.Set(pair[0], pair[1])
 	}
 	resp, err := http.DefaultClient.Do(req)
-	data := must(io.ReadAll(must(resp, err).Body))
+	if err != nil {
+		log.Fatal(err)
+	}
+	data := must(io.ReadAll(resp.Body))
 	if _ = resp.Body.Close(); resp.StatusCode >= http.StatusMultipleChoices {
 		log.Fatalf("%s: %s", line, data)
 	}

@@ -7,8 +7,10 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"os/signal"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -62,6 +64,11 @@ of its own, and sends that as "Authorization: Bearer".`,
 func runServe(ctx context.Context, a *app, o serveOptions) error {
 	ctx, stop := interruptible(ctx)
 	defer stop()
+	// Closing the terminal is a usual way to end it, unless it runs under nohup.
+	if !signal.Ignored(syscall.SIGHUP) {
+		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
+		defer stop()
+	}
 	opt, err := a.gatewayOptions(o)
 	if err != nil {
 		return err

@@ -30,7 +30,7 @@ func TestEnginesAnswerThoughOneHangs(t *testing.T) {
 		Default chat.Choice
 	}
 	g.do("GET /api/engines", nil).into(&out)
-	if e := out.Engines; !e[0].Ready || len(e[0].Models) == 0 || e[1].Ready || e[1].Problem == nil || out.Default != (chat.Choice{Engine: "mock", Model: "mock"}) {
+	if e := out.Engines; !e[0].Ready || len(e[0].Models) == 0 || e[1].Ready || e[1].Problem.Message != "Puppet did not answer in time" || out.Default != (chat.Choice{Engine: "mock", Model: "mock"}) {
 		t.Errorf("got %+v", out)
 	}
 }

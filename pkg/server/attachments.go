@@ -13,9 +13,8 @@ import (
 )
 
 const (
-	// inertPolicy is for all but the app. It leaves a browser only what it needs
-	// to show a picture or a film in a tab of its own.
-	inertPolicy = "default-src 'none'; img-src 'self'; media-src 'self'; sandbox; frame-ancestors 'none'"
+	// inertPolicy is for every answer but the app and PDFs.
+	inertPolicy = "default-src 'none'; sandbox; frame-ancestors 'none'"
 	// pdfPolicy has no sandbox, because browsers show no PDF in one.
 	pdfPolicy = "frame-ancestors 'self'"
 )

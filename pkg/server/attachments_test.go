@@ -120,7 +120,7 @@ func TestClientThatStopsReadingIsDropped(t *testing.T) {
 func TestEachKindHasExactlyItsHeaders(t *testing.T) {
 	g := start(t)
 	const (
-		sandboxed = "default-src 'none'; img-src 'self'; media-src 'self'; sandbox; frame-ancestors 'none'"
+		sandboxed = "default-src 'none'; sandbox; frame-ancestors 'none'"
 		text      = "text/plain; charset=utf-8"
 		binary    = "application/octet-stream"
 	)

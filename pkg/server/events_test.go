@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"slices"
 	"strings"
@@ -29,7 +30,7 @@ type openStream struct {
 
 func (g *gateway) open(id, query string, headers ...string) openStream {
 	g.t.Helper()
-	resp, err := g.client.Do(g.request("GET /api/conversations/"+id+"/events"+query, nil, headers...)) //nolint:bodyclose // Cleanup does.
+	resp, err := g.client.Do(g.request("GET /api/conversations/"+id+"/events"+query, nil, headers...))
 	if err != nil || resp.Header.Get("Content-Type") != "text/event-stream" {
 		g.t.Fatalf("no stream: %v, %v", resp, err)
 	}
@@ -235,6 +236,19 @@ func TestStopFailAndRetry(t *testing.T) {
 	g.do(retry, object{"engine": "mock"}).is(http.StatusNoContent)
 	if turns := g.turns(id); len(turns) != 1 || turns[0].Status != chat.Done || turns[0].Engine != "mock" {
 		t.Errorf("got %+v", turns)
+	}
+}
+
+func TestShutdownClosesUnusedConnections(t *testing.T) {
+	g := start(t, func(ts *times) { ts.grace = time.Hour })
+	spare := must(net.Dial("tcp", g.addr))
+	defer spare.Close()
+	g.do("GET /api/info", nil).is(http.StatusOK)
+	go g.halt()
+	// Left to itself, net/http gives such a connection five seconds.
+	_ = spare.SetReadDeadline(time.Now().Add(4 * time.Second))
+	if _, err := io.ReadAll(spare); err != nil {
+		t.Error(err)
 	}
 }
 

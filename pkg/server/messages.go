@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"net/http"
+	"strings"
 
 	"conch.example/conch.git/pkg/chat"
 )
@@ -11,6 +12,11 @@ func (s *Server) engines(w http.ResponseWriter, r *http.Request) error {
 	ctx, cancel := context.WithTimeout(r.Context(), s.times.survey)
 	defer cancel()
 	all, offer := s.chats.Engines(ctx)
+	for _, e := range all {
+		if e.Problem != nil && strings.HasSuffix(e.Problem.Message, context.DeadlineExceeded.Error()) {
+			e.Problem.Message = e.Title + " did not answer in time"
+		}
+	}
 	return writeJSON(w, object{"engines": all, "default": offer})
 }
 

@@ -98,8 +98,10 @@ func Listen(ctx context.Context, addr string) (net.Listener, error) {
 // ends it ends the running replies, lets other requests finish, and returns nil.
 func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	ctx, stop := context.WithCancel(ctx)
+	var conns connections
 	srv := &http.Server{
-		Handler: http.HandlerFunc(s.serveHTTP),
+		Handler:   http.HandlerFunc(s.serveHTTP),
+		ConnState: conns.track,
 		// A request that makes progress moves these two deadlines on.
 		ReadTimeout:                  s.times.stall,
 		WriteTimeout:                 s.times.stall,
@@ -114,6 +116,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 		<-ctx.Done()
 		// This ends the event streams too, which would keep the shutdown waiting.
 		s.chats.Close()
+		conns.closeUnused()
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.times.grace)
 		defer cancel()
 		if srv.Shutdown(grace) != nil {
@@ -123,10 +126,37 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	err := srv.Serve(l)
 	stop()
 	work.Wait()
+	conns.open.Wait()
 	if errors.Is(err, http.ErrServerClosed) {
 		return nil
 	}
 	return err
+}
+
+// connections does two things that net/http's shutdown doesn't: it waits for the
+// handlers of the connections that it cut, which have files to clear away, and
+// not for those that a browser opened just in case.
+type connections struct {
+	open   sync.WaitGroup
+	unused sync.Map
+}
+
+func (c *connections) track(conn net.Conn, state http.ConnState) {
+	if state == http.StateNew {
+		c.open.Add(1)
+		c.unused.Store(conn, nil)
+		return
+	}
+	c.unused.Delete(conn)
+	if state == http.StateClosed {
+		c.open.Done()
+	}
+}
+
+func (c *connections) closeUnused() {
+	for conn := range c.unused.Range {
+		_ = conn.(net.Conn).Close()
+	}
 }
 
 func (s *Server) sweep(ctx context.Context) {

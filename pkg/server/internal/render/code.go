@@ -10,10 +10,7 @@ import (
 
 // Highlighting runs regular expressions that backtrack, so it gets only so much
 // time. What it has not reached by then stays plain.
-const (
-	replyPatience  = 500 * time.Millisecond
-	windowPatience = 200 * time.Millisecond
-)
+var replyPatience, windowPatience = 500 * time.Millisecond, 200 * time.Millisecond
 
 type highlighter struct {
 	deadline time.Time

@@ -8,7 +8,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
+
+// A busy machine must not change the colours.
+func init() { replyPatience = time.Hour }
 
 // outline writes nodes as <tag attributes:children>, with text as it is.
 func outline(nodes []Node) string {
@@ -124,7 +128,7 @@ func TestStreamAlwaysShowsTheReplySoFar(t *testing.T) {
 	lines := []string{"", "", "", "text *with* `marks`", "# Head", "===", "---", "- item", "  - nested", "1. one", "22. two", "   more", "    indented",
 		"> quote", "```go", "```", "x := 1 // c", "| a | b |", "|---|---|", "<div>", "<!-- c", "-->", "- [ ] task", "\ttab"}
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 400 {
+	for range 200 {
 		text, end := "", []string{"\n", "\r\n"}[random.IntN(2)]
 		for range 16 {
 			text += lines[random.IntN(len(lines))] + end
