@@ -124,9 +124,9 @@ func (w *workers) start(ctx context.Context, notice func(string)) (*process, err
 	if isWarm(dir) {
 		return startProcess(ctx, dir)
 	}
-	sentence := "Setting up the PDF reader. This takes a second or two, the first time only."
+	sentence := "Setting up the PDF reader. This takes a few seconds, the first time only."
 	if !isWritable(dir) {
-		dir, sentence = "", "Setting up the PDF reader. This takes a second or two each run, because there is no cache folder to keep it in."
+		dir, sentence = "", "Setting up the PDF reader. This takes a few seconds each run, because there is no cache folder to keep it in."
 	}
 	if notice != nil {
 		w.noticed.Do(func() { notice(sentence) })

@@ -42,8 +42,8 @@ func serve(cacheDir string) {
 
 	heap := &wasmHeap{buf: make([]byte, 0, MemoryLimit), limit: MemoryLimit}
 	// Loading from the cache stays under this limit, and never waits for the
-	// collector. Compiling does not.
-	debug.SetMemoryLimit(MemoryLimit + 230<<20)
+	// collector. Compiling holds about 250 MB, and takes twice as long with less room.
+	debug.SetMemoryLimit(MemoryLimit + 300<<20)
 	lib, err := load(heap, cacheDir)
 	if err != nil && cacheDir != "" {
 		// The cache is damaged, or its disk is full. The next run starts afresh.
