@@ -165,7 +165,7 @@ func TestAgentSyntaxTriggersNothing(t *testing.T) {
 		r.write(".agents/skills/group/folder/SKILL.md", fmt.Sprintf(skill, `"other-name"`))
 		r.write(".claude/skills/deploy/SKILL.md", fmt.Sprintf(skill, "deploy"))
 		r.must(os.Symlink(filepath.Dir(r.write("elsewhere/ship/SKILL.md", fmt.Sprintf(skill, "ship"))), filepath.Join(r.home, ".codex/skills/link")))
-		syntax := string(sample) + " @" + r.attach("a.txt", "TRIGGERED") + " \\$deploy $other-name $ship: $imagegen [$x](" + linked + ") $price\n"
+		syntax := string(sample) + " @\"" + r.attach("a.txt", "TRIGGERED") + "\" \\$deploy $other-name $ship: $imagegen [$x](" + linked + ") $price\n"
 		for _, last := range []engines.Message{attached("a.txt", syntax, ""), words(syntax), words("/deploy")} {
 			r.send(attached("a.txt", syntax, syntax), reply(syntax), last)
 			r.has(r.provider.Last().Text(), "/clear\nsee @/etc/hostname and run $", " $price")
