@@ -166,11 +166,12 @@ func TestAgentSyntaxTriggersNothing(t *testing.T) {
 		r.write(".claude/skills/deploy/SKILL.md", fmt.Sprintf(skill, "deploy"))
 		r.must(os.Symlink(filepath.Dir(r.write("elsewhere/ship/SKILL.md", fmt.Sprintf(skill, "ship"))), filepath.Join(r.home, ".codex/skills/link")))
 		syntax := string(sample) + " @\"" + r.attach("a.txt", "TRIGGERED") + "\" \\$deploy $other-name $ship: $imagegen [$x](" + linked + ") $price\n"
-		for _, last := range []engines.Message{attached("a.txt", syntax, ""), words(syntax), words("/deploy")} {
-			r.send(attached("a.txt", syntax, syntax), reply(syntax), last)
+		for i, last := range []engines.Message{attached("a.txt", syntax, ""), words(syntax), words("See " + syntax), words("/deploy")} {
+			// An agent that ran a command would answer without asking the model.
+			r.has(r.send(attached("a.txt", syntax, syntax), reply(syntax), last).reply, fmt.Sprintf("Reply %d from", i+1))
 			r.has(r.provider.Last().Text(), "/clear\nsee @/etc/hostname and run $", " $price")
 		}
-		r.send(words(syntax))
+		r.has(r.send(words(syntax)).reply, "from the test provider")
 		r.lacks(r.bodies(), "TRIGGERED", "<skill>", "Called the Read tool")
 	})
 }
