@@ -27,9 +27,10 @@ func (d *odf) readFrame(x *xmlScanner) {
 		x.skip()
 		return
 	case class == "title" && d.slideTitle != nil && *d.slideTitle == "":
-		d.plain = true
-		*d.slideTitle = oneLine(d.apart(true, x))
-		d.plain = false
+		title, plain := d.slideTitle, d.plain
+		d.slideTitle, d.plain = nil, true
+		*title = oneLine(d.apart(true, x))
+		d.slideTitle, d.plain = title, plain
 		return
 	}
 	read, isPicture, description := false, false, ""

@@ -77,6 +77,7 @@ func officeCases() []officeCase {
 		{"odt deletions in place", odfOf("text", `<tracked-changes><changed-region id="c"><deletion/></changed-region></tracked-changes><p>a<change-start change-id="c"/>b<change-end change-id="c"/><s c="2"/>c`+"\n   d</p>"), "a  c d\n"},
 		{"ods short dates", odsOf(`<table-row><table-cell date-value="2026-03-04T09:30:00"><p>03/04/26 09:30</p></table-cell><table-cell value="7"/><table-cell><p>01.02.03</p></table-cell></table-row>`), sheet + "2026-03-04 09:30,7,01.02.03\n"},
 		{"ods repeats", odsOf(`<table-row number-rows-repeated="2"><table-cell number-columns-repeated="2"><p>x</p></table-cell><table-cell number-columns-repeated="16382"/></table-row><table-row number-rows-repeated="1048574"><table-cell/></table-row>`), sheet + "x,x\nx,x\n"},
+		{"odp notes inside a title", odfOf("presentation", `<page><frame class="title"><text-box><p>T</p><notes/></text-box></frame></page>`), "## Slide 1: T\n"},
 		{"odp with empty slides", odfOf("presentation", "<page/><page/>"), ""},
 
 		{"epub self-closing tags", epubOf(`<html><head><title/><script src="a"/></head><body><a id="x"/><h2>One</h2><p>a` + "\n" + ` b<a epub:type="noteref" href="#n">1</a></p><p hidden="">no</p></body></html>`), "## One\n\na b<sup>1</sup>\n"},
