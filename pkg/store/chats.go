@@ -93,13 +93,6 @@ func (s *Store) Rename(ctx context.Context, id, title string) error {
 	}))
 }
 
-// SetEngine records the engine and the model that a chat goes on with.
-func (s *Store) SetEngine(ctx context.Context, id, engine, model string) error {
-	return failed("save the chat's engine", s.write(ctx, durable, func(tx querier) error {
-		return updateChat(ctx, tx, id, "engine = ?, model = ?", engine, model)
-	}))
-}
-
 func updateChat(ctx context.Context, tx querier, id, set string, args ...any) error {
 	found, err := affects(ctx, tx, "UPDATE chats SET "+set+" WHERE id = ?", append(args, id)...)
 	if err == nil && !found {

@@ -77,7 +77,9 @@ func TestChatsArePagedByLastUse(t *testing.T) {
 
 func TestChatKeepsItsEngineUntilTold(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
-	chat := must(s.Send(ctx, Message{New: true, Engine: "mock", Model: "small"})).Chat
+	created := must(s.CreateChat(ctx, "Title", "mock", "small"))
+	chat := created.ID
+	equal(t, "created", must(s.Chat(ctx, chat)), created)
 	engine := func() string {
 		c := must(s.Chat(ctx, chat))
 		return c.Engine + "/" + c.Model
@@ -86,8 +88,6 @@ func TestChatKeepsItsEngineUntilTold(t *testing.T) {
 	equal(t, "kept", engine(), "mock/small")
 	must(s.Send(ctx, Message{Chat: chat, Engine: "ollama"}))
 	equal(t, "sent", engine(), "ollama/")
-	ok(t, s.SetEngine(ctx, chat, "codex", "large"))
-	equal(t, "set", engine(), "codex/large")
 }
 
 func TestEventsKeepTheirOrderAndBytes(t *testing.T) {

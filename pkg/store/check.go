@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -91,12 +90,12 @@ func (c *checker) database(ctx context.Context) error {
 }
 
 func (c *checker) attachments(ctx context.Context) error {
-	ids, err := collect(ctx, c.db, column[string], "SELECT id FROM attachments")
+	ids, err := collect(ctx, c.db, column[string], "SELECT id FROM attachments ORDER BY rowid")
 	if err != nil {
 		return err
 	}
 	var group errgroup.Group
-	group.SetLimit(min(runtime.GOMAXPROCS(0), maxConnections))
+	group.SetLimit(16) // Most of the time goes to waiting for the disk.
 	for _, id := range ids {
 		if ctx.Err() != nil {
 			break
