@@ -61,8 +61,12 @@ func (w *work) aim(ctx context.Context) (err error) {
 		return err
 	}
 	w.turn = &Turn{Number: len(w.past.Turns) + 1, Text: w.m.Text, Choice: w.choice(), Attachments: []Attachment{}}
-	if last := replayed(w.past.Turns); len(last) > 0 && last[len(last)-1].Choice == w.turn.Choice {
-		w.room = last[len(last)-1].room
+	if kept := replayed(w.past.Turns); len(kept) > 0 {
+		last := kept[len(kept)-1]
+		if last.Choice == w.turn.Choice {
+			w.learnt = last.learnt
+		}
+		w.doubt = w.doubt || last.Choice != w.turn.Choice || w.past.last().refused()
 	}
 	if w.info.Agent {
 		w.dir = w.folder()

@@ -105,11 +105,18 @@ func (n Notice) event() Event {
 // record is an event as it is saved, with what later turns need.
 type record struct {
 	Event
-	Shape *shape   `json:"shape,omitempty"` // at a start: how the attachments were read
-	Sent  []*sent  `json:"sent,omitempty"`  // at a start: one for each attachment
-	Told  []string `json:"told,omitempty"`  // at a start: the notices about the history
-	// Room is, at an end, the tokens that the provider was found to take.
-	Room int64 `json:"room,omitempty"`
+	Shape  *shape   `json:"shape,omitempty"` // at a start: how the attachments were read
+	Sent   []*sent  `json:"sent,omitempty"`  // at a start: one for each attachment
+	Told   []string `json:"told,omitempty"`  // at a start: the notices about the history
+	Learnt learnt   `json:"learnt,omitzero"` // at an end
+}
+
+// learnt is what refusals have shown of a model. It holds while the chat stays
+// with that model.
+type learnt struct {
+	Tokens int64 `json:"tokens,omitempty"` // that it takes, by Conch's estimate
+	// FilesFrom is the first turn whose pictures and PDFs it takes.
+	FilesFrom int `json:"filesFrom,omitempty"`
 }
 
 func (r record) entry() store.Entry {

@@ -21,7 +21,7 @@ type placed struct {
 // folder returns the folder that the agent may read. Each engine has its own, so
 // that after a handoff the new one can't open what the old one got.
 func (w *work) folder() string {
-	if w.m.NoSave && w.m.Chat == "" {
+	if w.store == nil || w.m.NoSave && w.m.Chat == "" {
 		return filepath.Join(os.TempDir(), "conch-"+w.chat)
 	}
 	return filepath.Join(w.store.Home(), "agents", w.chat, w.info.Name)

@@ -143,7 +143,8 @@ func (a *assembly) fit() plan.History {
 	for i, t := range a.turns {
 		measured[i] = t.measure()
 		for j, s := range t.sent {
-			measured[i].Attachments[j].Withheld = i < a.moved || a.lost[s]
+			m := &measured[i].Attachments[j]
+			m.Withheld, m.Refused = i < a.moved || a.lost[s], t.Number < a.learnt.FilesFrom
 		}
 	}
 	last := len(measured) - 1
@@ -154,8 +155,8 @@ func (a *assembly) fit() plan.History {
 		next = next.Add(m.Cost(m.FateFor(can)))
 	}
 	room := can.Room()
-	if a.room > 0 {
-		room.Tokens = min(room.Tokens, a.room)
+	if a.learnt.Tokens > 0 {
+		room.Tokens = min(room.Tokens, a.learnt.Tokens)
 	}
 	fit := plan.FitHistory(measured[:last], next, can, room)
 	fit.Fates = append(fit.Fates, fates)

@@ -187,6 +187,39 @@ func TestSwitchToAModelThatCantSee(t *testing.T) {
 	same(t, "pictures after switching back", len(f.api.last().Messages[0].Pictures), 1)
 }
 
+func TestAProviderThatRefusesEarlierPictures(t *testing.T) {
+	for name, c := range map[string]struct {
+		model    string
+		statuses string
+	}{
+		"after a switch":      {mock.Slow, "[done done done]"},
+		"for its own reasons": {mock.Default, "[failed done done]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := setUp(t)
+			f.say("1", f.add("a.png", picture(8)), f.add("a.txt", "kept text"))
+			refusals := 0
+			f.api.always = func(ctx context.Context, req engines.Request, emit func(engines.Event)) error {
+				if len(req.Messages[0].Pictures) > 0 {
+					refusals++
+					return failing("", engines.Rejected)(ctx, req, emit)
+				}
+				return hanging("ok", closed())(ctx, req, emit)
+			}
+			var statuses []chat.Status
+			notices := ""
+			for range 3 {
+				turn := f.send(chat.Message{Text: "more", Choice: chat.Choice{Model: c.model}})
+				statuses, notices = append(statuses, turn.Status), notices+told(turn)
+			}
+			same(t, "statuses", fmt.Sprint(statuses), c.statuses)
+			same(t, "refusals", refusals, 1+strings.Count(c.statuses, "failed"))
+			has(t, notices, "only named to it: a.png.")
+			has(t, f.api.last().Messages[0].Block, "kept text")
+		})
+	}
+}
+
 func TestMissingFilesBecomeNotes(t *testing.T) {
 	for name, harm := range map[string]func(f *fixture, id string){
 		"original": func(f *fixture, id string) { f.ok(os.RemoveAll(filepath.Join(f.home, "attachments", id))) },

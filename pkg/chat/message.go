@@ -110,14 +110,17 @@ func (s *Service) rehearse(ctx context.Context, m Message) (w *work, err error) 
 type work struct {
 	*Service
 	target
-	m    Message
-	chat string      // its id, though it may be new
-	past *Transcript // without the turn that is retried
-	turn *Turn       // the message, and what is sent of it
-	dir  string      // the folder that an agent may read
-	// room is how many tokens the provider was found to take, or 0.
-	room  int64
+	m     Message
+	chat  string      // its id, though it may be new
+	past  *Transcript // without the turn that is retried
+	turn  *Turn       // the message, and what is sent of it
+	dir   string      // the folder that an agent may read
 	retry bool
+
+	learnt learnt
+	// doubt says that a refusal may be the fault of the history: the model is new
+	// to it, or has just refused it.
+	doubt bool
 }
 
 func (s *Service) newWork(m Message) *work {

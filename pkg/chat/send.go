@@ -10,7 +10,8 @@ import (
 
 // Send records a message, claims its attachments and starts the reply, which
 // runs on whatever becomes of ctx. It first waits for the chat's earlier turn to
-// end, in any process. With an error, nothing was recorded or sent.
+// end, in any process. With an error, nothing was recorded. Nor was anything
+// sent, unless the message has Inputs and it is saving them that failed.
 //
 // An engine that is not ready is no such error: the message is kept, and its
 // turn fails.
@@ -58,12 +59,12 @@ func (s *Service) Retry(ctx context.Context, m Message) (*Reply, error) {
 			return nil, &Error{CodeNoRetry, "the last turn did not fail, so there is nothing to retry", "send a new message"}
 		}
 		w.retry, w.m.Text, w.past.Turns = true, old.Text, w.past.Turns[:len(w.past.Turns)-1]
+		w.doubt = old.refused()
 		if err := w.aim(ctx); err != nil || len(old.sent) == 0 {
 			return nil, err
 		}
-		// Another model may take other forms, but these are all there is of input
-		// that was past the store's limits.
-		if slices.ContainsFunc(old.Attachments, func(a Attachment) bool { return a.AsSent }) {
+		// Of input past the store's limits, what was sent is the best that there is.
+		if m.Budget == nil && slices.ContainsFunc(old.Attachments, func(a Attachment) bool { return a.AsSent }) {
 			w.turn.Attachments, w.turn.sent, w.turn.shape = old.Attachments, old.sent, old.shape
 			return nil, nil
 		}
@@ -101,14 +102,20 @@ func (w *work) start(ctx context.Context, settle func(context.Context) (*Reply, 
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	receipt, opening, err := w.save(ctx, req)
-	switch {
-	case err != nil:
-		return nil, err
-	case receipt.Repeat:
-		return repeat(receipt), nil
+	rec := w.newRecorder(req)
+	// Storing inputs waits for the disk many times, which the model need not.
+	if w.m.Inputs != nil && w.m.Key == "" {
+		rec.sendAhead()
+		ctx = context.WithoutCancel(ctx)
 	}
-	return w.reply(seat, receipt, opening, req), nil
+	receipt, opening, err := w.save(ctx, req)
+	if err == nil && !receipt.Repeat {
+		return rec.reply(seat, receipt, opening), nil
+	}
+	if rec.abandon(); err != nil {
+		return nil, err
+	}
+	return repeat(receipt), nil
 }
 
 // queue puts one process's sends to a chat in order; the store's lock, which has

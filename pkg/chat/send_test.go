@@ -14,6 +14,7 @@ import (
 	"conch.example/conch.git/pkg/chat"
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/engines/mock"
+	"conch.example/conch.git/pkg/prompt"
 	"conch.example/conch.git/pkg/store"
 )
 
@@ -46,6 +47,19 @@ func TestSendClaimsAllOrNothing(t *testing.T) {
 	same(t, "unsent", len(unsent), len(many)+1)
 	same(t, "requests", len(f.api.requests), 0)
 	same(t, "one named twice", len(f.say("", id, id).Attachments), 1)
+}
+
+func TestAMessageThatCantBeSavedEndsItsRequest(t *testing.T) {
+	f := setUp(t)
+	f.api.then(hanging("never shown", nil))
+	id := f.add("a.txt", "a")
+	_, err := f.Send(f.ctx, chat.Message{
+		Attachments: []string{id}, Inputs: piped("b.txt", "b"),
+		Review: func([]*prompt.Part) error { return f.store.Remove(f.ctx, id) },
+		Watch:  func(e chat.Event) { t.Errorf("got %+v", e) },
+	})
+	same(t, "error", errors.Is(err, store.ErrNotFound), true)
+	same(t, "files", fmt.Sprint(f.files("attachments"), f.files("locks")), "[] []")
 }
 
 func TestARepeatedSendIsOneMessage(t *testing.T) {

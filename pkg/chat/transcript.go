@@ -30,10 +30,10 @@ type Turn struct {
 	Status  Status   `json:"status"`
 	Error   *Error   `json:"error,omitempty"`
 
-	shape *shape
-	sent  []*sent
-	told  []string
-	room  int64
+	shape  *shape
+	sent   []*sent
+	told   []string
+	learnt learnt
 }
 
 // refused reports whether the provider turned the request down for what it held.
@@ -91,7 +91,7 @@ func (s *Service) read(ctx context.Context, chat string) (*Transcript, error) {
 			pieces.WriteString(r.Text)
 			t.Reply = pieces.String()
 		case TurnEnded:
-			t.Reply, t.Status, t.Error, t.room = r.Text, r.Status, r.Error, r.Room
+			t.Reply, t.Status, t.Error, t.learnt = r.Text, r.Status, r.Error, r.Learnt
 		}
 	}
 	return all, nil

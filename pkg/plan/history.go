@@ -19,6 +19,9 @@ type Sent struct {
 	Note     Cost     // of a note about it
 	// Withheld says that it can't be sent, whatever the model.
 	Withheld bool
+	// Refused says that the provider refuses its pictures or PDF, whatever the
+	// model's capabilities claim.
+	Refused bool
 }
 
 // Fate is what a model gets of an earlier attachment.
@@ -95,7 +98,7 @@ func (a Sent) FateFor(model Capabilities) Fate {
 	switch {
 	case a.Withheld:
 		return Withheld
-	case a.seenBy(model) && (a.PDF == Cost{} || model.PDF):
+	case len(a.Pictures) == 0 && a.PDF == Cost{}, !a.Refused && a.seenBy(model) && (a.PDF == Cost{} || model.PDF):
 		return Kept
 	case a.Body:
 		return TextOnly

@@ -16,6 +16,8 @@ func TestFitHistory(t *testing.T) {
 	photo := plan.Sent{Text: tokens(5), Pictures: []plan.Picture{{Width: 1500, Height: 1000, Bytes: 300_000}}, Types: []string{"image/webp"}, Note: note}
 	scan, gone := photo, text(500)
 	scan.Body, gone.Withheld = true, true
+	refused := photo
+	refused.Refused = true
 	pdf := plan.Sent{Text: tokens(5), PDF: plan.PDFCost(1000, 60, 0), Note: note}
 	turn := func(attachments ...plan.Sent) plan.Turn {
 		return plan.Turn{Words: tokens(100), Attachments: attachments}
@@ -49,6 +51,7 @@ func TestFitHistory(t *testing.T) {
 		{"smaller pictures only", plan.Capabilities{Images: true, ImageSide: 1499}, []plan.Turn{turn(photo)}, tokens(1), fates{{unusable}}, 0},
 		{"lighter pictures only", plan.Capabilities{Images: true, ImageBytes: 299_999}, []plan.Turn{turn(photo)}, tokens(1), fates{{unusable}}, 0},
 		{"other formats only", plan.Capabilities{Images: true, ImageTypes: []string{"image/png"}}, []plan.Turn{turn(photo)}, tokens(1), fates{{unusable}}, 0},
+		{"a picture that was refused", plan.Capabilities{Images: true}, []plan.Turn{turn(refused, photo)}, tokens(1), fates{{unusable, kept}}, 0},
 		{"what is withheld takes only a note's room", small, []plan.Turn{turn(text(2700), gone)}, tokens(100), fates{{kept, plan.Withheld}}, 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {
