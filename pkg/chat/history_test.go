@@ -168,6 +168,7 @@ func TestAStoppedTurnCantBreakTheChat(t *testing.T) {
 	f := setUp(t)
 	f.api.then(hanging("", nil), failing("", engines.Rejected))
 	f.start(chat.Message{Text: "1"})
+	f.follow(0, chat.ReplyDelta)
 	f.ok(f.Stop(f.ctx, f.chat))
 	f.send(chat.Message{Text: "2"})
 	same(t, "words", words(f.api.last()), "1|(No reply.)|2")
