@@ -70,7 +70,7 @@ func (e *Escaper) pass(p []byte, last bool) error {
 // escape returns p[:end] escaped, where end is as far as p is decided.
 func (e *Escaper) escape(p []byte, last bool) (out []byte, end int) {
 	out, end = e.out[:0], len(p)
-	copied := 0
+	copied, wordEnd := 0, 0
 	angle, at := nextAngle(p, 0), len(p)
 	if e.exists != nil {
 		at = indexFrom(p, 0, '@')
@@ -82,7 +82,10 @@ func (e *Escaper) escape(p []byte, last bool) (out []byte, end int) {
 			angle = nextAngle(p, i+1)
 		} else {
 			if r, n := utf8.DecodeLastRune(e.behind(p, i)); n == 0 || leadsMention(r) {
-				v = mentionsFile(p[i+1:], last, e.exists)
+				if wordEnd <= i {
+					wordEnd = i + 1 + wordSize(p[i+1:])
+				}
+				v = mentionsFile(p[i+1:], wordEnd-i-1, last, e.exists)
 			}
 			at = indexFrom(p, i+1, '@')
 		}

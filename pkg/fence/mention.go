@@ -22,9 +22,16 @@ func leadsMention(r rune) bool {
 // endsWord is JavaScript's \s.
 func endsWord(r rune) bool { return unicode.IsSpace(r) && r != '\u0085' || r == '\ufeff' }
 
-// mentionsFile judges what follows an "@": a word, or a path in quotes, either
-// of which may end in "#L1" and the like.
-func mentionsFile(p []byte, last bool, exists func(string) bool) verdict {
+func wordSize(p []byte) int {
+	if i := bytes.IndexFunc(p, endsWord); i >= 0 {
+		return i
+	}
+	return len(p)
+}
+
+// mentionsFile judges what follows an "@": a word of that size, or a path in
+// quotes, either of which may end in "#L1" and the like.
+func mentionsFile(p []byte, size int, last bool, exists func(string) bool) verdict {
 	if quoted, ok := bytes.CutPrefix(p, []byte(`"`)); ok {
 		// A "#" ends the path, and the next tag's quote could close the mention.
 		switch end := bytes.IndexAny(quoted[:min(len(quoted), lookAhead)], `"#`); {
@@ -35,16 +42,13 @@ func mentionsFile(p []byte, last bool, exists func(string) bool) verdict {
 		}
 		return plain
 	}
-	word := p[:min(len(p), maxMention)]
-	switch end := bytes.IndexFunc(word, endsWord); {
-	case end >= 0:
-		word = word[:end]
-	case len(word) == maxMention:
-		return unsafe
-	case !last:
+	switch {
+	case size == len(p) && !last && size < maxMention+utf8.UTFMax:
 		return undecided
+	case size >= maxMention:
+		return unsafe
 	}
-	word, _, _ = bytes.Cut(word, []byte("#"))
+	word, _, _ := bytes.Cut(p[:size], []byte("#"))
 	// To the agent, what follows the last ASCII letter or digit is punctuation.
 	trimmed := bytes.TrimRightFunc(word, func(r rune) bool { return r >= utf8.RuneSelf || !inWord(r) })
 	if len(trimmed) > 0 && exists(string(trimmed)) ||

@@ -3,7 +3,6 @@ package prepare
 import (
 	"bytes"
 	"io"
-	"unicode/utf8"
 
 	"conch.example/conch.git/pkg/redact"
 )
@@ -20,6 +19,15 @@ type collector struct {
 
 	text    Text
 	endless bool // the text so far has no line end at its end
+
+	// Once the head is full, the latest pieces hold the text's end.
+	latest      []piece
+	latestChars int64
+}
+
+type piece struct {
+	Stretch
+	chars int64
 }
 
 func (r *reader) collector(in Input) *collector {
@@ -42,8 +50,8 @@ func (c *collector) enough() bool { return c.keep > 0 && c.text.Chars > c.keep }
 
 func (c *collector) add(p []byte, marks []redact.Mark) error {
 	t := &c.text
-	full := c.enough()
-	t.Chars += Chars(p)
+	full, chars := c.enough(), Chars(p)
+	t.Chars += chars
 	t.Bytes += int64(len(p))
 	t.Lines += int64(bytes.Count(p, []byte{'\n'}))
 	t.Changed = t.Changed || len(marks) > 0
@@ -54,15 +62,7 @@ func (c *collector) add(p []byte, marks []redact.Mark) error {
 	case t.Long != nil:
 		return c.pass(Stretch{p, marks})
 	case full:
-		if t.Tail.Text == nil {
-			t.Tail = t.Head.clone()
-		}
-		// Sliding the window only once it has doubled copies each byte at most once more.
-		if window := int(c.keep+1) * utf8.UTFMax; len(t.Tail.Text) > 2*window {
-			kept := t.Tail.Slice(len(t.Tail.Text)-window, len(t.Tail.Text))
-			t.Tail = Stretch{append(t.Tail.Text[:0], kept.Text...), kept.Marks}
-		}
-		t.Tail.append(p, marks)
+		c.slide(Stretch{p, marks}, chars)
 	default:
 		t.Head.append(p, marks)
 		if c.keep == 0 && c.spillAt > 0 && len(t.Head.Text) > c.spillAt {
@@ -70,6 +70,22 @@ func (c *collector) add(p []byte, marks []redact.Mark) error {
 		}
 	}
 	return nil
+}
+
+// slide adds a piece to the end. It takes over the memory of one that is no
+// longer needed, so a text of any length makes no garbage.
+func (c *collector) slide(s Stretch, chars int64) {
+	var p piece
+	for c.latestChars += chars; len(c.latest) > 0 && c.latestChars-c.latest[0].chars >= c.keep; c.latest = c.latest[1:] {
+		p = c.latest[0]
+		c.latestChars -= p.chars
+	}
+	// Codes with no text between them would otherwise pile up, piece after piece.
+	if n := len(c.latest); chars == 0 && n > 0 {
+		c.latest[n-1].append(s.Text, s.Marks)
+		return
+	}
+	c.latest = append(c.latest, piece{Stretch{append(p.Text[:0], s.Text...), append(p.Marks[:0], s.Marks...)}, chars})
 }
 
 func (c *collector) goLong() (err error) {
@@ -102,10 +118,16 @@ func (c *collector) finish() *Text {
 		t.Lines++
 	}
 	if c.enough() {
-		end := t.End()
-		if t.More {
-			end = Stretch{}
+		var end Stretch
+		if !t.More {
+			if c.latestChars < c.keep {
+				end = t.Head.clone()
+			}
+			for _, p := range c.latest {
+				end.append(p.Text, p.Marks)
+			}
 		}
+		c.latest = nil
 		t.Head, t.Tail = t.Head.First(c.keep).clone(), end.Last(c.keep).clone()
 	}
 	return t

@@ -127,7 +127,10 @@ func renderPictures(p *Part, item *prepare.Item, d plan.Decision) {
 		}
 		return
 	case len(item.Pictures) > 1 && d.Pictures > 0:
-		p.note(fmt.Sprintf("It is attached beside this block as %d overlapping tiles in reading order, of %d.", d.Pictures, len(item.Pictures)))
+		p.note(fmt.Sprintf("It is attached beside this block as %d overlapping tiles, in reading order.", len(item.Pictures)))
+		if d.Pictures < len(item.Pictures) {
+			p.note(fmt.Sprintf("Only the first %d of them are there.", d.Pictures))
+		}
 		p.Type = p.Pictures[0].Type
 	case d.Pictures > 0:
 		p.Type = p.Pictures[0].Type
