@@ -170,7 +170,7 @@ func TestAskEndsAtASignal(t *testing.T) {
 		}
 
 		cmd, _ := r.stalled(r.write("a.txt", "the attachment"), "-m", "2")
-		for r.turns()[0].Reply == "" {
+		for end := time.Now().Add(time.Minute); r.turns()[0].Reply != "So far\n" && time.Now().Before(end); {
 			time.Sleep(10 * time.Millisecond)
 		}
 		r.must(cmd.Process.Kill())

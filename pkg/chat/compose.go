@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/dustin/go-humanize"
+
 	"conch.example/conch.git/pkg/plan"
 	"conch.example/conch.git/pkg/prepare"
 	"conch.example/conch.git/pkg/prompt"
@@ -71,7 +73,10 @@ func (w *work) aim(ctx context.Context) (err error) {
 	if w.info.Agent {
 		w.dir = w.folder()
 	}
-	return nil
+	if w.m.Chat != "" {
+		w.present, err = w.store.Present(ctx, w.chat)
+	}
+	return err
 }
 
 // limits returns those by which the new message is planned.
@@ -111,14 +116,14 @@ func (w *work) settle(ctx context.Context, stored []Attachment, sh shape) error 
 			w.m.Inputs(func(in prepare.Input) bool { return add(&source{Input: reopenable(ctx, in)}) })
 		}
 	}
-	opt, count := w.m.Reading, 0
+	opt, files := w.m.Reading, 0
 	opt.Budget, opt.Keep, opt.Numbers, opt.Encoding, opt.Members = sh.Budget, sh.Keep, sh.Numbers, sh.Encoding, sh.Members
 	opt.Model, opt.Words = w.limits(), w.m.Text
 	opt.Place = func(f prompt.File) (string, error) {
 		mu.Lock()
 		defer mu.Unlock()
-		count++
-		p := w.place(f, count)
+		files++
+		p := w.place(f, files)
 		sources[f.Input].files = append(sources[f.Input].files, p)
 		return p.Path, nil
 	}
@@ -229,5 +234,5 @@ func count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
-	return fmt.Sprintf("%d %s", n, noun)
+	return humanize.Comma(int64(n)) + " " + noun
 }

@@ -24,7 +24,7 @@ func (w *work) folder() string {
 	if w.store == nil || w.m.NoSave && w.m.Chat == "" {
 		return filepath.Join(os.TempDir(), "conch-"+w.chat)
 	}
-	return filepath.Join(w.store.Home(), "agents", w.chat, w.info.Name)
+	return filepath.Join(w.store.AgentPath(w.chat), w.info.Name)
 }
 
 // place says where the nth file of the message is to lie. The numbers in front

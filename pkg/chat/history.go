@@ -177,12 +177,7 @@ func (a *assembly) findLost(ctx context.Context, fit plan.History, content bool)
 
 func (a *assembly) intact(ctx context.Context, id string, s *sent, content bool) bool {
 	// Whoever deletes a stored file means it to be gone, copies and all.
-	f, _, err := a.store.OpenAttachment(ctx, id)
-	if err != nil {
-		return false
-	}
-	_ = f.Close()
-	if !s.Body && !a.canOpen(s) {
+	if !a.present[id] || !s.Body && !a.canOpen(s) {
 		return false
 	}
 	return !content || !slices.ContainsFunc(s.blobs(), func(b *blob) bool { return a.load(ctx, id, b) != nil })

@@ -117,7 +117,8 @@ type work struct {
 	dir   string      // the folder that an agent may read
 	retry bool
 
-	learnt learnt
+	present map[string]bool // the earlier attachments whose files are there
+	learnt  learnt
 	// doubt says that a refusal may be the fault of the history: the model is new
 	// to it, or has just refused it.
 	doubt bool

@@ -2,10 +2,10 @@ package chat
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"path"
@@ -153,14 +153,19 @@ func (m Message) identity() string {
 	}
 	// No list and an empty one are the same message.
 	m.Attachments, m.NoRedact = append([]string{}, m.Attachments...), append([]string{}, m.NoRedact...)
-	data, _ := json.Marshal(m) //nolint:errchkjson // It holds only strings.
+	data, _ := json.Marshal(m) // It holds only strings.
 	return string(data)
 }
 
 // title names a chat after its first words, or else its attachments.
 func (w *work) title() string {
 	const longest = 60
-	title := cmp.Or(masked(w.turn.Text), listNames(w.turn.Attachments))
+	title := masked(w.turn.Text)
+	if all := w.turn.Attachments; title == "" && len(all) > 0 {
+		if title = all[0].Name; len(all) > 1 {
+			title += fmt.Sprintf(" and %d more", len(all)-1)
+		}
+	}
 	title, _, _ = strings.Cut(strings.TrimSpace(title), "\n")
 	blank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
 	runes := []rune(strings.Join(strings.FieldsFunc(title, blank), " "))

@@ -149,6 +149,18 @@ func (s *Store) OpenAttachment(ctx context.Context, id string) (*os.File, Attach
 	return f, a, failed("read "+a.Name, err)
 }
 
+// Present returns the ids of a chat's attachments whose files are there, with the
+// right size. For many, it is far quicker than opening each.
+func (s *Store) Present(ctx context.Context, chat string) (map[string]bool, error) {
+	all, err := s.Attachments(ctx, Listing{Chat: chat})
+	present := make(map[string]bool, len(all))
+	for _, a := range all {
+		info, err := s.root.Lstat(a.path())
+		present[a.ID] = err == nil && info.Mode().IsRegular() && info.Size() == a.Size
+	}
+	return present, err
+}
+
 func (s *Store) openBytes(a Attachment) (*os.File, error) {
 	info, err := s.regular(a.path())
 	if err != nil {

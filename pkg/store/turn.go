@@ -62,8 +62,11 @@ func (t *Turn) AgentDir() (string, error) {
 	if err := t.store.mkdir(dir); err != nil {
 		return "", failed("make the agent's folder", err)
 	}
-	return filepath.Join(t.store.home, dir), nil
+	return t.store.AgentPath(t.chat), nil
 }
+
+// AgentPath returns what [Turn.AgentDir] would, and makes nothing.
+func (s *Store) AgentPath(chat string) string { return filepath.Join(s.home, agentsDir, chat) }
 
 // Release ends the turn. Further calls do nothing.
 func (t *Turn) Release() {
