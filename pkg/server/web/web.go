@@ -7,7 +7,7 @@ import (
 	"io/fs"
 )
 
-//go:embed *.html
+//go:embed *.html *.js *.svg css elements
 var files embed.FS
 
 // Files is the app, with index.html at its root.

@@ -1,0 +1,173 @@
+// Starts Chromium, and drives the app in it as a person would.
+
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { chromium } from 'playwright-core';
+
+/** Milliseconds before a wait fails. Only a failure takes this long. */
+const PATIENCE = Number(process.env.E2E_PATIENCE ?? 90_000);
+
+export function launch() {
+  const candidates = process.env.PATH.split(path.delimiter).map(folder => path.join(folder, 'chromium'));
+  const executablePath = candidates.find(file => fs.existsSync(file));
+  if (!executablePath) throw new Error('chromium is not on PATH');
+  const args = ['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
+  return chromium.launch({ executablePath, args });
+}
+
+export async function newContext(browser, options) {
+  const permissions = ['clipboard-read', 'clipboard-write'];
+  const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, reducedMotion: 'reduce', permissions, ...options });
+  context.setDefaultTimeout(PATIENCE);
+  return context;
+}
+
+/** Runs check until it stops throwing. */
+export async function eventually(check) {
+  for (const deadline = Date.now() + PATIENCE; ; await pause(30)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+/** One tab of the app. */
+export class Tab {
+  /** What the page wrote to the console, or threw. */
+  complaints = [];
+
+  static async open(context, url) {
+    const tab = new Tab(await context.newPage());
+    tab.cdp = await context.newCDPSession(tab.page);
+    await tab.page.goto(url);
+    return tab;
+  }
+
+  constructor(page) {
+    this.page = page;
+    this.input = page.getByRole('textbox', { name: 'Message', exact: true });
+    this.composer = page.locator('conch-composer');
+    this.cards = this.composer.locator('conch-attachment-card');
+    this.turns = page.locator('conch-turn');
+    this.dialog = page.locator('dialog[open]');
+    page.on('console', message => this.complaints.push(message.text()));
+    page.on('pageerror', error => this.complaints.push(`thrown: ${error.stack}`));
+    page.on('dialog', alert => this.complaints.push(`alert: ${alert.message()}`) && alert.dismiss());
+  }
+
+  button(name, within = this.page) {
+    return within.getByRole('button', { name, exact: true });
+  }
+
+  card(name) {
+    return this.cards.filter({ has: this.page.locator('.name').getByText(name, { exact: true }) });
+  }
+
+  sees(text, within = this.page.locator('main')) {
+    return within.getByText(text).first().waitFor();
+  }
+
+  announced(text) {
+    return this.page.locator('[aria-live]').getByText(text).first().waitFor({ state: 'attached' });
+  }
+
+  /** Waits until a locator finds exactly n elements. */
+  async counts(locator, n) {
+    await eventually(async () => {
+      const found = await locator.count();
+      if (found !== n) throw new Error(`${locator} finds ${found}, not ${n}`);
+    });
+  }
+
+  /** Waits until n cards are uploaded. */
+  ready(n) {
+    return this.counts(this.composer.locator('[data-status="ready"]'), n);
+  }
+
+  /** Waits for the nth turn to end with a status. */
+  async replied(n = 1, status = 'done') {
+    const turn = this.turns.nth(n - 1);
+    await turn.and(this.page.locator(`[data-status="${status}"]`)).waitFor();
+    return turn;
+  }
+
+  async send(text) {
+    await this.input.fill(text);
+    await this.input.press('Enter');
+  }
+
+  /** Puts strings and Buffers on the browser's clipboard, by type. */
+  async copy(content) {
+    const entries = Object.entries(typeof content === 'string' ? { 'text/plain': content } : content);
+    await this.page.evaluate(
+      items => navigator.clipboard.write([new ClipboardItem(Object.fromEntries(items.map(([type, data]) => [type, new Blob([data], { type })])))]),
+      entries.map(([type, data]) => [type, typeof data === 'string' ? data : new Uint8Array(data)]),
+    );
+  }
+
+  async paste(content, keys = 'Control+V') {
+    await this.copy(content);
+    await this.page.keyboard.press(keys);
+  }
+
+  /** Moves files from the disk, or other items, over the page as the system does. */
+  async drag(types, { files = [], items = [], x = 200, y = 300 }) {
+    for (const type of types) await this.cdp.send('Input.dispatchDragEvent', { type, x, y, data: { items, files, dragOperationsMask: 1 } });
+  }
+
+  drop(...files) {
+    return this.drag(['dragEnter', 'dragOver', 'drop'], { files });
+  }
+
+  /** Drops files, and waits until they are uploaded. */
+  async attach(...files) {
+    const before = await this.composer.locator('[data-status="ready"]').count();
+    await this.drop(...files);
+    await this.ready(before + files.length);
+  }
+
+  async pick(model) {
+    await this.composer.getByRole('button', { name: 'Model:' }).click();
+    await this.dialog.getByRole('option').filter({ has: this.page.getByText(model, { exact: true }) }).click();
+  }
+
+  async command(name) {
+    await this.page.keyboard.press('Control+k');
+    await this.dialog.getByRole('combobox').fill(name);
+    await this.page.keyboard.press('Enter');
+  }
+
+  async preview(name) {
+    await this.card(name).locator('.opener').click();
+    await this.dialog.waitFor();
+    return this.dialog;
+  }
+
+  async dismiss() {
+    await this.page.keyboard.press('Escape');
+    await this.counts(this.page.locator('dialog'), 0);
+  }
+
+  /** Slows uploads to this many bytes a second; -1 lifts it. */
+  async throttle(uploadThroughput) {
+    await this.cdp.send('Network.enable');
+    await this.cdp.send('Network.emulateNetworkConditions', { offline: false, latency: 0, downloadThroughput: -1, uploadThroughput });
+  }
+
+  /** Holds uploads back until the returned function is called. */
+  async holdUploads() {
+    let release;
+    const released = new Promise(resolve => (release = resolve));
+    await this.page.route('**/api/attachments', route => released.then(() => route.continue()).catch(() => {}));
+    return release;
+  }
+
+  /** Breaks uploads until the returned function is called. */
+  async breakUploads() {
+    await this.page.route('**/api/attachments', route => route.abort('connectionreset'));
+    return () => this.page.unroute('**/api/attachments');
+  }
+}

@@ -1,0 +1,253 @@
+// The life of a card: added, checked, scaled, uploaded, retried and taken off.
+
+/** @import { Attachment, Card, Draft } from './types.js' */
+import { call, explain, failure, upload } from './api.js';
+import { painted } from './dom.js';
+import { edited, save } from './drafts.js';
+import { count, size } from './format.js';
+import * as outbox from './outbox.js';
+import { measure, pictureURL, shrink } from './scale.js';
+import { announce, changed, draftOf, state, until } from './state.js';
+
+/** A browser opens six connections to a host; the rest are for the chat and the plan. */
+const PARALLEL_UPLOADS = 3;
+/** How many files of one drop get a card that says there was no room for them. */
+const OVERFLOW_CARDS = 5;
+/** How much of a paste its card may show. */
+export const EXCERPT_LENGTH = 400;
+
+let uploads = 0;
+
+/** @param {Card} card */
+export const underway = card => card.status === 'preparing' || card.status === 'uploading';
+
+/** Reports whether a card can't be sent as it is. @param {Card} card */
+export const stuck = card => !underway(card) && card.status !== 'ready';
+
+/** Returns the draft that holds a card, unless it was taken off. @param {Card} card */
+export const holder = card => [...state.drafts.values()].find(draft => draft.cards.includes(card));
+
+/** @param {Draft} draft @param {Card} [newcomer] */
+const full = (draft, newcomer) =>
+  draft.cards.filter(card => card !== newcomer && (card.id || underway(card))).length >= state.info.limits.attachments;
+
+const noRoom = () => `A message holds at most ${state.info.limits.attachments} attachments.`;
+
+/** @param {Draft} draft @param {Pick<Card, 'name'> & Partial<Card>} fields */
+function place(draft, fields) {
+  /** @type {Card} */
+  const card = { key: crypto.randomUUID(), status: 'preparing', pasted: false, ...fields };
+  draft.cards.push(card);
+  draft.held = undefined;
+  changed('draft');
+  return card;
+}
+
+/** @param {Card} card @param {'failed' | 'refused'} status @param {string} problem */
+function stop(card, status, problem) {
+  Object.assign(card, { status, problem });
+  announce(`${card.name}: ${problem}`, { urgent: true });
+  changed('draft');
+}
+
+/** Returns the number after the highest that follows stem in this chat's names. @param {string} stem */
+function nextNumber(stem) {
+  const named = [...draftOf().cards, ...state.chat.turns.flatMap(turn => turn.attachments)];
+  return 1 + Math.max(0, ...named.map(({ name }) => (name.startsWith(stem) ? parseInt(name.slice(stem.length)) || 1 : 0)));
+}
+
+/** @param {Blob} blob */
+async function digest(blob) {
+  try {
+    const hash = await crypto.subtle.digest('SHA-256', await blob.arrayBuffer());
+    return btoa(String.fromCharCode(...new Uint8Array(hash)));
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Returns the card that holds this very file. Only a file of the same name and
+ * size is read for it.
+ * @param {Card[]} namesakes
+ * @param {File} file
+ */
+async function twinAmong(namesakes, file) {
+  const hash = await digest(file);
+  for (const card of namesakes) {
+    if (hash && hash === (card.source?.hash ?? (card.blob && (await digest(card.blob))))) return card;
+  }
+}
+
+/** Adds a card for each file, and starts its upload. @param {File[]} files */
+export async function addFiles(files) {
+  const draft = draftOf();
+  let overflow = 0;
+  for (const file of files) {
+    const namesakes = draft.cards.filter(card => card.source?.name === file.name && card.source.size === file.size);
+    // A refused file may be far too large to read.
+    const twin = namesakes.find(card => card.status === 'refused') ?? (namesakes.length > 0 && (await twinAmong(namesakes, file)));
+    if (twin && !stuck(twin)) {
+      announce(`${file.name} is already attached.`, { visible: true });
+      continue;
+    }
+    if (twin) remove(twin);
+    if (full(draft) && ++overflow > OVERFLOW_CARDS) continue;
+    start(place(draft, { name: file.name, blob: file, source: { name: file.name, size: file.size } }));
+  }
+  if (overflow > OVERFLOW_CARDS) {
+    announce(`${noRoom()} ${count(overflow - OVERFLOW_CARDS, 'more file')} got no card. To send them all, zip them.`, { urgent: true, visible: true });
+  }
+}
+
+/** Adds a picture that came from the clipboard with no name of its own. @param {File} file */
+export function addScreenshot(file) {
+  const name = `Screenshot ${nextNumber('Screenshot ')}${file.name.slice(file.name.lastIndexOf('.'))}`;
+  start(place(draftOf(), { name, blob: file }));
+}
+
+/** @param {string} name */
+export function refuseFolder(name) {
+  const card = place(draftOf(), { name, folder: true });
+  stop(card, 'refused', 'A folder can’t be attached. Drop the files in it, or zip it and drop that.');
+}
+
+/** Folds text into a card. @param {string} text */
+export function addPaste(text) {
+  const n = nextNumber('Pasted text');
+  return setText(place(draftOf(), { name: n > 1 ? `Pasted text ${n}` : 'Pasted text', pasted: true }), text);
+}
+
+/** Gives a paste's card its text, in place of any that it had. @param {Card} card @param {string} text */
+export async function setText(card, text) {
+  withdraw(card);
+  Object.assign(card, { status: 'preparing', excerpt: text.slice(0, EXCERPT_LENGTH), problem: undefined });
+  changed('draft');
+  // Encoding megabytes takes long enough to hold the card back.
+  if (text.length > 100_000) await painted();
+  card.blob = new Blob([text], { type: 'text/plain' });
+  await start(card);
+}
+
+/** Adds an attachment that an earlier message holds. @param {Attachment} attachment */
+export function addAgain(attachment) {
+  const draft = draftOf();
+  if (draft.cards.some(card => card.id === attachment.id)) return;
+  if (full(draft)) return announce(noRoom(), { urgent: true, visible: true });
+  place(draft, { id: attachment.id, name: attachment.name, pasted: attachment.pasted, status: 'ready', attachment: { ...attachment, sent: true } });
+  announce(`${attachment.name} is attached again.`);
+  edited(draft);
+}
+
+/** Takes up the uploads that a closed or reloaded tab left. @param {Draft} draft */
+export function resume(draft) {
+  outbox.recover(draft.chat, ({ key, name, blob, pasted }) => {
+    start(place(draft, { key, name, blob, pasted, source: pasted ? undefined : { name, size: blob.size } }));
+  });
+}
+
+/** Keeps a card's bytes in the browser until the gateway has them. @param {Card} card */
+export function safeguard(card) {
+  const { key, name, blob, pasted } = card;
+  const draft = holder(card);
+  if (draft && blob) outbox.keep({ key, name, blob, pasted, chat: draft.chat, added: Date.now() });
+}
+
+/** Checks, scales and uploads a card's bytes. It also retries. @param {Card} card */
+export async function start(card) {
+  const draft = holder(card);
+  if (!draft || !card.blob) return;
+  if (card.pasted) safeguard(card);
+  if (full(draft, card)) return stop(card, 'failed', noRoom());
+
+  const { signal } = (card.work = new AbortController());
+  Object.assign(card, { status: 'preparing', problem: undefined, progress: 0 });
+  changed('draft');
+  try {
+    const original = card.blob;
+    if (!card.pasted) await fit(card, original);
+    signal.throwIfAborted();
+
+    const limit = state.info.limits.attachmentBytes;
+    if (card.blob.size === 0) return stop(card, 'refused', 'This file is empty.');
+    if (card.blob.size > limit) return stop(card, 'refused', `Larger than the limit of ${size(limit)}. Attach a part of it, or zip it.`);
+    if (!card.pasted) safeguard(card);
+
+    const hashing = card.source && !card.source.hash ? digest(original) : undefined;
+    const attachment = await transmit(card, card.blob, signal);
+    const hash = await hashing;
+    if (signal.aborted) return deleteUpload(attachment.id);
+    if (card.source && hash) card.source.hash = hash;
+    Object.assign(card, { status: 'ready', id: attachment.id, name: attachment.name, attachment, blob: undefined });
+    announce(`${card.name} is attached.`);
+  } catch (error) {
+    if (!signal.aborted) stop(card, 'failed', `The upload failed. ${explain(failure(error))}`);
+    return;
+  }
+  const current = holder(card) ?? draft;
+  edited(current);
+  await save(current);
+  if (!card.blob) outbox.forget(card.key);
+}
+
+/** Gives a picture its thumbnail, and scales it if it is large. @param {Card} card @param {Blob} blob */
+async function fit(card, blob) {
+  if (card.thumbnail || (blob.type && !blob.type.startsWith('image/'))) return;
+  const url = pictureURL(blob);
+  const picture = await measure(url);
+  const scaled = picture && (await shrink(blob, picture, state.info));
+  if (!picture || scaled || !holder(card)) URL.revokeObjectURL(url);
+  if (!picture || !holder(card)) return;
+  card.thumbnail = scaled ? pictureURL(scaled.blob) : url;
+  if (!scaled) return;
+  card.blob = scaled.blob;
+  if (scaled.blob.type !== blob.type) card.name = card.name.replace(/(\.\w+)?$/, scaled.blob.type === 'image/png' ? '.png' : '.jpg');
+  if (card.source && scaled.width < picture.width) card.source.picture = picture;
+}
+
+/** @param {Card} card @param {Blob} blob @param {AbortSignal} signal */
+async function transmit(card, blob, signal) {
+  card.status = 'uploading';
+  changed('draft');
+  while (uploads >= PARALLEL_UPLOADS) await until(['draft'], () => uploads < PARALLEL_UPLOADS);
+  uploads++;
+  try {
+    const progress = (/** @type {number} */ share) => {
+      card.progress = share;
+      changed('draft');
+    };
+    return await upload(blob, { name: card.name, pasted: card.pasted, signal, progress });
+  } finally {
+    uploads--;
+    changed('draft');
+  }
+}
+
+/** If this fails, the gateway's sweep removes the upload later. @param {string} id */
+const deleteUpload = id => void call('DELETE', `attachments/${id}`).catch(() => {});
+
+/** Ends a card's upload, or deletes it if it is done. @param {Card} card */
+function withdraw(card) {
+  card.work?.abort();
+  if (card.attachment && !card.attachment.sent) deleteUpload(card.attachment.id);
+  card.id = card.attachment = undefined;
+}
+
+/** Takes a card out of its draft, and leaves its upload alone. @param {Card} card */
+export function release(card) {
+  const draft = holder(card);
+  if (!draft) return;
+  draft.cards = draft.cards.filter(other => other !== card);
+  draft.held = undefined;
+  if (card.thumbnail) URL.revokeObjectURL(card.thumbnail);
+  outbox.forget(card.key);
+  edited(draft);
+}
+
+/** Takes a card off, and deletes its upload. @param {Card} card */
+export function remove(card) {
+  const draft = holder(card);
+  release(card);
+  withdraw(card);
+  if (draft) save(draft);
+}

@@ -1,0 +1,181 @@
+// The list of chats, and the chat on the screen with its stream of events.
+
+/** @import { Chat, ChatEvent, Conversation, Hit, Tree, Turn } from './types.js' */
+import { call, explain, failure, report, stream } from './api.js';
+import { remove, resume } from './cards.js';
+import { discard, load, save } from './drafts.js';
+import { choiceOf } from './engines.js';
+import { forgetChat } from './outbox.js';
+import { NEW, announce, changed, draftOf, state } from './state.js';
+import { tellTabs } from './tabs.js';
+
+const CHATS_A_PAGE = 50;
+const TURNS_A_PAGE = 20;
+const LARGEST_PAGE = 1000;
+/** How much of a finished reply a screen reader is given unasked. */
+const SPOKEN = 1000;
+
+/** @param {string} id */
+export const address = id => (id === NEW ? '#/' : `#/chat/${id}`);
+
+let listings = 0;
+
+/** Reads the list again, or with more its next page. */
+export async function loadList(more = false) {
+  const { items = [], next } = state.list;
+  const query = more ? `cursor=${encodeURIComponent(next ?? '')}` : `limit=${Math.min(Math.max(items.length + 1, CHATS_A_PAGE), LARGEST_PAGE)}`;
+  const listing = ++listings;
+  try {
+    const page = await call('GET', `conversations?${query}`);
+    if (listing !== listings) return;
+    state.list = { items: [...(more ? items : []), ...page.conversations], next: page.next };
+    const listed = state.list.items?.find(chat => chat.id === state.chat.id);
+    if (listed && state.chat.conversation) state.chat.conversation.title = listed.title;
+  } catch (error) {
+    state.list.problem = failure(error);
+  }
+  changed('list');
+}
+
+export function listChanged() {
+  loadList();
+  tellTabs({ list: true });
+}
+
+/** Shows a chat, at an event if one is given. @param {string} id @param {number} [sought] */
+export function go(id, sought) {
+  if (id !== state.chat.id) history.pushState(null, '', address(id));
+  return open(id, sought);
+}
+
+/** Shows the chat that the address names. */
+export const route = () => open(location.hash.match(/^#\/chat\/([\w-]+)$/)?.[1] ?? NEW);
+
+/** @param {string} id @param {number} [sought] */
+async function open(id, sought) {
+  if (id !== state.chat.id || state.chat.status !== 'ready') {
+    save(draftOf());
+    const draft = draftOf(id);
+    /** @type {Chat} */
+    const chat = (state.chat = { id, status: id === NEW ? 'ready' : 'loading', turns: [] });
+    state.planned = {};
+    following.abort();
+    changed('chat', 'draft', 'plan');
+    try {
+      await Promise.all([id !== NEW && loadTurns(chat), load(draft)]);
+      chat.status = 'ready';
+      resume(draft);
+    } catch (error) {
+      if (id !== NEW) Object.assign(chat, { status: failure(error).status === 404 ? 'missing' : 'failed', problem: failure(error) });
+    }
+    changed('chat');
+    if (chat !== state.chat) return;
+    follow();
+  }
+  const chat = state.chat;
+  while (sought && chat.earlier && chat.turns[0].seq > sought) await loadTurns(chat, 10 * TURNS_A_PAGE);
+  chat.sought = sought;
+  changed('chat');
+}
+
+/** Loads the last turns, or those before the ones that are loaded. @param {Chat} chat */
+export async function loadTurns(chat, limit = TURNS_A_PAGE) {
+  const before = chat.earlier;
+  /** @type {{conversation: Conversation, turns: (Turn & {nodes: Tree[]})[], earlier?: number}} */
+  const page = await call('GET', `conversations/${chat.id}?limit=${limit}${before ? `&before=${before}` : ''}`);
+  if (chat.earlier !== before) return;
+  const turns = page.turns.map(({ nodes, ...turn }) => ({ ...turn, version: 0, patches: [{ path: [], keep: 0, nodes }] }));
+  chat.turns = [...turns, ...chat.turns];
+  chat.earlier = page.earlier;
+  chat.conversation ??= page.conversation;
+  changed('chat');
+}
+
+let following = new AbortController();
+
+/**
+ * Follows the chat on the screen from its last known event. A hidden tab lets
+ * go, because a browser opens only six connections to a host for all its tabs.
+ */
+export async function follow() {
+  following.abort();
+  const { signal } = (following = new AbortController());
+  const chat = state.chat;
+  while (chat.conversation && chat.status === 'ready' && !document.hidden && !signal.aborted) {
+    try {
+      await stream(chat.id, chat.conversation.seq, signal, event => receive(chat, event));
+    } catch (error) {
+      if (signal.aborted || state.offline || state.phase !== 'ready') return;
+      if (failure(error).status === 404) {
+        chat.status = 'missing';
+        forget(chat.id);
+        loadList();
+        return changed('chat');
+      }
+    }
+    await new Promise(resolve => setTimeout(resolve, 500));
+  }
+}
+
+/** @param {Chat} chat @param {ChatEvent} event */
+function receive(chat, event) {
+  const { type, seq, text, attachments, engine, model, render } = event;
+  const conversation = /** @type {Conversation} */ (chat.conversation);
+  conversation.seq = seq;
+  if (type === 'user.message') {
+    chat.turns.push({ turn: event.turn, seq, text, attachments: attachments ?? [], reply: '', status: 'running', patches: [], version: 0 });
+  }
+  const turn = chat.turns.findLast(t => t.turn === event.turn);
+  if (!turn) return;
+  if (type === 'turn.started') {
+    Object.assign(turn, { engine, model, attachments: attachments ?? turn.attachments, notices: [], status: 'running', error: undefined, patches: [] });
+    Object.assign(conversation, { engine, model });
+  } else if (type === 'turn.notice') {
+    (turn.notices ??= []).push({ kind: event.kind ?? '', text, attachments });
+    announce(text);
+  } else if (type === 'turn.ended') {
+    Object.assign(turn, { reply: text, status: event.status, error: event.error });
+    if (event.error) announce(`The reply failed. ${explain(event.error)}`, { urgent: true });
+    else announce(turn.status === 'done' ? `Reply: ${text.slice(0, SPOKEN)}` : 'The reply was stopped.');
+  }
+  if (render && render.path.length === 0 && render.keep === 0) turn.patches = [render];
+  else if (render) turn.patches.push(render);
+  turn.version++;
+  changed('chat');
+}
+
+export const stopReply = () => call('POST', `conversations/${state.chat.id}/stop`).catch(report);
+
+/** Asks again for the last reply, from the model in the picker. */
+export const retryReply = () => call('POST', `conversations/${state.chat.id}/retry`, { body: choiceOf() ?? {} }).catch(report);
+
+/** @param {string} id @param {string} title */
+export async function renameChat(id, title) {
+  await call('PATCH', `conversations/${id}`, { body: { title } });
+  listChanged();
+}
+
+/** Drops all that the browser holds of a deleted chat. @param {string} id */
+function forget(id) {
+  const draft = draftOf(id);
+  draft.cards.forEach(remove);
+  discard(draft);
+  forgetChat(id);
+}
+
+/** @param {string} id */
+export async function deleteChat(id) {
+  const shown = id === state.chat.id;
+  if (shown) following.abort();
+  await call('DELETE', `conversations/${id}`).catch(error => {
+    follow();
+    throw error;
+  });
+  forget(id);
+  if (shown) go(NEW);
+  announce('The chat is deleted.');
+  listChanged();
+}
+
+/** @param {string} query @param {AbortSignal} signal @returns {Promise<Hit[]>} */
+export const search = async (query, signal) => (await call('GET', `search?limit=30&q=${encodeURIComponent(query.toWellFormed())}`, { signal })).hits;

@@ -1,0 +1,26 @@
+import { h } from '../dom.js';
+import { View, state } from '../state.js';
+
+/** Milliseconds for which an announcement stays in the page. */
+const STAY = 7000;
+
+/** Speaks announcements to screen readers, and shows the visible ones as toasts. */
+export class Announcer extends View {
+  /** @type {View['topics']} */
+  topics = ['announcements'];
+  #polite = h('div', { 'aria-live': 'polite' });
+  #urgent = h('div', { 'aria-live': 'assertive' });
+
+  render() {
+    if (!this.firstChild) this.append(this.#polite, this.#urgent);
+    for (const { text, urgent, visible } of state.announcements.splice(0)) {
+      const line = h('p', { class: visible ? 'toast' : 'unseen' }, text);
+      const place = urgent ? this.#urgent : this.#polite;
+      if (visible) place.querySelector('.toast')?.classList.replace('toast', 'unseen');
+      place.append(line);
+      setTimeout(() => line.remove(), STAY);
+    }
+  }
+}
+
+customElements.define('conch-announcer', Announcer);

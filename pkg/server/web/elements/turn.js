@@ -1,0 +1,96 @@
+/** @import { Notice, Patch, Turn } from '../types.js' */
+/** @import { Drawn } from '../tree.js' */
+import { explain } from '../api.js';
+import { addAgain } from '../cards.js';
+import { retryReply } from '../chats.js';
+import { h, region } from '../dom.js';
+import { titleOf } from '../engines.js';
+import { apply } from '../tree.js';
+import { button, copyButton, iconButton, notice } from '../widgets.js';
+import { AttachmentCard } from './attachment-card.js';
+
+/** A longer message shows only its start until it is asked for. */
+const FOLDED_LENGTH = 2000;
+
+/** Shows a notice, with a button to resend each attachment that it names. @param {Notice} notice @param {() => void} [after] */
+export const turnNotice = ({ text, attachments = [] }, after) =>
+  notice('info', text, ...attachments.filter(attachment => attachment.id).map(attachment =>
+    button(`Resend ${attachment.name}`, () => {
+      addAgain(attachment);
+      after?.();
+    }, 'small', 'attach')));
+
+/** @param {string} text */
+function bubble(text) {
+  const start = text.slice(0, FOLDED_LENGTH / 2).toWellFormed();
+  const words = h('p', { dir: 'auto', tabindex: -1 }, text.length > FOLDED_LENGTH ? `${start}…` : text);
+  const more = text.length > FOLDED_LENGTH && button('Show all', () => {
+    words.textContent = text;
+    words.focus({ preventScroll: true });
+    if (more) more.remove();
+  }, 'small');
+  return h('div', { class: 'bubble' }, words, more);
+}
+
+/** One of the person's messages, and the reply to it. */
+export class TurnView extends HTMLElement {
+  #asked = h('div', { class: 'asked' });
+  #notices = h('div', { class: 'notices' });
+  #prose = h('div', { class: 'prose', dir: 'auto' });
+  #end = h('div', { class: 'end' });
+  #regions = { asked: region(this.#asked), notices: region(this.#notices), end: region(this.#end) };
+  /** @type {Drawn} */
+  #tree = { outer: this.#prose, inner: this.#prose, children: [] };
+  /** @type {Patch[]} */
+  #patches = [];
+  #applied = 0;
+  #shown = '';
+
+  constructor() {
+    super();
+    this.append(h('h2', { class: 'unseen' }, 'You'), this.#asked, h('h2', { class: 'unseen' }, 'Reply'), this.#notices, this.#prose, this.#end);
+  }
+
+  /** @param {Turn} turn @param {boolean} last */
+  update(turn, last) {
+    const { text, attachments, notices = [], status, error, patches, engine, model } = turn;
+    const title = engine ? titleOf({ engine, model }) : '';
+    const shown = `${turn.version} ${last} ${title}`;
+    if (shown === this.#shown) return this;
+    this.#shown = shown;
+
+    if (patches !== this.#patches) {
+      apply(this.#tree, { path: [], keep: 0, nodes: [] });
+      this.#patches = patches;
+      this.#applied = 0;
+    }
+    while (this.#applied < patches.length) apply(this.#tree, patches[this.#applied++]);
+    this.dataset.status = status;
+    this.#prose.ariaBusy = String(status === 'running');
+
+    this.#regions.asked(attachments, () => [
+      attachments.length > 0 && h('div', { class: 'cards', role: 'list', 'aria-label': 'Sent attachments' }, ...attachments.map(AttachmentCard.sent)),
+      text && bubble(text),
+    ]);
+    this.#regions.notices(notices, () => notices.map(each => turnNotice(each)));
+    this.#regions.end([status, error, last, title], () => {
+      if (status === 'running') return [h('span', { class: 'writing', role: 'img', 'aria-label': 'The reply is being written' })];
+      return [
+        error && notice('error', explain(error), last && button('Retry', () => this.#retry(), 'small', 'retry')),
+        h('div', { class: 'actions' },
+          turn.reply && copyButton('Copy the reply', () => turn.reply),
+          last && !error && iconButton('retry', 'Retry', () => this.#retry(), 'quiet small'),
+          h('span', { class: 'clip' }, status === 'stopped' ? `Stopped · ${title}` : title),
+        ),
+      ];
+    });
+    return this;
+  }
+
+  #retry() {
+    this.closest('main')?.querySelector('textarea')?.focus();
+    retryReply();
+  }
+}
+
+customElements.define('conch-turn', TurnView);

@@ -1,0 +1,123 @@
+// All that the app knows, in one place. The modules beside this one change it
+// and say so; the elements only read it, and draw it again when told.
+
+/** @import { Chat, Choice, Conversation, Draft, Engine, Info, Plan, Problem } from './types.js' */
+
+/** Stands for the id of a chat that has not begun. */
+export const NEW = 'new';
+
+export const state = {
+  /** @type {'starting' | 'signed-out' | 'ready'} */
+  phase: 'starting',
+  /** Why a sign-in link failed. @type {Problem | undefined} */
+  signInProblem: undefined,
+  offline: false,
+  /** Set before the phase is "ready". */
+  info: /** @type {Info} */ ({}),
+
+  /** @type {Engine[]} */
+  engines: [],
+  /** @type {Choice | undefined} */
+  defaultChoice: undefined,
+
+  list: /** @type {{items?: Conversation[], next?: string, problem?: Problem}} */ ({}),
+  /** The chat on the screen. @type {Chat} */
+  chat: { id: NEW, status: 'loading', turns: [] },
+  /** By chat. They outlive a visit, so uploads go on. @type {Map<string, Draft>} */
+  drafts: new Map(),
+  /** What the model would get of the draft on the screen. */
+  planned: /** @type {{plan?: Plan, problem?: Problem}} */ ({}),
+
+  /** @type {'system' | 'light' | 'dark'} */
+  theme: 'system',
+  sidebar: true,
+  /** @type {{text: string, urgent: boolean, visible: boolean}[]} */
+  announcements: [],
+};
+
+/** @typedef {'session' | 'engines' | 'list' | 'chat' | 'draft' | 'plan' | 'layout' | 'announcements'} Topic */
+
+/** @type {Set<{topics: Topic[], run: () => void}>} */
+const watchers = new Set();
+/** @type {Set<Topic>} */
+let pending = new Set();
+
+/**
+ * Says that parts of the state have changed. Watchers run once, after the code
+ * that is running now.
+ * @param {Topic[]} topics
+ */
+export function changed(...topics) {
+  if (pending.size === 0) queueMicrotask(flush);
+  for (const topic of topics) pending.add(topic);
+}
+
+function flush() {
+  const topics = pending;
+  pending = new Set();
+  for (const watcher of [...watchers]) {
+    if (watchers.has(watcher) && watcher.topics.some(topic => topics.has(topic))) watcher.run();
+  }
+}
+
+/**
+ * Calls run after each change to one of the topics. It returns a function that
+ * ends this.
+ * @param {Topic[]} topics
+ * @param {() => void} run
+ */
+export function watch(topics, run) {
+  const watcher = { topics, run };
+  watchers.add(watcher);
+  return () => void watchers.delete(watcher);
+}
+
+/**
+ * Resolves once holds is true of the state.
+ * @param {Topic[]} topics
+ * @param {() => unknown} holds
+ * @returns {Promise<void>}
+ */
+export function until(topics, holds) {
+  return new Promise(resolve => {
+    if (holds()) return resolve();
+    const end = watch(topics, () => holds() && resolve(end()));
+  });
+}
+
+/** Returns the draft of a chat: by default, of the one on the screen. */
+export function draftOf(chat = state.chat.id) {
+  let draft = state.drafts.get(chat);
+  if (!draft) state.drafts.set(chat, (draft = { chat, text: '', cards: [], edits: 0, saved: 0, saving: Promise.resolve() }));
+  return draft;
+}
+
+/** Reports whether a reply is on its way in the chat on the screen. */
+export const replying = () => state.chat.turns.at(-1)?.status === 'running';
+
+/**
+ * Tells a screen reader. What is visible also shows for a while.
+ * @param {string} text
+ */
+export function announce(text, { urgent = false, visible = false } = {}) {
+  state.announcements.push({ text, urgent, visible });
+  changed('announcements');
+}
+
+/** An element that follows the state for as long as it is in the page. */
+export class View extends HTMLElement {
+  /** @type {Topic[]} */
+  topics = [];
+  #end = () => {};
+
+  connectedCallback() {
+    this.#end = watch(this.topics, () => this.render());
+    this.render();
+  }
+
+  disconnectedCallback() {
+    this.#end();
+  }
+
+  render() {}
+}

@@ -1,0 +1,68 @@
+// Small pieces that many elements share.
+
+/** @import { Attributes, Child } from './dom.js' */
+/** @import { IconName } from './icons.js' */
+import { report } from './api.js';
+import { h } from './dom.js';
+import { icon } from './icons.js';
+import { announce } from './state.js';
+
+/** @param {string} label @param {() => unknown} onclick @param {string} style @param {IconName} [glyph] */
+export const button = (label, onclick, style = '', glyph) =>
+  h('button', { type: 'button', class: `button ${style}`, onclick: () => onclick() }, glyph && icon(glyph), h('span', { class: 'clip' }, label));
+
+/** @param {IconName} glyph @param {string} label @param {() => unknown} onclick */
+export const iconButton = (glyph, label, onclick, style = 'quiet') =>
+  h('button', { type: 'button', class: `button square ${style}`, 'aria-label': label, title: label, onclick: () => onclick() }, icon(glyph));
+
+/** @param {string} label @param {() => string} text */
+export function copyButton(label, text) {
+  const copy = iconButton('copy', label, () => navigator.clipboard.writeText(text()).then(done, report), 'quiet small');
+  const done = () => {
+    announce('Copied.');
+    copy.replaceChildren(icon('check'));
+    setTimeout(() => copy.replaceChildren(icon('copy')), 1500);
+  };
+  return copy;
+}
+
+/** @param {'info' | 'warning' | 'error'} tone @param {string} text @param {Child[]} actions */
+export const notice = (tone, text, ...actions) =>
+  h('div', { class: `notice ${tone}` }, icon(tone === 'info' ? 'info' : 'alert'), h('div', {}, h('p', {}, text), ...actions));
+
+/** Fills a screen that has nothing else to show. @param {IconName} glyph @param {string} title @param {Child[]} rest */
+export const blank = (glyph, title, ...rest) =>
+  h('div', { class: 'blank' }, icon(glyph), h('h2', {}, title), ...rest.map(child => (typeof child === 'string' ? h('p', {}, child) : child)));
+
+export const loading = () => h('div', { class: 'loading', role: 'img', 'aria-label': 'Loading' }, h('span', { class: 'spinner' }));
+
+export const logo = (size = 24) => h('img', { src: 'conch.svg', alt: '', width: size, height: size });
+
+/** A box that scrolls, by keyboard too. @param {string} label @param {Attributes} attributes @param {Child[]} children */
+export const scroller = (label, attributes, ...children) => h('div', { role: 'group', tabindex: 0, 'aria-label': label, ...attributes }, ...children);
+
+/**
+ * Opens content in a modal dialog, which leaves the page when it closes.
+ * @param {HTMLElement} content
+ * @param {string} label
+ * @param {string} style
+ */
+export function openDialog(content, label, style) {
+  const dialog = h('dialog', { class: style, 'aria-label': label, closedby: 'any' }, content);
+  dialog.onclose = () => dialog.remove();
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/** Closes the dialog that holds an element. @param {Element} element */
+export const closeDialog = element => element.closest('dialog')?.close();
+
+/** @param {Element} content @param {Child} face @param {string} title @param {Child} subtitle @param {Child[]} actions */
+export const dialogHead = (content, face, title, subtitle, ...actions) =>
+  h('div', { class: 'dialog-head' },
+    face,
+    h('div', { class: 'titles' }, h('h2', { class: 'clip', dir: 'auto' }, title), h('p', { class: 'muted clip' }, subtitle)),
+    ...actions,
+    iconButton('close', 'Close', () => closeDialog(content)),
+  );
