@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"net/http"
-	"strings"
 
 	"conch.example/conch.git/pkg/chat"
 )
@@ -13,8 +12,8 @@ func (s *Server) engines(w http.ResponseWriter, r *http.Request) error {
 	defer cancel()
 	all, offer := s.chats.Engines(ctx)
 	for _, e := range all {
-		if e.Problem != nil && strings.HasSuffix(e.Problem.Message, context.DeadlineExceeded.Error()) {
-			e.Problem.Message = e.Title + " did not answer in time"
+		if p := e.Problem; p != nil && ctx.Err() != nil && (p.Message == "" || p.Message == ctx.Err().Error()) {
+			p.Message = e.Title + " did not answer in time"
 		}
 	}
 	return writeJSON(w, object{"engines": all, "default": offer})

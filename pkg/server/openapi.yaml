@@ -403,6 +403,7 @@ components:
         id: {type: string}
         title: {type: string}
         default: {type: boolean}
+        replyTokens: {type: integer, description: "The longest reply that is asked for, where the provider wants a limit."}
         capabilities: {$ref: "#/components/schemas/Capabilities"}
     Draft:
       type: object
