@@ -35,22 +35,30 @@ func (s *keyStage) next(p []byte, marks []Mark, last bool) ([]byte, []Mark) {
 			s.marks = Add(s.marks, Mark{At: len(s.out) + max(0, marks[0].At-copied), Count: marks[0].Count})
 		}
 	}
+	// mask replaces size bytes from p[i] on, and returns their end.
+	mask := func(i, size int, name string) int {
+		settle(i)
+		s.out = append(s.out, p[copied:i]...)
+		s.marks = append(s.marks, Mark{At: len(s.out), Key: name, Count: 1})
+		s.out = appendMask(s.out, name, p[i:i+size])
+		copied, end = i+size, max(end, i+size)
+		return copied
+	}
 	filter := prefixes()
 	for i := filter.find(p, 0); i < end; i = filter.find(p, i) {
-		skip, size, name := s.match(filter, p, i, last)
+		skip, size, t := s.match(filter, p, i, last)
 		switch size {
 		case needMore:
 			end = i
 		case 0:
 			i++
 		default:
-			i += skip
-			settle(i)
-			s.out = append(s.out, p[copied:i]...)
-			s.marks = append(s.marks, Mark{At: len(s.out), Key: name, Count: 1})
-			s.out = appendMask(s.out, name, p[i:i+size])
-			i += size
-			copied, end = i, max(end, i)
+			if i = mask(i+skip, size, t.name); t.rules&paired == 0 {
+				continue
+			}
+			if skip, size = awsSecret(p[i:], true); size > 0 {
+				i = mask(i+skip, size, t.name)
+			}
 		}
 	}
 	settle(end)
@@ -77,22 +85,22 @@ func (s *keyStage) behind(p []byte, i int) []byte {
 }
 
 // match looks for a key at p[i]: skip bytes stay, and size bytes are masked.
-func (s *keyStage) match(f *prefixFilter, p []byte, i int, last bool) (skip, size int, name string) {
+func (s *keyStage) match(f *prefixFilter, p []byte, i int, last bool) (skip, size int, found *token) {
 	for _, t := range f.byFirst[p[i]] {
 		if !bytes.HasPrefix(p[i:], []byte(t.prefix)) {
 			continue
 		}
 		if t.prefix == blockStart {
-			return 0, privateKey(p[i:], last), t.name
+			return 0, privateKey(p[i:], last), t
 		}
 		if t.rules&midWord == 0 && !startsWord(s.behind(p, i)) {
 			continue
 		}
 		if skip, size = t.match(p[i:], last); size != 0 {
-			return skip, size, t.name
+			return skip, size, t
 		}
 	}
-	return 0, 0, ""
+	return 0, 0, nil
 }
 
 // startsWord reports whether a word can start after these bytes. One can after
@@ -104,8 +112,8 @@ func startsWord(before []byte) bool {
 
 func appendMask(out []byte, name string, key []byte) []byte {
 	out = append(append(append(out, "[REDACTED "...), name...), ']')
-	for i, c := range key {
-		if c == '\n' || c == '\r' && i+1 < len(key) && key[i+1] == '\n' {
+	for _, c := range key {
+		if c == '\n' || c == '\r' {
 			out = append(out, c)
 		}
 	}
@@ -144,7 +152,6 @@ var prefixes = sync.OnceValue(func() *prefixFilter {
 })
 
 // find returns the first index from i on where a prefix may start, or len(p).
-// It can miss one in the last seven bytes, where no key fits.
 func (f *prefixFilter) find(p []byte, i int) int {
 	state := uint64(0xffffff)
 	for ; i+4 <= len(p); i += 4 {
@@ -154,6 +161,11 @@ func (f *prefixFilter) find(p []byte, i int) int {
 			return i + bits.TrailingZeros32(hits)/8 - 3
 		}
 		state >>= 32
+	}
+	var q [4]byte
+	copy(q[:], p[min(i, len(p)):])
+	if hits := ^uint32(state | f.miss[q[0]] | f.miss[q[1]]<<8 | f.miss[q[2]]<<16 | f.miss[q[3]]<<24); hits != 0 {
+		return min(len(p), i+bits.TrailingZeros32(hits)/8-3)
 	}
 	return len(p)
 }

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"bytes"
+	stdbase64 "encoding/base64"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -24,6 +25,8 @@ const (
 var (
 	line   = strings.Repeat("Qk1+", 16)
 	github = "ghp_" + strings.Repeat("Zq9", 12)
+	openAI = "sk-proj-" + strings.Repeat("Zq9-", 39)
+	awsID  = "AKIA" + strings.Repeat("Q7", 8)
 )
 
 func TestEveryTokenIsMasked(t *testing.T) {
@@ -56,6 +59,17 @@ func TestMasked(t *testing.T) {
 		{github[:9] + "\x1b[0m\U000E0041" + github[9:], "[REDACTED GitHub token]"},
 		{`"a\nsk-` + strings.Repeat("x", 48) + `"`, `"a\n[REDACTED API key]"`},
 		{"aws_secret_access_key = " + line[:40] + "\n", "aws_secret_access_key = [REDACTED AWS key]\n"},
+		{"| AWS_SECRET_ACCESS_KEY | **" + line[:40] + "** |", "| AWS_SECRET_ACCESS_KEY | **[REDACTED AWS key]** |"},
+		{"<SecretAccessKey>" + line[:40] + "<", "<SecretAccessKey>[REDACTED AWS key]<"},
+		{awsID + "," + line[:40] + "\r\n", "[REDACTED AWS key],[REDACTED AWS key]\r\n"},
+		{awsID + " " + strings.Repeat("3f", 20), "[REDACTED AWS key] " + strings.Repeat("3f", 20)},
+		{"**" + github[:10] + "**" + github[10:] + " b", "**[REDACTED GitHub token] b"},
+		{github[:12] + "\u200b" + github[12:], "[REDACTED GitHub token]"},
+		{"> " + github[:38] + "\r\n> " + github[38:] + " b", "> [REDACTED GitHub token]\r\n b"},
+		{openAI[:60] + "\n" + openAI[60:67] + "\n" + openAI[67:] + " b", "[REDACTED OpenAI key]\n\n b"},
+		{openAI[:56] + "\nNEXT_1=b\n", "[REDACTED OpenAI key]\nNEXT_1=b\n"},
+		{github + "\nAb1\n", "[REDACTED GitHub token]\nAb1\n"},
+		{"key-data: " + stdbase64.StdEncoding.EncodeToString([]byte(begin+"\n"+line)) + "\n", "key-data: " + mask + "\n"},
 		{"\x1b[1;31mred\x1b(B\x1b[m \x1b]8;;http://x\x1b\\link\x1b]8;;\a\x1b[2K", "red link"},
 		{"🏴\U000E0068\U000E0069\U000E007F", "🏴"},
 	} {
@@ -70,6 +84,7 @@ func TestLeftAlone(t *testing.T) {
 		"3f786850e387550fdab836ed7e6dc881de23001b 123e4567-e89b-12d3-a456-426614174000",
 		"task-" + strings.Repeat("a", 40) + " mask_live_" + strings.Repeat("a", 30),
 		"ASIAPACIFICREGIONALOFFICE sk-ant-your-key-here",
+		"glpat-\nglptt-\nglrt-\ngldt-\nglft-\n `ghp_` `gho_` sk-proj-****Ab12",
 		`head = "` + begin + "\"\nrun(head)\nfoot = \"" + end + `"`,
 		"It starts with " + begin + " and ends with " + end,
 		begin + "\n...\n" + end,
@@ -119,7 +134,8 @@ func checkSplit(t *testing.T, text []byte, seed uint64) {
 
 func TestSplitsChangeNothing(t *testing.T) {
 	pieces := []string{"\n", " ", "a", "\\", "%", "-", "\x1b", "\x1b[0m", "\x1b]0;t\a", blackFlag, flagTags[0], "\U000E0067", github,
-		github[:20], "sk-", line, begin, end, "AKIA" + strings.Repeat("Q", 16), "secret_access_key=", line[:40], "é"}
+		github[:20], "sk-", line, begin, end, "AKIA" + strings.Repeat("Q", 16), "secret_access_key=", line[:40], "é",
+		github[:5], github[5:], github[20:], awsID, ",", "**", "<br>", "\u200b", openAI[:60], openAI[60:]}
 	rng := rand.New(rand.NewPCG(3, 4))
 	for range 20000 {
 		var text []byte

@@ -93,7 +93,8 @@ func tidy(raw string) []byte {
 			text = append(bytes.TrimRight(text, " "), '\n')
 		case r == 2, r == 0xfffe:
 			// A hyphen at a line's end. Only one inside a word came from the line break.
-			if next, _ := utf8.DecodeRuneInString(raw[i+utf8.RuneLen(r):]); !unicode.IsLetter(last) || !unicode.IsLetter(next) || unicode.IsUpper(next) != unicode.IsUpper(last) {
+			rest := raw[i+utf8.RuneLen(r):]
+			if next, _ := utf8.DecodeRuneInString(rest); !unicode.IsLetter(last) || !unicode.IsLetter(next) || unicode.IsUpper(next) != unicode.IsUpper(last) || isCode(text, rest) {
 				text = append(text, '-')
 			}
 		case unicode.IsControl(r), r == 0xffff, r == 0xad:
@@ -109,6 +110,22 @@ func tidy(raw string) []byte {
 		return nil
 	}
 	return append(text, '\n')
+}
+
+// isCode reports whether the text around a hyphen is an identifier, such as a
+// key or a UUID, which is broken only at hyphens of its own.
+func isCode(before []byte, after string) bool {
+	const reach, fewest = 32, 12
+	outside := func(r rune) bool {
+		return r >= utf8.RuneSelf || r != '-' && r != '_' && r != 2 && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}
+	before, after = before[max(0, len(before)-reach):], after[:min(len(after), reach)]
+	if i := strings.IndexFunc(after, outside); i >= 0 {
+		after = after[:i]
+	}
+	word := string(before[bytes.LastIndexFunc(before, outside)+1:]) + after
+	// Digits at its end may be a footnote's mark.
+	return len(word) >= fewest && strings.ContainsAny(strings.Trim(word, "0123456789"), "0123456789")
 }
 
 // isGlyphForm reports the characters that fonts use for the look of others:
