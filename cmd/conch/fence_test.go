@@ -22,6 +22,7 @@ func init() {
 	scriptCommands["expand"] = cmdExpand
 	scriptCommands["lines"] = cmdLines
 	scriptCommands["pack"] = cmdPack
+	scriptCommands["write"] = cmdWrite
 }
 
 // attached NAME... checks that the last prompt has just these tags, in this order.
@@ -38,6 +39,15 @@ func cmdAttached(ts *testscript.TestScript, _ bool, args []string) {
 // expand FILE fills in a file's variables, so that no script holds what looks like a key.
 func cmdExpand(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o600))
+}
+
+// write FILE TEXT [N] writes a text with Go's escapes, N times over.
+func cmdWrite(ts *testscript.TestScript, _ bool, args []string) {
+	text, err := strconv.Unquote(`"` + args[1] + `"`)
+	ts.Check(err)
+	n, err := strconv.Atoi(append(args, "1")[2])
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Repeat(text, n)), 0o600))
 }
 
 // lines FILE N writes "line 1" to "line N".

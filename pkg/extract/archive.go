@@ -69,6 +69,9 @@ func openZipMember(ctx context.Context, f *zip.File) (io.Reader, error) {
 	if f.Flags&flagEncrypted != 0 {
 		return nil, locked()
 	}
+	if err := allowanceOf(ctx).spend(int(f.UncompressedSize64)); err != nil {
+		return nil, err
+	}
 	r, err := f.Open()
 	if errors.Is(err, zip.ErrAlgorithm) {
 		return nil, &Error{Reason: "It is packed by a method that can't be read.", Err: err}
@@ -168,6 +171,9 @@ func (g *gzipStream) Read(p []byte) (int, error) {
 	n, err := g.r.Read(p)
 	if g.left -= int64(n); g.left < 0 {
 		return 0, unpacksTooFar(g.size)
+	}
+	if err := allowanceOf(g.ctx).spend(n); err != nil {
+		return 0, err
 	}
 	if errors.Is(err, gzip.ErrHeader) { // Padding after the last stream, which gzip ignores too.
 		err = io.EOF

@@ -166,3 +166,25 @@ func FuzzTar(f *testing.F) { fuzzTranscript(f, tarType, projectTar()) }
 func FuzzGzip(f *testing.F) {
 	fuzzTranscript(f, gzipType, gzipOf(projectTar()), gzipOf([]byte("a log")))
 }
+
+func TestPackedFilesShareALimit(t *testing.T) {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	if _, err := w.Write(make([]byte, 100<<20)); err != nil || w.Close() != nil {
+		t.Fatal(err)
+	}
+	doc := Document{Name: "a.gz", Type: "application/gzip", Data: bytes.NewReader(packed.Bytes()), Size: int64(packed.Len())}
+	ctx := Within(t.Context(), 3*doc.Size)
+	for i := range 3 {
+		err := Read(ctx, doc, Options{}, func(p Part) error {
+			r, err := p.Open()
+			if err == nil {
+				_, err = io.Copy(io.Discard, r)
+			}
+			return err
+		})
+		if refused := err != nil && strings.Contains(err.Error(), "more than 256 MB"); refused != (i == 2) {
+			t.Errorf("file %d: %v", i, err)
+		}
+	}
+}

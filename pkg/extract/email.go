@@ -179,8 +179,11 @@ func (w *emailWalk) body(p *emailPart) ([]byte, error) {
 		markdown, err := htmlToMarkdown(w.ctx, bytes.NewReader(text))
 		return markdown, cmp.Or(err, failure)
 	}
-	text = bytes.TrimRight(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), " \t\r\n")
-	if len(text) == 0 {
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	if strings.EqualFold(p.params["format"], "flowed") {
+		text = unflow(text, strings.EqualFold(p.params["delsp"], "yes"))
+	}
+	if text = bytes.TrimRight(text, " \t\r\n"); len(text) == 0 {
 		return nil, failure
 	}
 	return append(bytes.TrimLeft(text, "\n"), '\n'), failure

@@ -61,3 +61,27 @@ func (e evenLineEnds) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, er
 	}
 	return nDst, nSrc, nil
 }
+
+// unflow joins the lines that the sender's program wrapped, which end in a space
+// (RFC 3676). With dropSpace, that space was added, as inside a long link.
+func unflow(text []byte, dropSpace bool) []byte {
+	out := make([]byte, 0, len(text))
+	open := -1 // the depth of quoting of a line that goes on
+	for line := range bytes.SplitSeq(text, []byte("\n")) {
+		words := bytes.TrimLeft(line, ">")
+		depth := len(line) - len(words)
+		words = bytes.TrimPrefix(words, []byte(" "))
+		signature := string(words) == "-- "
+		if depth != open || signature {
+			if out = append(append(out, '\n'), line[:depth]...); depth > 0 && len(words) > 0 {
+				out = append(out, ' ')
+			}
+		}
+		if out, open = append(out, words...), -1; bytes.HasSuffix(words, []byte(" ")) && !signature {
+			if open = depth; dropSpace {
+				out = out[:len(out)-1]
+			}
+		}
+	}
+	return out[1:]
+}

@@ -2,10 +2,12 @@ package extract
 
 import (
 	"archive/zip"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"sync/atomic"
 	"time"
 
 	"github.com/klauspost/compress/flate"
@@ -43,14 +45,45 @@ func checkRatio(packed, unpacked uint64) error {
 	return nil
 }
 
+// allowance is what the documents and archives inside one file may unpack to
+// together. Each has limits of its own, but a small zip can hold thousands.
+type allowance struct {
+	limit int64
+	used  atomic.Int64
+}
+
+type allowanceKey struct{}
+
+// Within returns the context in which to read the members or attachments of a
+// file of this size, so that they share one limit on what they unpack to.
+func Within(ctx context.Context, size int64) context.Context {
+	return context.WithValue(ctx, allowanceKey{}, &allowance{limit: min(max(4*ratioFloor, maxRatio*size), archiveLimit(size))})
+}
+
+// allowanceOf returns nil, which has no limit, for a file that lies in no other.
+func allowanceOf(ctx context.Context) *allowance {
+	a, _ := ctx.Value(allowanceKey{}).(*allowance)
+	return a
+}
+
+func (a *allowance) spend(n int) error {
+	if a != nil && a.used.Add(int64(n)) > a.limit {
+		return pastLimit("With the files packed beside it, it unpacks to more than %d MB", a.limit>>20)
+	}
+	return nil
+}
+
 // A meter counts what is unpacked from one document.
 type meter struct {
 	ctx          context.Context
+	shared       *allowance
 	packed, used int64
 }
 
 // newMeter returns a meter for a document of this size.
-func newMeter(ctx context.Context, size int64) *meter { return &meter{ctx: ctx, packed: size} }
+func newMeter(ctx context.Context, size int64) *meter {
+	return &meter{ctx: ctx, shared: allowanceOf(ctx), packed: size}
+}
 
 // add counts n more bytes. It fails past a limit, and once the context ends.
 func (m *meter) add(n int) error {
@@ -61,7 +94,7 @@ func (m *meter) add(n int) error {
 	if err := checkRatio(uint64(m.packed), uint64(m.used)); err != nil {
 		return err
 	}
-	return m.ctx.Err()
+	return cmp.Or(m.shared.spend(n), m.ctx.Err())
 }
 
 // wrap counts all that is read from r.

@@ -24,12 +24,14 @@ func (g *gatherer) list() error {
 		return err
 	}
 	g.namer = newNamer(append(paths, g.opt.Args...))
+	wd, _ := g.namer.resolveDir(".")
+	withheld := walk.Withheld(wd)
 	for _, path := range paths {
-		info, err := os.Lstat(path)
+		_, err := os.Lstat(path)
 		// Git puts a name with accents in quotes, with octal escapes.
 		if unquoted, qerr := strconv.Unquote(path); err != nil && qerr == nil {
 			path = unquoted
-			info, err = os.Lstat(path)
+			_, err = os.Lstat(path)
 		}
 		if err != nil {
 			e := Unreadable(path, err)
@@ -38,22 +40,19 @@ func (g *gatherer) list() error {
 			}
 			return e
 		}
-		reason := g.listRules(path, info)
-		if info, err = os.Stat(path); err != nil {
+		info, err := os.Stat(path)
+		if err != nil {
 			g.named = append(g.named, prepare.Input{Name: g.namer.name(path), LeftOut: walk.Link, Detail: "it leads nowhere"})
 			continue
 		}
-		if reason == "" && !info.Mode().IsRegular() && (!info.IsDir() || !g.opt.Recursive) {
-			reason = walk.Special
-		}
-		if err := g.add(path, info, reason); err != nil {
+		if err := g.add(path, info, g.listRules(path, info, withheld)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (g *gatherer) listRules(path string, info fs.FileInfo) walk.Reason {
+func (g *gatherer) listRules(path string, info fs.FileInfo, withheld func(string) string) walk.Reason {
 	name, inside := g.namer.locate(path)
 	resolved, _ := g.namer.resolve(path)
 	wd, _ := g.namer.resolveDir(".")
@@ -61,10 +60,14 @@ func (g *gatherer) listRules(path string, info fs.FileInfo) walk.Reason {
 	switch {
 	case walk.IsCredential(name), walk.IsCredential(filepath.ToSlash(target)):
 		return walk.Credential
-	case inside && !stays && info.Mode()&fs.ModeSymlink != 0:
+	case inside && !stays:
 		return walk.Link
 	case !info.IsDir() && g.opt.Walk.Filters(name):
 		return walk.Excluded
+	case stays && target != "." && !g.opt.Walk.NoIgnore && withheld(target) != "":
+		return walk.Ignored
+	case !info.Mode().IsRegular() && (!info.IsDir() || !g.opt.Recursive):
+		return walk.Special
 	}
 	return ""
 }

@@ -74,6 +74,19 @@ func Level(sizes []int64, total int64) int64 {
 	return unlimited
 }
 
+// boundNotes omits the files of which the model would get only a tag, once such
+// tags take a quarter of the total: a thousand of them must not crowd out the text.
+func boundNotes(items []Item, decisions []Decision, total int64) {
+	room := max(freeMarkup, total/4)
+	for i, it := range items {
+		if d := &decisions[i]; !it.Found && d.Text == NoText && d.Pictures == 0 && !d.PDF && !d.Path {
+			if room -= it.Markup; room < 0 && it.Markup > 0 {
+				d.Text = Omitted
+			}
+		}
+	}
+}
+
 // shareText settles each decision that says Whole: it stays so, or becomes Cut
 // or Omitted.
 func shareText(items []Item, decisions []Decision, budget Budget, room Cost) {
@@ -105,7 +118,13 @@ func ratio(a, b int64) float64 { return float64(a) / float64(max(b, 1)) }
 // share shares out total, and returns what the text then costs and how much of
 // total it takes.
 func share(items []Item, decisions []Decision, named, found []int, each, total int64) (used Cost, taken int64) {
-	var bodies, markup int64
+	var bodies, bare int64
+	for i, it := range items {
+		if decisions[i].Text == NoText && !it.Found {
+			bare += it.Markup // It has a tag all the same.
+		}
+	}
+	markup := bare
 	sizes := make([]int64, len(named))
 	for n, i := range named {
 		sizes[n] = min(items[i].Chars, each)
@@ -120,7 +139,7 @@ func share(items []Item, decisions []Decision, named, found []int, each, total i
 	level := Level(sizes, total-overhead(markup))
 	groups := [][]int{found}
 	if level < stub && len(named) > manyFiles {
-		groups, named, markup = [][]int{named, found}, nil, 0
+		groups, named, markup = [][]int{named, found}, nil, bare
 	}
 	level = min(level, each)
 	for _, i := range named {

@@ -96,6 +96,7 @@ func Make(items []Item, words string, model Capabilities, budget Budget) []Decis
 			d.Path = model.Paths && it.Original
 		}
 	}
+	boundNotes(items, decisions, budget.Within(model))
 	shareText(items, decisions, budget, room.sub(used))
 	for i := range decisions {
 		d := &decisions[i]

@@ -155,3 +155,14 @@ func TestOrderChangesNoShare(t *testing.T) {
 		}
 	}
 }
+
+func TestNotesCountAndLeaveRoomForText(t *testing.T) {
+	items := append(slices.Repeat([]Item{{Markup: 100}}, 1000), Item{Text: true, Chars: 1e6, Bytes: 1e6})
+	decisions := Make(items, "", Capabilities{}, Budget{Total: 40_000})
+	if first := slices.IndexFunc(decisions, func(d Decision) bool { return d.Text == Omitted }); first != 100 {
+		t.Errorf("%d notes have a tag", first)
+	}
+	if d := decisions[1000]; d.Text != Cut || d.Limit != 30_000+freeMarkup {
+		t.Errorf("the text gets %+v", d)
+	}
+}

@@ -1,6 +1,8 @@
 package prepare
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"io"
 
@@ -19,16 +21,16 @@ type listed struct {
 
 // archive yields a listing, and then the members. It goes through the archive
 // twice, since an ignore file may come after what it ignores.
-func (r *reader) archive(in Input, doc extract.Document, item *Item, at nesting) error {
-	members, err := r.list(doc)
+func (r *reader) archive(ctx context.Context, in Input, doc extract.Document, item *Item, at nesting) error {
+	members, err := r.list(ctx, doc)
 	if err != nil && len(members) == 0 {
 		return r.finish(item, err)
 	}
 	inner := nesting{depth: at.depth + 1, inArchive: true, again: item.Again}
 	// A lone compressed file is the file that the person named.
 	if doc.Type == "application/gzip" && len(members) == 1 && members[0].size < 0 {
-		return r.rest(in.Name, false, extract.Read(r.ctx, doc, extract.Options{}, func(p extract.Part) error {
-			return r.input(member(in, p), inner)
+		return r.rest(in.Name, false, extract.Read(ctx, doc, extract.Options{}, func(p extract.Part) error {
+			return r.input(member(in, memberPath(p), p), inner)
 		}))
 	}
 
@@ -49,20 +51,19 @@ func (r *reader) archive(in Input, doc extract.Document, item *Item, at nesting)
 		return err
 	}
 	n := 0
-	last := extract.Read(r.ctx, doc, extract.Options{}, func(p extract.Part) error {
+	last := extract.Read(ctx, doc, extract.Options{}, func(p extract.Part) error {
 		if p.Kind != extract.File || n == len(members) {
 			return nil
 		}
-		m, file := members[n], member(in, p)
+		m := members[n]
 		if n++; r.opt.Progress != nil {
 			r.opt.Progress(in.Name, int64(n), int64(len(members)))
 		}
 		if m.path == "" {
 			return nil
 		}
-		if file.Found = true; m.verdict.Reason != "" {
-			file.Name, file.LeftOut, file.Detail = in.Name+"/"+m.verdict.Path, m.verdict.Reason, m.verdict.Detail
-		}
+		file := member(in, cmp.Or(m.verdict.Path, m.path), p)
+		file.Found, file.LeftOut, file.Detail = true, m.verdict.Reason, m.verdict.Detail
 		inner.size = max(m.size, 0)
 		return r.input(file, inner)
 	})
@@ -74,10 +75,10 @@ func (r *reader) archive(in Input, doc extract.Document, item *Item, at nesting)
 
 // list judges each member. A folder that is left out, such as .git, is named
 // once: its members after the first have no path.
-func (r *reader) list(doc extract.Document) ([]listed, error) {
+func (r *reader) list(ctx context.Context, doc extract.Document) ([]listed, error) {
 	var members []listed
 	ignores, room := map[string][]byte{}, int64(maxIgnoreBytes)
-	err := extract.Read(r.ctx, doc, extract.Options{}, func(p extract.Part) error {
+	err := extract.Read(ctx, doc, extract.Options{}, func(p extract.Part) error {
 		if p.Kind != extract.File {
 			return nil
 		}

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"conch.example/conch.git/pkg/redact"
+	"conch.example/conch.git/pkg/sniff"
 )
 
 // collector masks the text that is written to it, measures it, and keeps what
@@ -51,12 +52,15 @@ func (c *collector) enough() bool { return c.keep > 0 && c.text.Chars > c.keep }
 func (c *collector) add(p []byte, marks []redact.Mark) error {
 	t := &c.text
 	full, chars := c.enough(), Chars(p)
+	if t.Bytes == 0 {
+		t.Returns = sniff.LineEnd(p) == '\r'
+	}
 	t.Chars += chars
 	t.Bytes += int64(len(p))
-	t.Lines += int64(bytes.Count(p, []byte{'\n'}))
+	t.Lines += int64(bytes.Count(p, []byte{t.LineEnd()}))
 	t.Changed = t.Changed || len(marks) > 0
 	if len(p) > 0 {
-		c.endless = p[len(p)-1] != '\n'
+		c.endless = p[len(p)-1] != t.LineEnd()
 	}
 	switch {
 	case t.Long != nil:

@@ -9,11 +9,12 @@ import (
 	"conch.example/conch.git/pkg/extract"
 	"conch.example/conch.git/pkg/names"
 	"conch.example/conch.git/pkg/picture"
-	"conch.example/conch.git/pkg/redact"
+	"conch.example/conch.git/pkg/walk"
 )
 
 const (
 	noText = "It holds no text."
+	empty  = "It is empty: the file has 0 bytes."
 	// maxScanned is how many pages without text go as pictures.
 	maxScanned = 20
 	maxNotes   = 10
@@ -41,11 +42,15 @@ func (r *reader) document(in Input, src *source, item *Item, at nesting) error {
 		item.Size = int64(len(data))
 		doc.Data, doc.Size = bytes.NewReader(data), item.Size
 	}
+	ctx := r.ctx
+	if at.depth == 0 {
+		r.ctx = extract.Within(ctx, doc.Size)
+	}
 	if archive {
-		return r.archive(in, doc, item, at)
+		return r.archive(ctx, in, doc, item, at)
 	}
 	d := &document{reader: r, in: in, item: item, at: at}
-	return d.end(extract.Read(r.ctx, doc, r.extractOptions(item), d.part))
+	return d.end(extract.Read(ctx, doc, r.extractOptions(item), d.part))
 }
 
 func (r *reader) extractOptions(item *Item) extract.Options {
@@ -95,9 +100,18 @@ func (d *document) part(p extract.Part) error {
 		if err := d.flush(nil); err != nil {
 			return err
 		}
-		return d.input(member(d.in, p), nesting{d.at.depth + 1, d.at.inArchive, d.item.Again, max(p.Size, 0)})
+		return d.attachment(p)
 	}
 	return nil
+}
+
+func (d *document) attachment(p extract.Part) error {
+	name := names.Clean(p.Name)
+	file := member(d.in, name, p)
+	if walk.IsCredential(name) {
+		file.LeftOut = walk.Credential
+	}
+	return d.input(file, nesting{d.at.depth + 1, d.at.inArchive, d.item.Again, max(p.Size, 0)})
 }
 
 func (d *document) text(p []byte) error {
@@ -184,9 +198,7 @@ func (r *reader) rest(name string, found bool, err error) error {
 }
 
 // member returns the input for a file inside another.
-func member(outer Input, p extract.Part) Input {
-	// A name is text of the document's too.
-	name, _ := redact.String(memberPath(p))
+func member(outer Input, name string, p extract.Part) Input {
 	return Input{Name: outer.Name + "/" + name, Found: outer.Found, NoRedact: outer.NoRedact, Open: func() (io.ReadCloser, error) {
 		if p.Open == nil {
 			return nil, &extract.Error{Reason: "It is a link or a device."}

@@ -16,6 +16,7 @@ import (
 
 	"conch.example/conch.git/pkg/extract"
 	"conch.example/conch.git/pkg/picture"
+	"conch.example/conch.git/pkg/redact"
 	"conch.example/conch.git/pkg/sniff"
 	"conch.example/conch.git/pkg/walk"
 )
@@ -132,6 +133,9 @@ const (
 )
 
 func (r *reader) input(in Input, at nesting) error {
+	if !in.NoRedact {
+		in.Name, _ = redact.String(in.Name)
+	}
 	item := &Item{Name: in.Name, Size: at.size, Found: in.Found, Member: at.depth > 0, Again: at.again, LeftOut: in.LeftOut, Detail: in.Detail}
 	if in.LeftOut != "" {
 		item.Private = true
@@ -149,6 +153,8 @@ func (r *reader) input(in Input, at nesting) error {
 	info, textual := sniff.Head(head, in.Name, in.Claim)
 	item.Type = info.Type
 	switch {
+	case len(head) == 0 && sniff.IsDocumentName(in.Name):
+		item.Type, item.Problem = "", empty
 	case extract.Reads(info.Type) && len(head) > 0:
 		return r.document(in, src, item, at)
 	case textual, isWide(r.opt.Encoding) && info.Family == sniff.Other:
@@ -182,7 +188,7 @@ func (r *reader) finish(item *Item, err error) error {
 	}
 	switch {
 	case item.Texts != nil || item.LeftOut != "" || !item.Found:
-	case item.Problem != "" && item.Problem != noText:
+	case item.Problem != "" && item.Problem != noText && item.Problem != empty:
 		item.LeftOut, item.Detail = walk.Unreadable, item.Problem
 	default:
 		item.LeftOut = NoText

@@ -16,6 +16,8 @@ import (
 // Text is a text that was decoded and masked: all of it, or its two ends.
 type Text struct {
 	Chars, Bytes, Lines int64
+	// Returns says that its lines end in a carriage return alone.
+	Returns bool
 	// Head is its start, or all of it if Tail is empty. Tail is its end.
 	Head, Tail Stretch
 	// More says that reading stopped early: the figures are of what was read,
@@ -38,6 +40,14 @@ type Stretch struct {
 
 // Whole reports whether Head is all of the text.
 func (t *Text) Whole() bool { return !t.More && int64(len(t.Head.Text)) == t.Bytes }
+
+// LineEnd returns the byte that ends its lines.
+func (t *Text) LineEnd() byte {
+	if t.Returns {
+		return '\r'
+	}
+	return '\n'
+}
 
 // End returns what is kept of the text's end.
 func (t *Text) End() Stretch {
@@ -132,13 +142,4 @@ func Chars(p []byte) int64 {
 		}
 	}
 	return int64(n)
-}
-
-// LineCount counts lines; a last one without a line end counts too.
-func LineCount(p []byte) int64 {
-	n := int64(bytes.Count(p, []byte{'\n'}))
-	if len(p) > 0 && p[len(p)-1] != '\n' {
-		n++
-	}
-	return n
 }

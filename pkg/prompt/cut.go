@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -62,7 +63,7 @@ func (c *composer) cut(sections []*prepare.Text, limit int64, keep Keep) *body {
 		b, level, line := &body{}, plan.Level(sizes, room), int64(1)
 		for _, t := range sections {
 			if t.Whole() && t.Chars <= level {
-				b.add(t.Head, line, c.opt.Numbers)
+				b.add(t.Head, t.LineEnd(), line, c.opt.Numbers)
 			} else {
 				b.addCut(t, level, keep, line, c.opt.Numbers)
 			}
@@ -77,11 +78,11 @@ func (c *composer) cut(sections []*prepare.Text, limit int64, keep Keep) *body {
 	}
 }
 
-func (b *body) add(s prepare.Stretch, line int64, numbers bool) {
+func (b *body) add(s prepare.Stretch, eol byte, line int64, numbers bool) {
 	b.tally.Add(s.Marks)
 	switch {
 	case numbers:
-		b.text = (&numberer{next: line}).append(b.text, s.Text)
+		b.text = (&numberer{next: line, eol: eol}).append(b.text, s.Text)
 	case b.text == nil:
 		b.text = s.Text[:len(s.Text):len(s.Text)]
 	default:
@@ -102,7 +103,7 @@ func (b *body) addCut(t *prepare.Text, limit int64, keep Keep, line int64, numbe
 	if limit < reserve {
 		return
 	}
-	room := min(limit-reserve, t.Chars-1)
+	room, eol := min(limit-reserve, t.Chars-1), t.LineEnd()
 	var head, tail prepare.Stretch
 	if keep != KeepEnd || t.More {
 		share := room
@@ -111,7 +112,7 @@ func (b *body) addCut(t *prepare.Text, limit int64, keep Keep, line int64, numbe
 		}
 		head = t.Head.First(share)
 		// A line end that would cost more than half of the share is too far away.
-		if i := bytes.LastIndexByte(head.Text, '\n') + 1; i > len(head.Text)/2 {
+		if i := bytes.LastIndexByte(head.Text, eol) + 1; i > len(head.Text)/2 {
 			head = head.Slice(0, i)
 		}
 		room -= share
@@ -120,15 +121,18 @@ func (b *body) addCut(t *prepare.Text, limit int64, keep Keep, line int64, numbe
 	if end := t.End(); room > 0 {
 		tail = end.Last(room)
 		start := len(end.Text) - len(tail.Text)
-		midLine = start == 0 || end.Text[start-1] != '\n'
-		if i := bytes.IndexByte(tail.Text, '\n') + 1; midLine && i > 0 && i <= len(tail.Text)/2 {
+		midLine = start == 0 || end.Text[start-1] != eol
+		if i := bytes.IndexByte(tail.Text, eol) + 1; midLine && i > 0 && i <= len(tail.Text)/2 {
 			tail, midLine = tail.Slice(i, len(tail.Text)), false
 		}
 	}
-	kept, tailLine := prepare.Chars(head.Text)+prepare.Chars(tail.Text), t.Lines-prepare.LineCount(tail.Text)+1
+	kept, tailLine := prepare.Chars(head.Text)+prepare.Chars(tail.Text), t.Lines-int64(bytes.Count(tail.Text, []byte{eol}))
+	if len(tail.Text) == 0 || tail.Text[len(tail.Text)-1] == eol {
+		tailLine++
+	}
 	b.kept += kept
 
-	b.add(head, line, numbers)
+	b.add(head, eol, line, numbers)
 	if len(head.Text) > 0 && head.Text[len(head.Text)-1] != '\n' {
 		b.text = append(b.text, '\n')
 	}
@@ -138,10 +142,10 @@ func (b *body) addCut(t *prepare.Text, limit int64, keep Keep, line int64, numbe
 		if midLine {
 			last++
 		}
-		note = marker(t, int64(bytes.Count(head.Text, []byte{'\n'}))+1, last, t.Chars-kept)
+		note = marker(t, int64(bytes.Count(head.Text, []byte{eol}))+1, last, t.Chars-kept)
 	}
 	b.text = append(b.text, note...)
-	b.add(tail, line+tailLine-1, numbers)
+	b.add(tail, eol, line+tailLine-1, numbers)
 }
 
 // marker returns the line that stands for what is missing.
@@ -159,16 +163,19 @@ func marker(t *prepare.Text, first, last, chars int64) string {
 // numberer puts each line's number and a tab ahead of it.
 type numberer struct {
 	next    int64
+	eol     byte
 	midLine bool
 }
 
 func (n *numberer) append(dst, text []byte) []byte {
-	for line := range bytes.Lines(text) {
+	for len(text) > 0 {
+		line := text[:cmp.Or(bytes.IndexByte(text, n.eol)+1, len(text))]
+		text = text[len(line):]
 		if !n.midLine {
 			dst = append(strconv.AppendInt(dst, n.next, 10), '\t')
 			n.next++
 		}
-		dst, n.midLine = append(dst, line...), line[len(line)-1] != '\n'
+		dst, n.midLine = append(dst, line...), line[len(line)-1] != n.eol
 	}
 	return dst
 }

@@ -5,6 +5,7 @@ import (
 
 	"conch.example/conch.git/pkg/fence"
 	"conch.example/conch.git/pkg/prepare"
+	"conch.example/conch.git/pkg/sniff"
 )
 
 // bodyWriter numbers and escapes a text that comes in pieces.
@@ -25,6 +26,9 @@ func newBodyWriter(w io.Writer, opt Options) *bodyWriter {
 func (b *bodyWriter) Write(p []byte) (int, error) {
 	if b.numbers == nil {
 		return b.Escaper.Write(p)
+	}
+	if b.numbers.eol == 0 && len(p) > 0 {
+		b.numbers.eol = sniff.LineEnd(p)
 	}
 	b.buf = b.numbers.append(b.buf[:0], p)
 	_, err := b.Escaper.Write(b.buf)

@@ -41,7 +41,9 @@ func (c *composer) measure(item *prepare.Item) *entry {
 		m.Chars, m.Bytes = m.Chars+t.Chars, m.Bytes+t.Bytes
 		complete = complete && t.Whole()
 	}
-	if complete {
+	if item.LeftOut != "" {
+		m.Markup = 0
+	} else if complete {
 		e.whole = c.cut(item.Texts, noLimit, KeepStart)
 		m.Chars, m.Bytes = e.whole.chars, int64(len(e.whole.text))
 	} else if !item.Found {

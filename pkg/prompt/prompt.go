@@ -142,7 +142,7 @@ func (c *composer) together(inputs iter.Seq[prepare.Input], emit func(*Part) err
 		if held += e.held(); held > shedEvery {
 			held = 0
 			for i, d := range c.plan(entries) {
-				if d.Text == plan.Omitted {
+				if d.Text == plan.Omitted && entries[i].measure.Text {
 					entries[i].shed()
 				}
 			}

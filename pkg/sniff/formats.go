@@ -154,3 +154,14 @@ func familyOf(mime string) Family {
 	}
 	return Other
 }
+
+// IsDocumentName reports whether a name's extension is that of a document, an
+// archive or a picture. It is all there is to go by for a file of no bytes.
+func IsDocumentName(name string) bool {
+	name = strings.ToLower(name)
+	switch path.Ext(name) {
+	case ".pdf", ".eml", ".ipynb", ".doc", ".xls", ".ppt", ".zip", ".tar", ".gz", ".tgz", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic":
+		return true
+	}
+	return zipTypeByName(name) != ""
+}

@@ -117,6 +117,10 @@ func textInfo(kind Kind, head []byte, name, claim string) Info {
 // Guesses at the others, such as CSV, are wrong too often.
 func textFormatByContent(head []byte) format {
 	start := bytes.TrimLeft(head, "\ufeff \t\r\n")
+	if isNotebook(start) {
+		f, _ := textFormatByName(".ipynb")
+		return f
+	}
 	if len(start) > 0 && bytes.IndexByte([]byte("<{["), start[0]) >= 0 || bytes.HasPrefix(start, []byte("#!")) {
 		for m := mimetype.Detect(start); m != nil; m = m.Parent() {
 			if f, ok := textFormatByType(bareType(m)); ok {
@@ -125,6 +129,17 @@ func textFormatByContent(head []byte) format {
 		}
 	}
 	return format{"text/plain", Prose}
+}
+
+// isNotebook knows the start that Jupyter, which sorts its keys, gives one.
+func isNotebook(start []byte) bool {
+	for _, token := range [...]string{"{", `"cells"`, ":", "[", "{"} {
+		var ok bool
+		if start, ok = bytes.CutPrefix(bytes.TrimLeft(start, " \t\r\n"), []byte(token)); !ok {
+			return false
+		}
+	}
+	return bytes.Contains(start, []byte(`"cell_type"`))
 }
 
 func binaryInfo(found *mimetype.MIME, name, claim string) Info {

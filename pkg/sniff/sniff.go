@@ -53,6 +53,7 @@ type Sniffer struct {
 	head        []byte
 	guess       Info // by Head, once the head is full
 	size, lines int64
+	returns     int64 // carriage returns ahead of the first line feed
 	last        byte
 	partial     []byte // the start of a character that the next write ends
 	notText     bool
@@ -82,7 +83,9 @@ func (s *Sniffer) Write(p []byte) (int, error) {
 	s.size += int64(len(p))
 	s.last = p[len(p)-1]
 	if !s.notText {
-		s.lines += int64(bytes.Count(p, []byte{'\n'}))
+		if s.lines += int64(bytes.Count(p, []byte{'\n'})); s.lines == 0 {
+			s.returns += int64(bytes.Count(p, []byte{'\r'}))
+		}
 		s.notText = !s.continuesText(p)
 	}
 	return len(p), nil
@@ -118,8 +121,11 @@ func (s *Sniffer) Info() Info {
 	case info.Kind == Text && (s.notText || len(s.partial) > 0):
 		info.Kind = File
 	case info.Kind == Text:
-		info.Lines = s.lines
-		if s.size > 0 && s.last != '\n' {
+		end := byte('\n')
+		if info.Lines = s.lines; s.lines == 0 {
+			info.Lines, end = s.returns, '\r'
+		}
+		if s.size > 0 && s.last != end {
 			info.Lines++
 		}
 	}
@@ -178,3 +184,17 @@ func WholeCharacters(p []byte) []byte {
 	}
 	return p
 }
+
+// LineEnd returns the byte that ends the lines of a text that starts so: a
+// carriage return if there is no line feed, as in a CSV from an older Mac.
+func LineEnd(start []byte) byte {
+	start = start[:min(len(start), lineEndHead)]
+	if bytes.IndexByte(start, '\n') < 0 && bytes.IndexByte(start[:max(0, len(start)-1)], '\r') >= 0 {
+		return '\r'
+	}
+	return '\n'
+}
+
+// lineEndHead is how many bytes [LineEnd] looks at. A log can start with a
+// progress bar that is drawn many times over.
+const lineEndHead = 64 << 10

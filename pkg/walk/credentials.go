@@ -15,18 +15,21 @@ func IsCredential(p string) bool {
 			return true
 		}
 	}
-	// An editor's copy holds what the file held.
+	// An editor's copy, or a compressed one, holds what the file held.
 	name = strings.TrimRight(name, "~")
-	for _, suffix := range [...]string{".bak", ".old", ".orig", ".backup", ".swp"} {
+	for _, suffix := range [...]string{".gz", ".bak", ".old", ".orig", ".backup", ".swp"} {
 		name = strings.TrimSuffix(name, suffix)
 	}
 	switch name {
 	case ".envrc", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".git-credentials", ".htpasswd", ".dockercfg",
 		".s3cfg", ".vault-token", ".dev.vars", "credentials", "credentials.json", ".credentials.json", "credentials.toml",
-		"secrets.json", "secrets.toml", "secrets.yaml", "secrets.yml", "kubeconfig":
+		"secrets.json", "secrets.toml", "secrets.yaml", "secrets.yml", "kubeconfig", "rootkey.csv", "credentials.csv",
+		"application_default_credentials.json", "credentials.tfrc.json":
 		return true
 	case "config.json":
 		return strings.HasSuffix(dir, ".docker/")
+	case "hosts.yml":
+		return strings.HasSuffix(dir, "gh/")
 	case "auth.json":
 		return strings.HasSuffix(dir, ".codex/")
 	}
@@ -35,6 +38,8 @@ func IsCredential(p string) bool {
 		return true
 	case ".example", ".sample", ".template":
 		return false
+	case ".csv": // as AWS's console saves them
+		return strings.HasSuffix(name, "accesskeys.csv") || strings.HasSuffix(name, "_credentials.csv")
 	case ".json":
 		if strings.HasPrefix(name, "client_secret") {
 			return true

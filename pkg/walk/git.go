@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -114,4 +115,19 @@ func readRules(path string) []byte {
 	// PowerShell's ">" writes UTF-16.
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return data
+}
+
+// Withheld returns a function that gives the rule of a .conchignore that keeps a
+// file from models, or "" if none does. It takes slash-separated paths from root,
+// which is resolved, and is not safe for concurrent use.
+func Withheld(root string) func(file string) string {
+	top := topOf(root)
+	rel, _ := Within(top, root)
+	r := NewRules(Options{Hidden: true}, func(p string) []byte {
+		if path.Base(p) != conchIgnore {
+			return nil
+		}
+		return readRules(filepath.Join(top, p))
+	})
+	return func(file string) string { return r.Check(asPrefix(rel) + file).Detail }
 }

@@ -12,7 +12,9 @@ import (
 
 // ignoreFiles are judged apart, so that a nested .gitignore can't bring back
 // what a .conchignore keeps from models.
-var ignoreFiles = [...]string{".gitignore", ".conchignore"}
+var ignoreFiles = [...]string{".gitignore", conchIgnore}
+
+const conchIgnore = ".conchignore"
 
 // IsIgnoreFile reports whether a slash-separated path names an ignore file.
 func IsIgnoreFile(p string) bool { return slices.Contains(ignoreFiles[:], path.Base(p)) }
@@ -25,6 +27,7 @@ type Rules struct {
 	repository func(dir string) ([]patterns, bool)
 	prefix     string // of the tree's paths, as seen from the outermost ignore file
 	shown      string // of the tree's paths, as the person sees them
+	top        string // the name of the tree's own folder, with a slash
 	outer      *scope // what holds above the tree
 	scopes     map[string]*scope
 }
@@ -102,7 +105,7 @@ func (r *Rules) judge(s *scope, p string) Entry {
 	switch {
 	case name == ".git":
 		e.Reason = Repository
-	case IsCredential(p):
+	case IsCredential(r.top + p):
 		e.Reason = Credential
 	case name[0] == '.' && name != ".github" && !r.opt.Hidden:
 		e.Reason = Hidden

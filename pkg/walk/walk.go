@@ -57,7 +57,7 @@ func Folder(root string, opt Options) iter.Seq[Entry] {
 			return
 		}
 		w := walker{root: resolved, rules: diskRules(resolved, opt), yield: yield}
-		w.rules.shown = shownFrom(resolved)
+		w.rules.shown, w.rules.top = shownFrom(resolved), filepath.Base(resolved)+"/"
 		w.folder("", w.rules.outer)
 	}
 }
