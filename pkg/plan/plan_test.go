@@ -157,12 +157,12 @@ func TestOrderChangesNoShare(t *testing.T) {
 }
 
 func TestNotesCountAndLeaveRoomForText(t *testing.T) {
-	items := append(slices.Repeat([]Item{{Markup: 100}}, 1000), Item{Text: true, Chars: 1e6, Bytes: 1e6})
-	decisions := Make(items, "", Capabilities{}, Budget{Total: 40_000})
-	if first := slices.IndexFunc(decisions, func(d Decision) bool { return d.Text == Omitted }); first != 100 {
+	items := append(slices.Repeat([]plan.Item{{Markup: 100}}, 1000), plan.Item{Text: true, Chars: 1e6, Bytes: 1e6})
+	decisions := plan.Make(items, "", plan.Capabilities{}, plan.Budget{Total: 40_000})
+	if first := slices.IndexFunc(decisions, func(d plan.Decision) bool { return d.Text == plan.Omitted }); first != 100 {
 		t.Errorf("%d notes have a tag", first)
 	}
-	if d := decisions[1000]; d.Text != Cut || d.Limit != 30_000+freeMarkup {
+	if d := decisions[1000]; d.Text != plan.Cut || d.Limit != 32_000 {
 		t.Errorf("the text gets %+v", d)
 	}
 }
