@@ -7,7 +7,7 @@ import "golang.org/x/sys/unix"
 func init() {
 	programs["conch"] = func() {
 		for {
-			if _, err := unix.Poll([]unix.PollFd{{Fd: 0, Events: unix.POLLIN}}, 200); err != unix.EINTR { //nolint:errorlint // A system call's error is bare.
+			if _, err := unix.Poll([]unix.PollFd{{Fd: 0, Events: unix.POLLIN}}, 200); err != unix.EINTR {
 				break
 			}
 		}

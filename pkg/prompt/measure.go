@@ -41,12 +41,13 @@ func (c *composer) measure(item *prepare.Item) *entry {
 		m.Chars, m.Bytes = m.Chars+t.Chars, m.Bytes+t.Bytes
 		complete = complete && t.Whole()
 	}
-	if item.LeftOut != "" {
+	switch {
+	case item.LeftOut != "":
 		m.Markup = 0
-	} else if complete {
+	case complete:
 		e.whole = c.cut(item.Texts, noLimit, KeepStart)
 		m.Chars, m.Bytes = e.whole.chars, int64(len(e.whole.text))
-	} else if !item.Found {
+	case !item.Found:
 		m.Markup += notedMarkup - plainMarkup
 	}
 	return e
