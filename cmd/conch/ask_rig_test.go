@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"conch.example/conch.git/pkg/chat"
 	"conch.example/conch.git/pkg/engines/enginetest"
@@ -74,14 +75,7 @@ func newAskRig(t *testing.T, target askTarget) *askRig {
 		r.conch, r.env["TMP"], r.env["LOCALAPPDATA"] = r.conch+".exe", r.env["TMPDIR"], r.home
 	}
 	if target.real {
-		const reason = "needs CONCH_TEST_AGENTS: see .ci/install-agents"
-		if r.env["PATH"] = os.Getenv("CONCH_TEST_AGENTS"); r.env["PATH"] == "" && os.Getenv("CONCH_TEST_ALL") != "" {
-			t.Fatal(reason)
-		} else if r.env["PATH"] == "" {
-			t.Skip(reason)
-		}
-		// This keeps the program on loopback.
-		r.env["HTTPS_PROXY"], r.env["NO_PROXY"] = r.provider.URL, "127.0.0.1"
+		r.provider.UseReal(t, r.env)
 	}
 	return r
 }
@@ -90,6 +84,15 @@ func (r *askRig) must(err error) {
 	r.Helper()
 	if err != nil {
 		r.Fatal(err)
+	}
+}
+
+func (r *askRig) until(done func() bool) {
+	r.Helper()
+	for end := time.Now().Add(time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(end) {
+			r.Fatal("waited for a minute")
+		}
 	}
 }
 

@@ -170,9 +170,7 @@ func TestAskEndsAtASignal(t *testing.T) {
 		}
 
 		cmd, _ := r.stalled(r.write("a.txt", "the attachment"), "-m", "2")
-		for end := time.Now().Add(time.Minute); r.turns()[0].Reply != "So far\n" && time.Now().Before(end); {
-			time.Sleep(10 * time.Millisecond)
-		}
+		r.until(func() bool { return r.turns()[0].Reply == "So far\n" })
 		r.must(cmd.Process.Kill())
 		_ = cmd.Wait()
 		r.kept("2", chat.Interrupted, "So far")
@@ -225,4 +223,38 @@ func TestAReplyThatStartsOver(t *testing.T) {
 			t.Errorf("%s: got %q and %q, want %q", pieces, &stdout, &stderr, want)
 		}
 	}
+}
+
+func TestAKilledTurnLeavesNothingForGood(t *testing.T) {
+	eachAsk(t, slices.Concat(askStandIns, askRealAgents[:1]), func(r *askRig) {
+		settings := filepath.Join(r.home, ".conch", "config.toml")
+		kill := func(args ...string) {
+			r.write(settings, fmt.Sprintf("[integrations.wiki]\nurl = %q\nheaders = { Authorization = %q }\n", r.provider.URL+"/mcp", "ZEBRA-SECRET"))
+			r.provider.Script(enginetest.Step{End: enginetest.Stall})
+			before := len(r.provider.Requests())
+			cmd := r.command(append([]string{"ask", r.picture("a.png", 8, 8), r.write("a.bin", "\x00ZEBRA"), "-m", "See the wiki."}, args...)...)
+			r.must(cmd.Start())
+			r.until(func() bool { return len(r.provider.Requests()) > before })
+			r.must(os.Remove(settings))
+			running, _ := r.run(exitDone, "store", "sweep")
+			r.lacks(running, "conch-turn-")
+			r.must(cmd.Process.Kill())
+			_ = cmd.Wait()
+		}
+		kill("--no-save")
+		swept, _ := r.run(exitDone, "store", "sweep")
+		r.has(swept, "removed\tdebris\t"+filepath.Join(r.env["TMPDIR"], "conch-turn-"))
+		r.keptNowhere("ZEBRA")
+
+		kill("--no-save")
+		r.ask("-m", "Anything else.")
+		r.keptNowhere("ZEBRA")
+
+		kill()
+		list, _ := r.run(exitDone, "chat", "ls")
+		r.run(exitDone, "chat", "rm", strings.Fields(list)[0])
+		pictures, _ := filepath.Glob(filepath.Join(r.env["TMPDIR"], "*", "work", "*"))
+		r.lacks(fmt.Sprint(pictures), "png")
+		r.keptNowhere("\x00ZEBRA")
+	})
 }

@@ -14,6 +14,7 @@ import (
 )
 
 func init() {
+	enginetest.Isolate()
 	maps.Copy(programs, enginetest.Programs())
 	scriptCommands["provider"] = cmdProvider
 }

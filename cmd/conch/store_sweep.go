@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"conch.example/conch.git/pkg/engines/catalog"
 	"conch.example/conch.git/pkg/store"
 )
 
@@ -59,6 +60,9 @@ func runStoreSweep(ctx context.Context, a *app, o storeSweepOptions) error {
 		swept, err = s.Sweep(ctx, store.SweepOptions{OlderThan: max(time.Duration(o.olderThan), time.Nanosecond), DryRun: o.dryRun})
 	} else if errors.Is(err, store.ErrNoStore) {
 		err = nil
+	}
+	if err == nil {
+		swept.Debris = append(swept.Debris, catalog.Sweep(a.getenv, o.dryRun)...)
 	}
 	var items []sweptItem
 	for _, u := range swept.Uploads {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"conch.example/conch.git/pkg/engines/scratch"
 	"conch.example/conch.git/pkg/prompt"
 	"conch.example/conch.git/pkg/store"
 )
@@ -22,7 +23,7 @@ type placed struct {
 // that after a handoff the new one can't open what the old one got.
 func (w *work) folder() string {
 	if w.store == nil || w.m.NoSave && w.m.Chat == "" {
-		return filepath.Join(os.TempDir(), "conch-"+w.chat)
+		return scratch.Path(os.TempDir(), w.chat)
 	}
 	return filepath.Join(w.store.AgentPath(w.chat), w.info.Name)
 }
@@ -46,24 +47,47 @@ func (w *work) place(f prompt.File, nth int) placed {
 }
 
 // furnish makes the agent's folder, and writes the new message's files into it.
-func (w *work) furnish(held *store.Turn) error {
-	if w.dir == "" {
+func (w *work) furnish(held *store.Turn) (err error) {
+	switch {
+	case w.dir == "":
 		return nil
+	case held != nil:
+		_, err = held.AgentDir()
+	default:
+		w.temporary, err = scratch.Take(w.dir)
 	}
-	if held != nil {
-		if _, err := held.AgentDir(); err != nil {
-			return err
-		}
+	if err != nil {
+		return err
 	}
 	if err := os.MkdirAll(w.dir, 0o700); err != nil {
 		return fmt.Errorf("can't make the agent's folder: %w", err)
 	}
+	w.removeStrays()
 	for _, f := range w.newFiles() {
 		if err := f.create(); err != nil {
 			return fmt.Errorf("can't write a copy for the agent: %w", err)
 		}
 	}
 	return nil
+}
+
+// removeStrays takes away the files of messages that are no part of the chat:
+// one that was refused, or whose process died before it could clear up.
+func (w *work) removeStrays() {
+	given := map[string]bool{}
+	for _, t := range append(replayed(w.past.Turns), w.turn) {
+		for _, s := range t.sent {
+			for _, f := range s.Files {
+				given[filepath.Base(f.Path)] = true
+			}
+		}
+	}
+	entries, _ := os.ReadDir(w.dir)
+	for _, e := range entries {
+		if !given[e.Name()] {
+			_ = os.Remove(filepath.Join(w.dir, e.Name())) // What stays goes with the chat.
+		}
+	}
 }
 
 func (p placed) create() error {
@@ -95,8 +119,8 @@ func (w *work) unfurnish() {
 	for _, f := range w.newFiles() {
 		_ = os.Remove(f.Path) // It may never have been written.
 	}
-	if w.m.Chat == "" {
-		_ = os.RemoveAll(w.dir)
+	if w.temporary != nil {
+		w.temporary.Release()
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"conch.example/conch.git/pkg/engines"
+	"conch.example/conch.git/pkg/engines/scratch"
 	"conch.example/conch.git/pkg/plan"
 	"conch.example/conch.git/pkg/prepare"
 	"conch.example/conch.git/pkg/prompt"
@@ -116,6 +117,8 @@ type work struct {
 	turn  *Turn       // the message, and what is sent of it
 	dir   string      // the folder that an agent may read
 	retry bool
+	// temporary holds dir for a chat that is not saved.
+	temporary *scratch.Place
 
 	present map[string]bool // the earlier attachments whose files are there
 	learnt  learnt

@@ -3,8 +3,10 @@ package chat
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 
+	"conch.example/conch.git/pkg/engines/scratch"
 	"conch.example/conch.git/pkg/store"
 )
 
@@ -211,6 +213,8 @@ func (s *Service) Stop(ctx context.Context, chat string) error {
 
 // Delete deletes a chat with all that only it used, and ends its running turn.
 func (s *Service) Delete(ctx context.Context, chat string) error {
+	// A turn that was killed has left copies outside the home.
+	scratch.Sweep(os.TempDir(), false)
 	if err := s.store.DeleteChat(ctx, chat); err != nil {
 		return err
 	}

@@ -22,12 +22,8 @@ import (
 	"conch.example/conch.git/pkg/engines/enginetest"
 )
 
-const agentsVariable = "CONCH_TEST_AGENTS"
-
 func TestMain(m *testing.M) {
-	if os.Getenv(agentsVariable) != "" {
-		isolate()
-	}
+	enginetest.Isolate()
 	// Most of these tests wait on another process or on the clock.
 	_ = flag.Set("test.parallel", "6") // The flag exists, and the command line still wins.
 	testscript.Main(m, enginetest.Programs())
@@ -83,25 +79,10 @@ func newRig(t *testing.T, tg target) *rig {
 	r.env["PATH"] = enginetest.Bin(t, "claude", "codex")
 	r.env["TMPDIR"] = t.TempDir()
 	if tg.real {
-		r.env["PATH"] = realPrograms(t)
-		// Where there is no network namespace, this keeps the program on loopback.
-		r.env["HTTPS_PROXY"], r.env["NO_PROXY"] = r.provider.URL, "127.0.0.1"
+		r.provider.UseReal(t, r.env)
 	}
 	r.dir = filepath.Dir(r.write("chats/one, two/.keep", ""))
 	return r
-}
-
-// realPrograms returns the folder that .ci/install-agents filled.
-func realPrograms(t *testing.T) string {
-	dir := os.Getenv(agentsVariable)
-	if dir == "" {
-		const reason = "needs " + agentsVariable + ": see .ci/install-agents"
-		if os.Getenv("CONCH_TEST_ALL") != "" {
-			t.Fatal(reason)
-		}
-		t.Skip(reason)
-	}
-	return dir
 }
 
 func (r *rig) must(err error) {
@@ -248,4 +229,18 @@ func picture(name string, width, height int) engines.File {
 	var b bytes.Buffer
 	_ = png.Encode(&b, image.NewGray(image.Rect(0, 0, width, height))) // A buffer takes any write.
 	return engines.File{Name: name, Type: "image/png", Data: b.Bytes()}
+}
+
+// running returns the command lines of the processes that have a rig's home in
+// their environment. Without /proc, there are none.
+func running(home string) []string {
+	var lines []string
+	entries, _ := os.ReadDir("/proc")
+	for _, e := range entries {
+		if env, _ := os.ReadFile("/proc/" + e.Name() + "/environ"); strings.Contains(string(env), "HOME="+home+"\x00") {
+			line, _ := os.ReadFile("/proc/" + e.Name() + "/cmdline")
+			lines = append(lines, strings.ReplaceAll(string(line), "\x00", " "))
+		}
+	}
+	return lines
 }

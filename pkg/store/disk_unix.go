@@ -18,16 +18,3 @@ func syncFolder(f *os.File) error {
 	}
 	return err
 }
-
-// tryLockFile locks f until it is closed, and reports false if someone is in the way.
-func tryLockFile(f *os.File, exclusive bool) (bool, error) {
-	how := syscall.LOCK_SH
-	if exclusive {
-		how = syscall.LOCK_EX
-	}
-	err := syscall.Flock(int(f.Fd()), how|syscall.LOCK_NB)
-	if errors.Is(err, syscall.EWOULDBLOCK) {
-		return false, nil
-	}
-	return err == nil, err
-}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path"
 	"time"
+
+	"conch.example/conch.git/pkg/internal/filelock"
 )
 
 // lock is a file in the locks folder that the system keeps locked for as long
@@ -32,9 +34,8 @@ func (d *disk) tryLock(ctx context.Context, id string) (*lock, error) {
 		if err != nil {
 			return nil, err
 		}
-		got, err := tryLockFile(f, true)
-		// The last holder may have removed the file since it was opened.
-		if got && d.isNamed(f, name) {
+		got, err := filelock.Take(f, name, d.root.Lstat)
+		if got {
 			return &lock{d, name, f}, nil
 		}
 		_ = f.Close()
@@ -60,8 +61,8 @@ func (d *disk) takeAbandoned(id string) (l *lock, busy bool, err error) {
 	if err != nil {
 		return nil, false, unlessMissing(err)
 	}
-	got, err := tryLockFile(f, true)
-	if got && d.isNamed(f, name) {
+	got, err := filelock.Take(f, name, d.root.Lstat)
+	if got {
 		return &lock{d, name, f}, false, nil
 	}
 	_ = f.Close()
@@ -89,15 +90,6 @@ func pause(ctx context.Context, d time.Duration) error {
 	}
 }
 
-func (d *disk) isNamed(f *os.File, name string) bool {
-	opened, err := f.Stat()
-	if err != nil {
-		return false
-	}
-	named, err := d.root.Lstat(name)
-	return err == nil && os.SameFile(opened, named)
-}
-
 // locked reports whether someone holds the lock of an id.
 func (d *disk) locked(id string) (bool, error) {
 	f, err := d.openFile(path.Join(locksDir, id))
@@ -108,8 +100,7 @@ func (d *disk) locked(id string) (bool, error) {
 		return false, err
 	}
 	defer f.Close()
-	got, err := tryLockFile(f, false)
-	return !got && err == nil, err
+	return filelock.Held(f)
 }
 
 // release ends a lock whose work is finished. A file that stays is swept.

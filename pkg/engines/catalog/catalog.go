@@ -4,6 +4,7 @@ package catalog
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"conch.example/conch.git/pkg/engines"
@@ -14,6 +15,7 @@ import (
 	"conch.example/conch.git/pkg/engines/ollama"
 	"conch.example/conch.git/pkg/engines/openai"
 	"conch.example/conch.git/pkg/engines/openrouter"
+	"conch.example/conch.git/pkg/engines/scratch"
 )
 
 // All returns every engine, set up from the variables that getenv gives, in
@@ -35,6 +37,12 @@ func Find(getenv func(string) string, name string) (engines.Engine, error) {
 		names = append(names, e.Info().Name)
 	}
 	return nil, &UnknownError{Name: name, Names: names}
+}
+
+// Sweep removes what the engines left on disk when their process was killed,
+// and returns the paths. With dryRun, it only returns them.
+func Sweep(getenv func(string) string, dryRun bool) []string {
+	return append(scratch.Sweep(os.TempDir(), dryRun), scratch.Sweep(codex.Folder(getenv), dryRun)...)
 }
 
 // UnknownError says that no engine has a name.

@@ -6,6 +6,7 @@ package codex
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -18,6 +19,7 @@ import (
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/engines/internal/agent"
 	"conch.example/conch.git/pkg/engines/internal/turn"
+	"conch.example/conch.git/pkg/engines/scratch"
 )
 
 const (
@@ -41,6 +43,10 @@ func (*Engine) Info() engines.Info {
 	return engines.Info{Name: name, Title: "Codex", Agent: true, Setup: setup, Capabilities: entry{}.capabilities()}
 }
 
+// Folder returns Codex's own folder, where a turn keeps its integrations, or ""
+// if there is none.
+func Folder(getenv func(string) string) string { return agent.Folder(getenv, "CODEX_HOME", ".codex") }
+
 // install is Codex as the person has set it up.
 type install struct {
 	turn.Provider
@@ -56,7 +62,7 @@ func (e *Engine) provider() turn.Provider {
 }
 
 func (e *Engine) find(integrations []engines.Integration) (*install, error) {
-	in := &install{Provider: e.provider(), home: agent.Folder(e.getenv, "CODEX_HOME", ".codex")}
+	in := &install{Provider: e.provider(), home: Folder(e.getenv)}
 	var ok bool
 	if in.path, ok = agent.Find(e.getenv, program); !ok {
 		return nil, in.NotReady("the program codex is not on PATH", setup)
@@ -64,6 +70,7 @@ func (e *Engine) find(integrations []engines.Integration) (*install, error) {
 	if in.home == "" {
 		return nil, in.NotReady("can't find Codex's own folder", "set HOME or CODEX_HOME")
 	}
+	scratch.Sweep(in.home, false)
 	var err error
 	if in.config, err = readConfig(in.home); err != nil {
 		return nil, in.NotReady(err.Error(), "fix the file")
@@ -80,12 +87,12 @@ func (e *Engine) find(integrations []engines.Integration) (*install, error) {
 // ask runs one of Codex's short commands, away from the working folder, whose
 // settings it would read.
 func (in *install) ask(ctx context.Context, args ...string) ([]byte, error) {
-	scratch, err := agent.NewScratch("")
+	folder, err := agent.NewScratch("")
 	if err != nil {
 		return nil, err
 	}
-	defer scratch.Remove()
-	return agent.Command{Path: in.path, Args: args, Env: in.env, Dir: scratch.Work}.Output(ctx)
+	defer folder.Remove()
+	return agent.Command{Path: in.path, Args: args, Env: in.env, Dir: folder.Work}.Output(ctx)
 }
 
 // Ready checks that Codex is signed in, or has the key of its own provider.
@@ -139,27 +146,30 @@ func (e *Engine) Send(ctx context.Context, req engines.Request, emit func(engine
 }
 
 func (in *install) exec(ctx context.Context, req engines.Request, box sandbox, t *turn.Turn) error {
-	scratch, err := agent.NewScratch(req.Dir)
+	folder, err := agent.NewScratch(req.Dir)
 	if err != nil {
 		return err
 	}
-	defer scratch.Remove()
+	defer folder.Remove()
 	for i, f := range pictures(req) {
-		if err := os.WriteFile(filepath.Join(scratch.Work, pictureName(i, f)), f.Data, 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(folder.Work, pictureName(i, f)), f.Data, 0o600); err != nil {
 			return err
 		}
 	}
 	var profile string
 	if len(req.Integrations) > 0 {
-		path, err := writeProfile(in.home, in.config, req.Integrations)
+		place, err := scratch.Take(scratch.Path(in.home, rand.Text()))
 		if err != nil {
 			return err
 		}
-		defer os.Remove(path)
-		profile = strings.TrimSuffix(filepath.Base(path), profileSuffix)
+		defer place.Release()
+		if err := writeProfile(place.Path+profileSuffix, in.config, req.Integrations); err != nil {
+			return err
+		}
+		profile = filepath.Base(place.Path)
 	}
 	cmd := agent.Command{
-		Path: in.path, Args: arguments(req, in.config, box, profile), Env: in.env, Dir: scratch.Work,
+		Path: in.path, Args: arguments(req, in.config, box, profile), Env: in.env, Dir: folder.Work,
 		Stdin: []byte(prompt(req, installedSkills(in.home, agent.Home(in.Getenv)))),
 	}
 	return cmd.Lines(ctx, (&reader{Provider: in.Provider, turn: t}).line)
@@ -168,7 +178,7 @@ func (in *install) exec(ctx context.Context, req engines.Request, box sandbox, t
 // Show writes the command line and its input. It doesn't start Codex, so it
 // shows the confinement that a current version gets.
 func (e *Engine) Show(w io.Writer, req engines.Request) error {
-	home := agent.Folder(e.getenv, "CODEX_HOME", ".codex")
+	home := Folder(e.getenv)
 	config, _ := readConfig(home) // Send reports a broken file.
 	var profile string
 	if len(req.Integrations) > 0 {

@@ -94,7 +94,7 @@ func (c config) serverName(in engines.Integration) string {
 
 // writeProfile writes integrations where Codex reads settings from a file: as
 // -c flags, their secrets would show in the list of processes.
-func writeProfile(home string, c config, integrations []engines.Integration) (path string, err error) {
+func writeProfile(path string, c config, integrations []engines.Integration) error {
 	type server struct {
 		Command string            `toml:"command,omitempty"`
 		Args    []string          `toml:"args,omitempty"`
@@ -115,17 +115,11 @@ func writeProfile(home string, c config, integrations []engines.Integration) (pa
 		s.Required, s.Approval = true, "approve"
 		servers[c.serverName(in)] = s
 	}
-	if err := os.MkdirAll(home, 0o700); err != nil {
-		return "", err
-	}
-	f, err := os.CreateTemp(home, "conch-turn-*"+profileSuffix)
+	data, err := toml.Marshal(map[string]any{"mcp_servers": servers})
 	if err != nil {
-		return "", err
+		return err
 	}
-	if err := errors.Join(toml.NewEncoder(f).Encode(map[string]any{"mcp_servers": servers}), f.Close()); err != nil {
-		return "", errors.Join(err, os.Remove(f.Name()))
-	}
-	return f.Name(), nil
+	return os.WriteFile(path, data, 0o600)
 }
 
 // brokenIntegration returns the index of an integration whose server kept Codex

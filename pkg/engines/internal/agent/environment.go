@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"os/exec"
@@ -116,34 +115,6 @@ func Find(getenv func(string) string, program string) (string, bool) {
 	}
 	return "", false
 }
-
-// Scratch is a private folder for one turn.
-type Scratch struct {
-	Root string // for files that the agent's tools must not read
-	Work string // the agent's working folder, far from any attachment
-}
-
-// NewScratch makes the folder for a chat's turn. Agents put its path in their
-// prompt, so it keeps its name from turn to turn, for the provider's cache.
-func NewScratch(chatDir string) (Scratch, error) {
-	sum := sha256.Sum256([]byte(chatDir))
-	root, err := filepath.Abs(filepath.Join(os.TempDir(), fmt.Sprintf("conch-turn-%x", sum[:8])))
-	if err == nil && os.Mkdir(root, 0o700) != nil {
-		root, err = os.MkdirTemp(filepath.Dir(root), "conch-turn-")
-	}
-	if err != nil {
-		return Scratch{}, fmt.Errorf("can't make a working folder: %w", err)
-	}
-	s := Scratch{Root: root, Work: filepath.Join(root, "work")}
-	if err := os.Mkdir(s.Work, 0o700); err != nil {
-		s.Remove()
-		return Scratch{}, fmt.Errorf("can't make a working folder: %w", err)
-	}
-	return s, nil
-}
-
-// Remove deletes the folder.
-func (s Scratch) Remove() { _ = os.RemoveAll(s.Root) }
 
 // Word reports whether a name can stand in a command line or a setting as it
 // is: it has only letters, digits and the given marks, and is no flag.

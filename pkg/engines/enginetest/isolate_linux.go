@@ -1,4 +1,4 @@
-package engines_test
+package enginetest
 
 import (
 	"errors"
@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
-	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -26,6 +25,7 @@ func isolate() {
 	}
 	if start(true).Run() != nil {
 		fmt.Fprintln(os.Stderr, "no network namespace here: a proxy setting keeps the real programs on loopback")
+		_ = os.Setenv(isolatedVariable, "ready") // Its children need not try.
 		return
 	}
 	cmd := start(false)
@@ -76,18 +76,4 @@ func raiseLoopback() error {
 	}
 	lo.SetUint16(unix.IFF_UP)
 	return unix.IoctlIfreq(fd, unix.SIOCSIFFLAGS, lo)
-}
-
-// running returns the command lines of the processes that have a rig's home in
-// their environment.
-func running(home string) []string {
-	var lines []string
-	entries, _ := os.ReadDir("/proc")
-	for _, e := range entries {
-		if env, _ := os.ReadFile("/proc/" + e.Name() + "/environ"); strings.Contains(string(env), "HOME="+home+"\x00") {
-			line, _ := os.ReadFile("/proc/" + e.Name() + "/cmdline")
-			lines = append(lines, strings.ReplaceAll(string(line), "\x00", " "))
-		}
-	}
-	return lines
 }

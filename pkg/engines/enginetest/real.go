@@ -1,0 +1,41 @@
+package enginetest
+
+import (
+	"os"
+	"testing"
+)
+
+// agentsVariable names the folder that .ci/install-agents filled.
+const agentsVariable = "CONCH_TEST_AGENTS"
+
+// Isolate keeps the real programs off the network. If there are any, it runs the
+// test binary again in a network namespace that has only loopback, where the
+// system allows one, and exits with its status. Call it before any test.
+func Isolate() {
+	if os.Getenv(agentsVariable) != "" {
+		isolate()
+	}
+}
+
+// Real returns the folder of the real programs, or skips a test that has none.
+func Real(t testing.TB) string {
+	t.Helper()
+	dir := os.Getenv(agentsVariable)
+	if dir == "" {
+		const reason = "needs " + agentsVariable + ": see .ci/install-agents"
+		if os.Getenv("CONCH_TEST_ALL") != "" {
+			t.Fatal(reason)
+		}
+		t.Skip(reason)
+	}
+	return dir
+}
+
+// UseReal puts the real programs on the PATH of an environment from
+// [Provider.Env], or skips the test.
+func (p *Provider) UseReal(t testing.TB, env map[string]string) {
+	t.Helper()
+	env["PATH"] = Real(t)
+	// Where there is no network namespace, this keeps them on loopback.
+	env["HTTPS_PROXY"], env["NO_PROXY"] = p.URL, "127.0.0.1"
+}
