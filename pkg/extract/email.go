@@ -194,7 +194,7 @@ func (w *emailWalk) files(p *emailPart, depth int, yield func(Part) error) error
 	case emailContainer:
 		return w.children(p, depth, func(child *emailPart) error { return w.files(child, depth+1, yield) })
 	case emailFile:
-		return yieldFile(yield, Part{Kind: File, Name: p.fileName(w.parts), Size: -1, Open: func() (io.Reader, error) {
+		return yieldFile(yield, Part{Kind: File, Name: p.fileName(w.parts), Size: -1, Charset: p.params["charset"], Open: func() (io.Reader, error) {
 			return fileBody{w.ctx, p.content()}, nil
 		}})
 	}

@@ -52,6 +52,8 @@ type Part struct {
 	Name string
 	// Size is a File's unpacked size as the document states it, or -1.
 	Size int64
+	// Charset is the encoding that an email states for a File, if any.
+	Charset string
 	// Number is a Page's number, from 1.
 	Number int
 	// Open gives the bytes of a File or a Page, and costs nothing unless it is

@@ -40,6 +40,16 @@ func lookup(name string) (encoding.Encoding, string) {
 		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), name
 	case "gb-18030": // as the detector spells it
 		name = "gb18030"
+	case "cp932": // and these as Windows and Python do
+		name = "shift_jis"
+	case "cp949":
+		name = "euc-kr"
+	case "cp950":
+		name = "big5"
+	case "latin-1":
+		name = "latin1"
+	case "utf-8-sig":
+		name = "utf-8"
 	}
 	if enc, err := htmlindex.Get(name); err == nil && enc != encoding.Replacement {
 		name, _ = htmlindex.Name(enc)
@@ -47,6 +57,15 @@ func lookup(name string) (encoding.Encoding, string) {
 	}
 	enc, _ := ianaindex.IANA.Encoding(name)
 	return enc, name
+}
+
+// declared returns the label of an email's attachment, if it says something.
+// Mail programs call any text ASCII or UTF-8.
+func declared(label string) string {
+	if enc, name := lookup(label); enc == nil || name == "utf-8" || strings.EqualFold(label, "us-ascii") {
+		return ""
+	}
+	return label
 }
 
 func isWide(name string) bool {

@@ -111,7 +111,7 @@ func (d *document) attachment(p extract.Part) error {
 	if walk.IsCredential(name) {
 		file.LeftOut = walk.Credential
 	}
-	return d.input(file, nesting{d.at.depth + 1, d.at.inArchive, d.item.Again, max(p.Size, 0)})
+	return d.input(file, nesting{d.at.depth + 1, d.at.inArchive, d.item.Again, max(p.Size, 0), declared(p.Charset)})
 }
 
 func (d *document) text(p []byte) error {

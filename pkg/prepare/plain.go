@@ -13,8 +13,8 @@ import (
 const progressFrom = 32 << 20
 
 // text reads an input that is text itself. Clean says that its head is UTF-8.
-func (r *reader) text(in Input, src *source, item *Item, clean bool) error {
-	c, dec := r.collector(in), decoder{given: r.opt.Encoding}
+func (r *reader) text(in Input, src *source, item *Item, encoding string, clean bool) error {
+	c, dec := r.collector(in), decoder{given: encoding}
 	item.Texts = []*Text{&c.text}
 	var prints *fingerprints
 	if src.at != nil && r.opt.Keep == 0 && item.Size > heldOfFile {

@@ -6,6 +6,7 @@
 package prepare
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -121,8 +122,9 @@ type reader struct {
 type nesting struct {
 	depth     int
 	inArchive bool
-	again     bool  // the outermost input can be read again
-	size      int64 // as stated by what holds it
+	again     bool   // the outermost input can be read again
+	size      int64  // as stated by what holds it
+	encoding  string // likewise
 }
 
 const (
@@ -158,7 +160,7 @@ func (r *reader) input(in Input, at nesting) error {
 	case extract.Reads(info.Type) && len(head) > 0:
 		return r.document(in, src, item, at)
 	case textual, isWide(r.opt.Encoding) && info.Family == sniff.Other:
-		err = r.text(in, src, item, info.Kind == sniff.Text)
+		err = r.text(in, src, item, cmp.Or(r.opt.Encoding, at.encoding), info.Kind == sniff.Text)
 	case picture.Reads(info.Type) && !in.Found:
 		err = r.picture(src, item)
 	default:

@@ -26,7 +26,12 @@ func (c *composer) render(e *entry, d plan.Decision) (*Part, error) {
 	switch {
 	case item.LeftOut != "":
 		if p.Status = LeftOut; item.LeftOut == walk.Unreadable {
-			p.warn(Unread, "It can't be read: "+strings.TrimSuffix(lowerFirst(item.Detail), ".")+".")
+			// A reader gives a sentence, and the system a few words.
+			sentence := item.Detail
+			if !strings.HasSuffix(sentence, ".") {
+				sentence = "It can't be read: " + sentence + "."
+			}
+			p.warn(Unread, sentence)
 		}
 		return p, nil
 	case d.Text == plan.Omitted:

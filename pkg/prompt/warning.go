@@ -77,13 +77,6 @@ func plural(n int64, noun string) string {
 	return humanize.Comma(n) + " " + noun
 }
 
-func lowerFirst(s string) string {
-	if len(s) > 1 && s[1] >= 'a' {
-		return strings.ToLower(s[:1]) + s[1:]
-	}
-	return s
-}
-
 // omissions gathers the files that did not fit into one bounded note.
 type omissions struct {
 	count   int64

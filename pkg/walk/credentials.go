@@ -15,21 +15,17 @@ func IsCredential(p string) bool {
 			return true
 		}
 	}
-	// An editor's copy, or a compressed one, holds what the file held.
-	name = strings.TrimRight(name, "~")
-	for _, suffix := range [...]string{".gz", ".bak", ".old", ".orig", ".backup", ".swp"} {
-		name = strings.TrimSuffix(name, suffix)
-	}
+	name = original(name)
 	switch name {
 	case ".envrc", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".git-credentials", ".htpasswd", ".dockercfg",
-		".s3cfg", ".vault-token", ".dev.vars", "credentials", "credentials.json", ".credentials.json", "credentials.toml",
+		".s3cfg", ".vault-token", ".dev.vars", ".bash_history", ".zsh_history", ".psql_history", ".mysql_history", "credentials", "credentials.json", ".credentials.json", "credentials.toml",
 		"secrets.json", "secrets.toml", "secrets.yaml", "secrets.yml", "kubeconfig", "rootkey.csv", "credentials.csv",
 		"application_default_credentials.json", "credentials.tfrc.json":
 		return true
 	case "config.json":
 		return strings.HasSuffix(dir, ".docker/")
 	case "hosts.yml":
-		return strings.HasSuffix(dir, "gh/")
+		return path.Base(dir) == "gh"
 	case "auth.json":
 		return strings.HasSuffix(dir, ".codex/")
 	}
@@ -44,12 +40,30 @@ func IsCredential(p string) bool {
 		if strings.HasPrefix(name, "client_secret") {
 			return true
 		}
-	case "":
+	case "", ".txt":
 		for _, key := range [...]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"} {
 			if strings.HasPrefix(name, key) {
 				return true
 			}
 		}
 	}
-	return strings.HasPrefix(name, ".env.") || strings.HasPrefix(name, ".env-") || strings.HasPrefix(name, ".env_")
+	rest, ok := strings.CutPrefix(name, ".env")
+	return ok && strings.IndexAny(rest, ".-_0123456789") == 0
+}
+
+// original returns the name of the file that this one is a copy of, as an editor,
+// a browser, the Finder or Explorer names one. A copy holds what the file held.
+func original(name string) string {
+	name = strings.Trim(name, "~#")
+	for _, suffix := range [...]string{".gz", ".bak", ".old", ".orig", ".backup", ".swp"} {
+		name = strings.TrimSuffix(name, suffix)
+	}
+	for _, mark := range [...]string{" - copy", " copy", " (", "("} {
+		if before, after, ok := strings.Cut(name, mark); ok {
+			if rest := strings.TrimLeft(after, " ()0123456789"); rest == "" || rest[0] == '.' {
+				return before + rest
+			}
+		}
+	}
+	return name
 }

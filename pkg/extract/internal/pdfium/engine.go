@@ -29,6 +29,8 @@ type engine struct {
 	size int64
 	doc  references.FPDF_DOCUMENT
 	form references.FPDF_FORMHANDLE // empty if the file has no form
+	// ownHyphens says that a hyphen at a line's end belongs to its word.
+	ownHyphens bool
 }
 
 // must is for calls that fail only when PDFium itself has trapped, after which
@@ -89,6 +91,7 @@ func (e *engine) open(size int64) message {
 	}
 	e.doc = must(doc, err).Document
 	e.openForm()
+	e.ownHyphens = e.fromWordProcessor()
 	reply := message{
 		verb: opened,
 		a:    int64(must(e.lib.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: e.doc})).PageCount),
@@ -116,7 +119,11 @@ func (e *engine) close() {
 const stampLength = 40
 
 func (e *engine) read(page requests.Page) message {
-	text := tidy(e.pageText(page))
+	raw := e.pageText(page)
+	if e.ownHyphens {
+		raw = strings.NewReplacer("\x02", "-", "\ufffe", "-").Replace(raw)
+	}
+	text := tidy(raw)
 	reply := message{verb: pageRead}
 	if utf8.RuneCount(text) <= stampLength && e.isPicture(page, len(text) > 0) {
 		reply.a = 1

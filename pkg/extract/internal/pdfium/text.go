@@ -2,6 +2,7 @@ package pdfium
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -78,6 +79,20 @@ func (e *engine) mendLines(page references.FPDF_TEXTPAGE, text string) string {
 		mended.WriteString(joint)
 		text, at = rest, at+2
 	}
+}
+
+// fromWordProcessor reports whether the file was made by a program that breaks
+// no words unless it is asked to. There "third-party" must not become "thirdparty".
+func (e *engine) fromWordProcessor() bool {
+	for _, tag := range [...]string{"Producer", "Creator"} {
+		meta, err := e.lib.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: e.doc, Tag: tag})
+		if err == nil && slices.ContainsFunc([]string{"Word", "LibreOffice", "OpenOffice", "Skia/PDF"}, func(program string) bool {
+			return strings.Contains(meta.Value, program)
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // tidy turns PDFium's text into lines that end in "\n" and hold no control
