@@ -1,5 +1,6 @@
 // Starts Chromium, and drives the app in it as a person would.
 
+import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -32,6 +33,13 @@ export async function eventually(check) {
       if (Date.now() > deadline) throw error;
     }
   }
+}
+
+/** Runs in the page. An announcement leaves again, perhaps before a busy machine looks. */
+export function recordAnnouncements() {
+  window.spoken = [];
+  const record = ({ target, addedNodes }) => target.ariaLive && window.spoken.push(...[...addedNodes].map(node => node.textContent));
+  new MutationObserver(changes => changes.forEach(record)).observe(document, { subtree: true, childList: true });
 }
 
 /** One tab of the app. */
@@ -70,16 +78,22 @@ export class Tab {
     return within.getByText(text).first().waitFor();
   }
 
+  /** Waits until a live region has held a text, since the page loaded. */
   announced(text) {
-    return this.page.locator('[aria-live]').getByText(text).first().waitFor({ state: 'attached' });
+    return eventually(async () => {
+      const spoken = await this.page.evaluate(() => window.spoken);
+      assert.ok(spoken.some(line => line.includes(text)), `"${text}" is not among ${JSON.stringify(spoken)}`);
+    });
+  }
+
+  /** Waits until the message box holds a text. */
+  holds(text) {
+    return eventually(async () => assert.equal(await this.input.inputValue(), text));
   }
 
   /** Waits until a locator finds exactly n elements. */
-  async counts(locator, n) {
-    await eventually(async () => {
-      const found = await locator.count();
-      if (found !== n) throw new Error(`${locator} finds ${found}, not ${n}`);
-    });
+  counts(locator, n) {
+    return eventually(async () => assert.equal(await locator.count(), n, `${locator} does not find ${n}`));
   }
 
   /** Waits until n cards are uploaded. */

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { Tab, launch, newContext } from './browser.js';
+import { Tab, launch, newContext, recordAnnouncements } from './browser.js';
 import { Gateway } from './gateway.js';
 
 let browser;
@@ -17,6 +17,7 @@ export function scenario(name, run, { connected, failures, ...options } = {}) {
     t.after(() => gateway.close());
     const context = await newContext(await (browser ??= launch()), options);
     t.after(() => context.close());
+    await context.addInitScript(recordAnnouncements);
 
     const tabs = [];
     const open = async url => {

@@ -122,7 +122,7 @@ export function addPaste(text) {
 export async function setText(card, text) {
   withdraw(card);
   Object.assign(card, { status: 'preparing', excerpt: text.slice(0, EXCERPT_LENGTH), problem: undefined });
-  changed('draft');
+  edited(holder(card) ?? draftOf());
   // Encoding megabytes takes long enough to hold the card back.
   if (text.length > 100_000) await painted();
   card.blob = new Blob([text], { type: 'text/plain' });
@@ -142,7 +142,9 @@ export function addAgain(attachment) {
 /** Takes up the uploads that a closed or reloaded tab left. @param {Draft} draft */
 export function resume(draft) {
   outbox.recover(draft.chat, ({ key, name, blob, pasted }) => {
-    start(place(draft, { key, name, blob, pasted, source: pasted ? undefined : { name, size: blob.size } }));
+    // The tab may have gone between the end of the upload and clearing its entry.
+    if (draft.cards.some(card => card.key === key && card.status === 'ready')) outbox.forget(key);
+    else start(place(draft, { key, name, blob, pasted, source: pasted ? undefined : { name, size: blob.size } }));
   });
 }
 

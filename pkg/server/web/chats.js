@@ -135,13 +135,18 @@ function receive(chat, event) {
     announce(text);
   } else if (type === 'turn.ended') {
     Object.assign(turn, { reply: text, status: event.status, error: event.error });
-    if (event.error) announce(`The reply failed. ${explain(event.error)}`, { urgent: true });
-    else announce(turn.status === 'done' ? `Reply: ${text.slice(0, SPOKEN)}` : 'The reply was stopped.');
+    announceEnd(turn);
   }
   if (render && render.path.length === 0 && render.keep === 0) turn.patches = [render];
   else if (render) turn.patches.push(render);
   turn.version++;
   changed('chat');
+}
+
+/** Says how a turn ended, if it has. @param {Turn} turn */
+export function announceEnd({ status, reply, error }) {
+  if (error) announce(`The reply failed. ${explain(error)}`, { urgent: true });
+  else if (status !== 'running') announce(status === 'done' ? `Reply: ${reply.slice(0, SPOKEN)}` : 'The reply was stopped.');
 }
 
 export const stopReply = () => call('POST', `conversations/${state.chat.id}/stop`).catch(report);

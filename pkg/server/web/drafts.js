@@ -25,7 +25,7 @@ export function edited(draft) {
 /** @param {Draft} draft @returns {SavedDraft} */
 const stored = draft => ({
   text: draft.text,
-  cards: draft.cards.flatMap(({ id, name, source, noRedact }) => (id ? [{ id, name, data: { source, noRedact } }] : [])),
+  cards: draft.cards.flatMap(({ id, key, name, source, noRedact }) => (id ? [{ id, name, data: { key, source, noRedact } }] : [])),
   data: draft.choice && { choice: draft.choice },
 });
 
@@ -33,8 +33,8 @@ const stored = draft => ({
 export function save(draft) {
   clearTimeout(draft.timer);
   return (draft.saving = draft.saving.then(async () => {
-    // A save that lands after the send would bring the sent draft back.
-    if (!unsaved(draft) || draft.sending === 'posting') return;
+    // Before the load a save would replace what is stored; after a send it would bring that draft back.
+    if (!draft.loaded || !unsaved(draft) || draft.sending === 'posting') return;
     const edits = draft.edits;
     try {
       await call('PUT', `drafts/${draft.chat}`, { body: stored(draft) });
@@ -57,7 +57,7 @@ export function save(draft) {
  * @param {Draft} draft
  */
 export function backUp(draft) {
-  if (!unsaved(draft)) return;
+  if (!draft.loaded || !unsaved(draft)) return;
   try {
     localStorage.setItem(backupKey(draft), JSON.stringify({ time: Date.now(), draft: stored(draft) }));
   } catch {
@@ -97,7 +97,7 @@ export async function load(draft) {
 
   const cards = (saved.cards ?? []).map(({ id, name = '', data, attachment, expired }) => {
     /** @type {Card} */
-    const card = draft.cards.find(c => c.id === id) ?? { key: id, id, name, status: 'ready', pasted: attachment?.pasted ?? false };
+    const card = draft.cards.find(c => c.id === id) ?? { key: data?.key ?? id, id, name, status: 'ready', pasted: attachment?.pasted ?? false };
     Object.assign(card, { attachment, source: data?.source, noRedact: data?.noRedact });
     if (expired) Object.assign(card, { status: 'expired', problem: 'This upload has expired. Attach it again.' });
     return card;

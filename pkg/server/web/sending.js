@@ -3,7 +3,7 @@
 /** @import { Card, Draft, Message } from './types.js' */
 import { call, explain, failure } from './api.js';
 import { release, remove, safeguard, stuck, underway } from './cards.js';
-import { go, listChanged } from './chats.js';
+import { announceEnd, go, listChanged } from './chats.js';
 import { edited, save } from './drafts.js';
 import { choiceOf } from './engines.js';
 import { count } from './format.js';
@@ -68,7 +68,10 @@ export async function send(without = []) {
     if (off()) return;
     await post(draft, message, without);
   } catch (error) {
-    hold(draft, { why: 'failed', without, text: `Not sent. ${explain(failure(error))}` });
+    // If only the answer was lost, the gateway has cleared the draft, which "Try again" needs.
+    const unsure = draft.sending === 'posting' && failure(error).status === 0;
+    if (unsure) edited(draft);
+    hold(draft, { why: 'failed', without, text: `${unsure ? 'It may not have been sent' : 'Not sent'}. ${explain(failure(error))}` });
   } finally {
     if (draft.attempt === attempt) draft.sending = undefined;
     changed('draft');
@@ -104,7 +107,8 @@ async function post(draft, message, without) {
     Object.assign(draft, { text: '', cards: [] });
     next.cards.filter(card => card.pasted || card.status !== 'refused').forEach(safeguard);
     edited(next);
-    go(conversationId);
+    // A quick reply is over before the chat is followed.
+    go(conversationId).then(() => shown(next) && state.chat.turns.forEach(announceEnd));
   }
   edited(draft);
   tellTabs({ draft: draft.chat });

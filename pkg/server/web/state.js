@@ -31,7 +31,7 @@ export const state = {
   /** @type {'system' | 'light' | 'dark'} */
   theme: 'system',
   sidebar: true,
-  /** @type {{text: string, urgent: boolean, visible: boolean}[]} */
+  /** The latest ones. @type {{text: string, urgent: boolean, visible: boolean}[]} */
   announcements: [],
 };
 
@@ -100,7 +100,7 @@ export const replying = () => state.chat.turns.at(-1)?.status === 'running';
  * @param {string} text
  */
 export function announce(text, { urgent = false, visible = false } = {}) {
-  state.announcements.push({ text, urgent, visible });
+  state.announcements = [...state.announcements.slice(-100), { text, urgent, visible }];
   changed('announcements');
 }
 

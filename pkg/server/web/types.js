@@ -132,7 +132,7 @@
  *
  * @typedef {object} SavedDraft
  * @property {string} [text]
- * @property {{id: string, name?: string, data?: {source?: Source, noRedact?: boolean}, attachment?: Attachment, expired?: boolean}[]} [cards]
+ * @property {{id: string, name?: string, data?: {key?: string, source?: Source, noRedact?: boolean}, attachment?: Attachment, expired?: boolean}[]} [cards]
  * @property {{choice?: Choice}} [data]
  * @property {string} [edited]
  */

@@ -4,6 +4,7 @@
 /** @import { IconName } from './icons.js' */
 import { report } from './api.js';
 import { h } from './dom.js';
+import { Announcer } from './elements/announcer.js';
 import { icon } from './icons.js';
 import { announce } from './state.js';
 
@@ -48,7 +49,10 @@ export const scroller = (label, attributes, ...children) => h('div', { role: 'gr
  * @param {string} style
  */
 export function openDialog(content, label, style) {
-  const dialog = h('dialog', { class: style, 'aria-label': label, closedby: 'any' }, content);
+  // A modal dialog silences the page's own announcer.
+  const dialog = h('dialog', { class: style, 'aria-label': label }, content, new Announcer());
+  // The backdrop reports its clicks as the dialog's. A selection dragged out to it is no click.
+  dialog.onpointerdown = down => (dialog.onclick = click => down.target === dialog && click.target === dialog ? dialog.close() : undefined);
   dialog.onclose = () => dialog.remove();
   document.body.append(dialog);
   dialog.showModal();

@@ -10,16 +10,18 @@ export class Announcer extends View {
   topics = ['announcements'];
   #polite = h('div', { 'aria-live': 'polite' });
   #urgent = h('div', { 'aria-live': 'assertive' });
+  #said = new Set(state.announcements);
 
   render() {
     if (!this.firstChild) this.append(this.#polite, this.#urgent);
-    for (const { text, urgent, visible } of state.announcements.splice(0)) {
+    for (const { text, urgent, visible } of state.announcements.filter(each => !this.#said.has(each))) {
       const line = h('p', { class: visible ? 'toast' : 'unseen' }, text);
       const place = urgent ? this.#urgent : this.#polite;
       if (visible) place.querySelector('.toast')?.classList.replace('toast', 'unseen');
       place.append(line);
       setTimeout(() => line.remove(), STAY);
     }
+    this.#said = new Set(state.announcements);
   }
 }
 

@@ -1,7 +1,7 @@
-import { pickFiles } from '../intake.js';
 import { explain } from '../api.js';
 import { go } from '../chats.js';
 import { apple, h, region } from '../dom.js';
+import { pickFiles } from '../intake.js';
 import { narrow, setSidebar } from '../layout.js';
 import { NEW, View, state } from '../state.js';
 import { blank, iconButton, loading, logo, notice } from '../widgets.js';

@@ -7,7 +7,7 @@ import { edited } from '../drafts.js';
 import { choiceOf, titleOf } from '../engines.js';
 import { icon } from '../icons.js';
 import { pickFiles, take } from '../intake.js';
-import { warningsOf } from '../planning.js';
+import { loss, warningsOf } from '../planning.js';
 import { cancelSend, send, sendable } from '../sending.js';
 import { NEW, View, draftOf, replying, state } from '../state.js';
 import { button, iconButton, notice } from '../widgets.js';
@@ -37,6 +37,8 @@ export class Composer extends View {
   /** The draft's text as the box last had it. */
   #text = '';
   #shift = false;
+  /** Keeps a new card in view while it grows by a warning. */
+  #newest = new ResizeObserver(entries => entries.some(({ target }) => target === this.#tray.lastChild) && (this.#tray.scrollTop = this.#tray.scrollHeight));
 
   constructor() {
     super();
@@ -110,7 +112,8 @@ export class Composer extends View {
     this.#cards = new Map(draft.cards.map(card => [card, (known.get(card) ?? new AttachmentCard(card, true)).update(warningsOf(plan, card.id))]));
     fill(this.#tray, [...this.#cards.values()]);
     this.#tray.hidden = draft.cards.length === 0;
-    if (draft.cards.some(card => !known.has(card))) requestAnimationFrame(() => (this.#tray.scrollTop = this.#tray.scrollHeight));
+    for (const [card, view] of known) if (!this.#cards.has(card)) this.#newest.unobserve(view);
+    if (draft.cards.some(card => !known.has(card))) this.#newest.observe(/** @type {Element} */ (this.#tray.lastChild));
 
     const { above, model, gets, send } = this.#regions;
     above([draft.held?.text, this.#awaited(draft), plan?.notices, (state.planned.problem ?? plan?.problem)?.message], () => this.#notices(draft));
@@ -118,10 +121,13 @@ export class Composer extends View {
     const title = choice ? titleOf(choice) : 'Model';
     model(title, () => [h('span', { class: 'unseen' }, 'Model: '), h('span', { class: 'clip' }, title), icon('chevron')]);
     const percent = plan && Math.round(100 * share(plan));
-    gets(percent, () => {
+    // The card that has the warning may be scrolled out of sight.
+    const lossy = plan?.attachments.some(({ warnings }) => warnings?.some(loss));
+    gets([percent, lossy], () => {
       const ring = h('span', { class: 'ring' });
       ring.style.setProperty('--share', `${percent}%`);
-      return [percent ? ring : icon('eye'), h('span', { class: 'words' }, 'What the model gets'), percent ? h('span', {}, `${percent}%`) : null];
+      const words = h('span', { class: 'words' }, 'What the model gets');
+      return [...(percent ? [ring, words, h('span', {}, `${percent}%`)] : [icon('eye'), words]), lossy && h('span', { class: 'dot' })];
     });
     const mode = replying() ? 'stop' : draft.sending ? 'busy' : 'send';
     send(mode, () => [mode === 'busy' ? h('span', { class: 'spinner' }) : icon(mode)]);

@@ -22,7 +22,7 @@ export class Welcome extends View {
     const real = state.engines.some(engine => engine.ready && engine.name !== MOCK);
     this.#content([mock, real], () => [
       h('ul', { role: 'list' },
-        tip('attach', 'Drop anything', 'Documents, sheets, code, pictures or a zip, anywhere on this page.'),
+        tip('attach', 'Drop anything', 'Documents, sheets, code, pictures or a whole zip.'),
         tip('pasted', 'Paste freely', `A long paste folds into a card. ${shortcut('V', true)} keeps it inline.`),
         tip('eye', 'See what it sees', 'Each cut and masked key is named before you send.'),
       ),

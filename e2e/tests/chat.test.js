@@ -1,0 +1,177 @@
+import assert from 'node:assert/strict';
+import { eventually } from '../rig/browser.js';
+import { GO, file } from '../rig/files.js';
+import { scenario } from '../rig/scenario.js';
+
+scenario('a first run works on mock, and shows how to connect a model', async ({ tab, page }) => {
+  assert.doesNotMatch(page.url(), /code=/);
+  await tab.button('Connect a model', page.locator('main')).click();
+  await tab.sees('ANTHROPIC_API_KEY', tab.dialog);
+  await tab.dismiss();
+  await tab.send('Hello');
+  await tab.sees('The mock engine received 1 message', await tab.replied());
+});
+
+scenario('a used link does not sign in, and a new one does', async ({ tab, page, gateway, open }) => {
+  await page.evaluate(() => localStorage.clear());
+  const second = await open(gateway.link);
+  await second.sees('Sign in to Conch');
+  await second.page.locator('.notice.error').waitFor();
+  await second.page.goto(gateway.command('serve', 'link').trim());
+  await second.input.waitFor();
+  gateway.command('serve', 'sign-out');
+  await page.reload();
+  await tab.sees('Sign in to Conch');
+}, { failures: true });
+
+scenario('a streamed reply is the same Markdown and highlighted code as after a reload', async ({ tab, page, gateway }) => {
+  gateway.provider.reply = `# Title\n\nSome **bold** and \`code\`.\n\n- one\n- two\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n\`\`\`go\n${GO}\`\`\`\n`;
+  await tab.pick('local-model');
+  await tab.send('Show me');
+  const prose = (await tab.replied()).locator('.prose');
+  for (const [selector, text] of Object.entries({ h1: 'Title', strong: 'bold', li: 'one', td: '1', 'pre .is-keyword': 'package' })) {
+    assert.equal(await prose.locator(selector).first().textContent(), text);
+  }
+  const streamed = await prose.innerHTML();
+  await page.reload();
+  assert.equal(await prose.innerHTML(), streamed);
+  const copied = async (name, text) => {
+    await tab.button(name).click();
+    await eventually(async () => assert.equal((await page.evaluate(() => navigator.clipboard.readText())).trim(), text.trim()));
+  };
+  await copied('Copy the code', GO);
+  await copied('Copy the reply', gateway.provider.reply);
+}, { connected: true });
+
+scenario('a reply streams, carries on after a reload, stops, and is retried with another model', async ({ tab, page }) => {
+  await tab.pick('Mock, long and slow');
+  await tab.send('Go');
+  await tab.sees('This is line 2 of', await tab.replied(1, 'running'));
+  await page.reload();
+  const items = (await tab.replied(1, 'running')).locator('ol > li');
+  await items.nth(await items.count()).waitFor();
+  await tab.button('Stop').click();
+  await tab.sees('Stopped', await tab.replied(1, 'stopped'));
+  (await items.allTextContents()).slice(0, -1).forEach((text, i) => assert.match(text, new RegExp(`^This is line ${i + 1} of 100`)));
+  await tab.pick('Mock');
+  await tab.button('Retry').click();
+  await tab.replied(1);
+  assert.equal(await items.count(), 0);
+  assert.equal(await tab.turns.count(), 1);
+});
+
+scenario('a message sent during a reply goes when that ends', async ({ tab }) => {
+  await tab.pick('Mock, long and slow');
+  await tab.send('First');
+  await tab.replied(1, 'running');
+  await tab.pick('Mock');
+  await tab.send('Second');
+  await tab.sees('The message goes when the reply ends');
+  await tab.button('Stop').click();
+  await tab.sees('Second', await tab.replied(2));
+});
+
+scenario('a turn that the provider rejects says why, and can be retried', async ({ tab, gateway }) => {
+  gateway.provider.status = 400;
+  await tab.pick('local-model');
+  await tab.send('Hello');
+  await tab.sees('The stand-in refuses', await tab.replied(1, 'failed'));
+  await tab.announced('The reply failed');
+  gateway.provider.status = 200;
+  await tab.button('Retry').click();
+  await tab.sees('Noted.', await tab.replied());
+}, { connected: true });
+
+scenario('a send whose answer is lost goes only once', async ({ tab, page, gateway }) => {
+  await page.route('**/conversations/send', async route => route.fetch().then(() => route.abort()), { times: 1 });
+  await tab.send('Once');
+  await tab.button('Try again').click();
+  await tab.replied();
+  assert.equal((await gateway.get('conversations')).conversations.length, 1);
+}, { failures: true });
+
+scenario('chats are listed, opened, renamed and deleted', async ({ tab, page, gateway }) => {
+  const links = page.getByRole('navigation').getByRole('link');
+  await tab.attach(file('notes.txt', 'notes'));
+  await tab.send('About shells');
+  await tab.replied();
+  await tab.button('New chat').click();
+  await tab.send('About tides');
+  await tab.replied();
+  await eventually(async () => assert.deepEqual(await links.allTextContents(), ['About tides', 'About shells']));
+  await links.last().click();
+  await tab.sees('Attachment notes.txt');
+  await page.goBack();
+  await tab.sees('About tides', tab.turns);
+  await page.goForward();
+
+  await tab.button('Rename About shells').click();
+  await page.keyboard.type('Conches');
+  await page.keyboard.press('Enter');
+  await page.getByRole('heading', { name: 'Conches' }).waitFor();
+  await tab.button('Delete Conches').click();
+  await tab.button('Delete', tab.dialog).click();
+  await eventually(async () => assert.deepEqual(await links.allTextContents(), ['About tides']));
+  await tab.sees('What are we looking at?');
+  assert.deepEqual(gateway.stored(), []);
+});
+
+scenario('search finds messages, and attachments by name and text', async ({ tab, page }) => {
+  await tab.attach(file('tide-table.txt', `${'padding '.repeat(20)}periwinkle`));
+  await tab.send(`First words. ${'padding '.repeat(20)}barnacle`);
+  await tab.replied();
+  for (const [query, label] of [['barnacle', /^First words/], ['tide-table', /^tide-table.txt/], ['periwinkle', /^tide-table.txt/]]) {
+    await tab.button('New chat').click();
+    await page.keyboard.press('Control+k');
+    await page.keyboard.type(query);
+    await tab.dialog.getByRole('option', { name: label }).filter({ has: page.locator('mark', { hasText: query }) }).click();
+    await page.locator('conch-turn.found').waitFor();
+  }
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type('limpet');
+  await tab.sees('Nothing matches', tab.dialog);
+});
+
+scenario('a long chat opens at its end, loads back as it scrolls, and opens at a hit', async ({ tab, page, gateway }) => {
+  const conversationId = await gateway.say({ text: 'Start', engine: 'openai', model: 'local-model' });
+  for (let i = 2; i <= 45; i++) await gateway.say({ conversationId, text: i === 3 ? 'A nautilus' : `Message ${i}` });
+  const inView = text => eventually(async () => {
+    const { y } = await tab.turns.getByText(text, { exact: true }).boundingBox();
+    assert.ok(y > 0 && y < 900, `${text} is at ${y}`);
+  });
+  await page.goto(`${gateway.origin}/#/chat/${conversationId}`);
+  await inView('Message 45');
+  assert.equal(await tab.turns.count(), 20);
+  await page.getByRole('group', { name: 'Conversation' }).evaluate(scroller => (scroller.scrollTop = 0));
+  await tab.counts(tab.turns, 40);
+  await inView('Message 26');
+  await tab.button('Go to the latest message').click();
+  await inView('Message 45');
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type('nautilus');
+  await tab.dialog.getByRole('option', { name: 'nautilus' }).click();
+  await inView('A nautilus');
+}, { connected: true });
+
+scenario('the theme follows the system until one is chosen', async ({ tab, page }) => {
+  const dark = () => page.evaluate(() => parseInt(getComputedStyle(document.body).backgroundColor.slice(4)) < 128);
+  assert.equal(await dark(), false);
+  await page.emulateMedia({ colorScheme: 'dark' });
+  assert.equal(await dark(), true);
+  await tab.command('light theme');
+  await page.reload();
+  await tab.input.waitFor();
+  assert.equal(await dark(), false);
+});
+
+scenario('on a phone, Enter makes a new line and the chats are in a drawer', async ({ tab, page }) => {
+  await tab.send('One');
+  assert.equal(await tab.input.inputValue(), 'One\n');
+  await tab.button('Send').tap();
+  await tab.replied();
+  await tab.button('New chat').tap();
+  await tab.button('Show the chats').tap();
+  await page.getByRole('link', { name: 'One' }).tap();
+  await tab.replied();
+  assert.equal(await page.getByRole('navigation').count(), 0);
+}, { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
