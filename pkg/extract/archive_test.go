@@ -188,3 +188,22 @@ func TestPackedFilesShareALimit(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAWorkbookMayBeHuge(t *testing.T) {
+	var packed bytes.Buffer
+	w := zip.NewWriter(&packed)
+	// A ratio of 100 would pass.
+	f, err := w.CreateRaw(&zip.FileHeader{Name: "content.xml", Method: zip.Deflate, CompressedSize64: 3 << 20, UncompressedSize64: 300 << 20})
+	if err == nil {
+		_, err = f.Write(make([]byte, 3<<20))
+	}
+	if err != nil || w.Close() != nil {
+		t.Fatal(err)
+	}
+	for kind, want := range map[string]string{"text": "more than 256 MB", "spreadsheet": "damaged"} {
+		doc := Document{Type: "application/vnd.oasis.opendocument." + kind, Data: bytes.NewReader(packed.Bytes()), Size: int64(packed.Len())}
+		if err := Read(t.Context(), doc, Options{}, func(Part) error { return nil }); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", kind, err)
+		}
+	}
+}

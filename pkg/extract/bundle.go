@@ -26,6 +26,7 @@ type bundle struct {
 	files    map[string]*zip.File
 	unpacked *meter
 	progress func(done, total int)
+	prose    bool // its type is not a workbook's
 	// inSheet says that a chart's values are in the cells, and need no reading.
 	inSheet bool
 }
@@ -42,6 +43,7 @@ func bundleReader(walk func(*bundle)) reader {
 			files:    make(map[string]*zip.File, len(z.File)),
 			unpacked: newMeter(ctx, doc.Size),
 			progress: opt.Progress,
+			prose:    !strings.Contains(doc.Type, "sheet"),
 		}
 		for _, f := range z.File {
 			b.files[memberKey(f.Name)] = f
@@ -82,6 +84,9 @@ func (b *bundle) open(name string) (io.Reader, uint64) {
 		// A smaller one may be a real sheet of like rows, whose start is still
 		// read before the meter stops it.
 		b.fail(checkRatio(f.CompressedSize64, f.UncompressedSize64))
+	}
+	if b.err == nil && b.prose && f.UncompressedSize64 > uint64(max(0, maxProse-b.unpacked.used)) {
+		b.fail(pastLimit("It unpacks to more than %d MB", maxProse>>20))
 	}
 	if b.fail(b.unpacked.add(openCost)); b.err != nil {
 		return strings.NewReader(""), 0

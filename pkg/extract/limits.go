@@ -18,6 +18,8 @@ const (
 	maxTime = 2 * time.Minute
 	// maxUnpacked bounds the bytes that are unpacked from one document.
 	maxUnpacked = 1 << 30
+	// maxProse bounds them for one that is no workbook: thousands of pages of Word's XML.
+	maxProse = 256 << 20
 	// maxRatio bounds how far data may swell once it is past ratioFloor.
 	// Spreadsheets reach about 100, and deflate's own ceiling is 1,032.
 	maxRatio   = 250

@@ -11,8 +11,12 @@ const separators = " \t=:\"'\\,;|*`>"
 // match takes text that starts with the prefix, and returns how many bytes
 // stay and how many after them are the token.
 func (t *token) match(p []byte, last bool) (skip, size int) {
-	if len(p) >= maxToken {
-		p, last = p[:maxToken], true
+	reach := maxToken
+	if t.rules&exact != 0 {
+		reach = maxExact
+	}
+	if len(p) >= reach {
+		p, last = p[:reach], true
 	}
 	start := len(t.prefix)
 	if t.rules&label != 0 {

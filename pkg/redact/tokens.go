@@ -64,8 +64,13 @@ type token struct {
 	name   string
 }
 
-// maxToken is far longer than any issuer's token.
-const maxToken = 8192
+const (
+	// maxToken is far longer than any issuer's token.
+	maxToken = 8192
+	// maxExact has room for an exact token, its label and what may break it up. A
+	// longer word is not masked, so it is searched again from each prefix in it.
+	maxExact = 192
+)
 
 var tokens = [...]token{
 	{blockStart, 0, 0, 0, 0, "private key"},
