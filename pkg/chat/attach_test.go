@@ -8,12 +8,15 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"conch.example/conch.git/pkg/chat"
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/plan"
+	"conch.example/conch.git/pkg/prepare"
 	"conch.example/conch.git/pkg/store"
 )
 
@@ -41,6 +44,52 @@ func TestInputPastTheLimitsIsSavedAsSent(t *testing.T) {
 	same(t, "the retry is the same", reflect.DeepEqual(f.api.last().Messages[0], first), true)
 	f.say("more")
 	same(t, "the history is the same", reflect.DeepEqual(f.api.last().Messages[0], first), true)
+}
+
+func TestWhatWasSavedAsSentGoesAgainAsItWent(t *testing.T) {
+	f := setUp(t, func(o *chat.Options) { o.Budget.Each = 1000 })
+	var files []prepare.Input
+	for i := range 25 {
+		files = slices.AppendSeq(files, piped(fmt.Sprint("dir/file", i, ".txt"), strings.Repeat("a thimble ", 50)))
+		files[i].Found = true
+	}
+	turn := f.send(chat.Message{Inputs: slices.Values(slices.AppendSeq(files, piped("z.png", picture(8))))})
+	first, id := f.api.last().Messages[0], turn.Attachments[0].ID
+	for query, want := range map[string]int{"thimble": 1, "file24.txt": 1, "attachment": 0} {
+		hits, err := f.store.Search(f.ctx, query, 0)
+		f.ok(err)
+		same(t, "hits for "+query, len(hits), want)
+	}
+
+	f.other.then(failing("", engines.BadKey))
+	lacks(t, told(f.send(chat.Message{Choice: chat.Choice{Engine: "other"}, Attachments: []string{id}})), "not sent")
+	same(t, "after a handoff", reflect.DeepEqual(f.other.last().Messages[2], first), true)
+
+	r, err := f.Retry(f.ctx, chat.Message{Chat: f.chat, Budget: &plan.Budget{Total: 2000}})
+	f.ok(err)
+	f.ok(r.Wait())
+	has(t, fmt.Sprint(f.lastTurn().Attachments[0].Warnings), "without its pictures", "too long")
+	same(t, "within a smaller budget", len(f.other.last().Messages[2].Block) < 3000, true)
+}
+
+func TestARetryPlansTheOtherAttachmentsAnew(t *testing.T) {
+	f := setUp(t)
+	f.api.then(failing("", engines.BadKey))
+	f.send(chat.Message{Inputs: piped("a.bin", "\x00\x01", "empty.txt", "", "b.txt", "last")})
+	r, err := f.Retry(f.ctx, chat.Message{Chat: f.chat, Choice: chat.Choice{Engine: "agent"}})
+	f.ok(err)
+	f.ok(r.Wait())
+	block := f.agent.last().Messages[0].Block
+	same(t, "in order, with a path", regexp.MustCompile(`(?s)a.bin"[^>]* path=.*"empty.txt".*"b.txt"`).MatchString(block), true)
+}
+
+func TestAnAgentFindsNoFileOfARefusedMessage(t *testing.T) {
+	f := setUp(t, func(o *chat.Options) { o.Default.Engine = "agent" })
+	f.say("1", f.add("kept.bin", "\x00\x01"))
+	f.agent.then(failing("", engines.Rejected))
+	f.send(chat.Message{Inputs: piped("refused.bin", "\x00\x02")})
+	f.say("3")
+	same(t, "files", fmt.Sprint(f.files("agents")), "["+filepath.Join(f.agent.last().Dir, "1-1-kept.bin")+"]")
 }
 
 func TestAnAgentsFolder(t *testing.T) {

@@ -113,6 +113,23 @@ func (s *Service) find(name string) (engines.Engine, error) {
 	return nil, &Error{CodeUnknownEngine, fmt.Sprintf("there is no engine %.40q: the engines are %s", name, strings.Join(names, ", ")), "'conch engines' shows which are ready"}
 }
 
+// checkHost keeps a variable that is set differently today from taking a chat to
+// a server that the person did not choose for it.
+func (w *work) checkHost(previous *Turn) error {
+	if w.m.Engine != "" || previous.host == "" {
+		return nil
+	}
+	e, err := w.find(previous.Engine)
+	if err != nil {
+		return err
+	}
+	if now := e.Info().Host; now != previous.host && now != "" && now != engines.Local {
+		return &Error{CodeNoEngine, fmt.Sprintf("this chat is with %s at %s, but that engine's address is now %s, so nothing was sent", previous.Engine, previous.host, now),
+			fmt.Sprintf("set the address as it was, or move the chat there with -e %s", previous.Engine)}
+	}
+	return nil
+}
+
 // onlyReady never picks among several: that would send a person's files to a
 // provider that they did not choose.
 func (s *Service) onlyReady(ctx context.Context) (string, error) {

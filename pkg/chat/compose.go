@@ -36,7 +36,7 @@ type source struct {
 
 // compose chooses the model, and settles what it gets of the new message.
 func (w *work) compose(ctx context.Context) error {
-	if err := w.aim(ctx); err != nil {
+	if err := w.aim(ctx, w.past.last()); err != nil {
 		return err
 	}
 	var attachments []Attachment
@@ -58,17 +58,21 @@ func (w *work) compose(ctx context.Context) error {
 }
 
 // aim chooses the engine and the model, and starts the turn that goes to them.
-func (w *work) aim(ctx context.Context) (err error) {
+func (w *work) aim(ctx context.Context, previous *Turn) (err error) {
+	if err := w.checkHost(previous); err != nil {
+		return err
+	}
 	if w.target, err = w.choose(ctx, w.m.Choice, Choice{w.past.Engine, w.past.Model}); err != nil {
 		return err
 	}
-	w.turn = &Turn{Number: len(w.past.Turns) + 1, Text: w.m.Text, Choice: w.choice(), Attachments: []Attachment{}}
+	w.turn = &Turn{Number: len(w.past.Turns) + 1, Text: w.m.Text, Choice: w.choice(), Attachments: []Attachment{}, host: w.info.Host}
 	if kept := replayed(w.past.Turns); len(kept) > 0 {
 		last := kept[len(kept)-1]
-		if last.Choice == w.turn.Choice {
+		same := last.sameProvider(w.turn) && last.Model == w.turn.Model
+		if same {
 			w.learnt = last.learnt
 		}
-		w.doubt = w.doubt || last.Choice != w.turn.Choice || w.past.last().refused()
+		w.doubt = w.doubt || !same || w.past.last().refused()
 	}
 	if w.info.Agent {
 		w.dir = w.folder()
@@ -95,6 +99,10 @@ func (w *work) limits() plan.Capabilities {
 func (w *work) settle(ctx context.Context, stored []Attachment, sh shape) error {
 	sh.Budget = *cmp.Or(w.m.Budget, &sh.Budget)
 	w.turn.shape = &sh
+	opt, files := w.m.Reading, 0
+	opt.Budget, opt.Keep, opt.Numbers, opt.Encoding, opt.Members = sh.Budget, sh.Keep, sh.Numbers, sh.Encoding, sh.Members
+	opt.Model, opt.Words = w.limits(), w.m.Text
+	stored, again := w.setAside(ctx, stored, &opt)
 
 	var (
 		mu      sync.Mutex // the inputs are listed in a goroutine of their own
@@ -116,9 +124,6 @@ func (w *work) settle(ctx context.Context, stored []Attachment, sh shape) error 
 			w.m.Inputs(func(in prepare.Input) bool { return add(&source{Input: reopenable(ctx, in)}) })
 		}
 	}
-	opt, files := w.m.Reading, 0
-	opt.Budget, opt.Keep, opt.Numbers, opt.Encoding, opt.Members = sh.Budget, sh.Keep, sh.Numbers, sh.Encoding, sh.Members
-	opt.Model, opt.Words = w.limits(), w.m.Text
 	opt.Place = func(f prompt.File) (string, error) {
 		mu.Lock()
 		defer mu.Unlock()
@@ -137,12 +142,19 @@ func (w *work) settle(ctx context.Context, stored []Attachment, sh shape) error 
 			return err
 		}
 	}
-	return w.group(sources, parts)
+	if err := w.group(sources, parts, store.MaxAttachments-len(again)); err != nil {
+		return err
+	}
+	for _, r := range again {
+		at := min(r.place, len(w.turn.sent))
+		w.turn.Attachments, w.turn.sent = slices.Insert(w.turn.Attachments, at, r.Attachment), slices.Insert(w.turn.sent, at, r.sent)
+	}
+	return nil
 }
 
 // group makes the message's attachments: one for each input that has a tag, but
-// one for all those past the number that a message can hold.
-func (w *work) group(sources []*source, parts []*prompt.Part) error {
+// one for all those past the most that there may be.
+func (w *work) group(sources []*source, parts []*prompt.Part, most int) error {
 	var tagged []*source
 	omitted := 0
 	for _, p := range parts {
@@ -164,12 +176,12 @@ func (w *work) group(sources []*source, parts []*prompt.Part) error {
 		return &Error{CodeNoFit, fmt.Sprintf("nothing was sent, since %s did not fit", count(omitted, "file")), ""}
 	}
 	own := len(tagged)
-	if own > store.MaxAttachments {
-		own = store.MaxAttachments - 1
+	if own > most {
+		own = max(0, most-1)
 		if i := slices.IndexFunc(tagged[:own], func(s *source) bool { return s.Found }); i >= 0 {
 			own = i
 		}
-		if tagged[own].stored.ID != "" {
+		if most == 0 || tagged[own].stored.ID != "" {
 			return store.ErrTooMany
 		}
 	}
@@ -193,8 +205,11 @@ func (w *work) attach(sources []*source) error {
 		a.Type, a.Size = head.Type, head.Size
 	}
 	a.Status, a.Chars, a.Warnings = head.Status, 0, nil
-	s := &sent{}
-	if len(sources) == 1 {
+	s := &sent{Several: len(sources) > 1}
+	if _, was := w.savedAsSent(a.ID); was != nil && len(was.Pictures)+len(was.PDFs) > 0 {
+		a.Warnings = []prompt.Warning{{Kind: prompt.Unseen, Text: "Only the text that was saved of it is sent, without its pictures and PDFs."}}
+	}
+	if !s.Several {
 		s.input = &first.Input
 	} else {
 		a.Name, a.Type, a.Status = count(len(sources), "file"), "", prompt.Whole
@@ -203,10 +218,11 @@ func (w *work) attach(sources []*source) error {
 	for _, src := range sources {
 		s.Files = append(s.Files, src.files...)
 		for _, p := range src.parts {
+			start := text.Len()
 			if err := p.Write(&text); err != nil {
 				return err
 			}
-			s.add(p)
+			s.add(p, text.Bytes()[start:])
 			a.Chars += p.Chars
 			a.warn(p, len(sources) > 1 || p != head && p.Input >= 0)
 		}

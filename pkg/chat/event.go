@@ -105,6 +105,7 @@ func (n Notice) event() Event {
 // record is an event as it is saved, with what later turns need.
 type record struct {
 	Event
+	Host   string   `json:"host,omitempty"`  // at a start: the engine's server
 	Shape  *shape   `json:"shape,omitempty"` // at a start: how the attachments were read
 	Sent   []*sent  `json:"sent,omitempty"`  // at a start: one for each attachment
 	Told   []string `json:"told,omitempty"`  // at a start: the notices about the history

@@ -31,6 +31,7 @@ type sendFunc func(ctx context.Context, req engines.Request, emit func(engines.E
 type spy struct {
 	mock.Engine
 	name     string
+	host     string
 	agent    bool
 	notReady error
 
@@ -42,7 +43,7 @@ type spy struct {
 
 func (s *spy) Info() engines.Info {
 	info := s.Engine.Info()
-	info.Name, info.Agent, info.Setup = s.name, s.agent, "Set up "+s.name+"."
+	info.Name, info.Host, info.Agent, info.Setup = s.name, s.host, s.agent, "Set up "+s.name+"."
 	return info
 }
 

@@ -3,6 +3,7 @@ package chat
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -80,15 +81,17 @@ type assembly struct {
 	turns   []*Turn // those that are replayed, and then the new one
 	moved   int     // how many of them went to another provider
 	lost    map[*sent]bool
+	remade  map[*Turn]bool
 	reduced [causes][]Attachment
+	resent  map[string]bool // the ids of those that the new message sends
 }
 
 // assemble fits the history to the model, and makes the request. Without content,
 // only the new message has any.
 func (w *work) assemble(ctx context.Context, content bool) request {
-	a := &assembly{work: w, turns: append(replayed(w.past.Turns), w.turn), lost: map[*sent]bool{}}
+	a := &assembly{work: w, turns: append(replayed(w.past.Turns), w.turn), lost: map[*sent]bool{}, remade: map[*Turn]bool{}, resent: map[string]bool{}}
 	for i, t := range a.turns {
-		if t.Engine != w.turn.Engine {
+		if !t.sameProvider(w.turn) {
 			a.moved = i + 1
 		}
 	}
@@ -167,7 +170,7 @@ func (a *assembly) fit() plan.History {
 func (a *assembly) findLost(ctx context.Context, fit plan.History, content bool) (more bool) {
 	for i := fit.Dropped; i < len(a.turns); i++ {
 		for j, s := range a.turns[i].sent {
-			if fate := fit.Fates[i][j]; fate <= plan.TextOnly && !s.fresh && !a.intact(ctx, a.turns[i].Attachments[j].ID, s, content) {
+			if fate := fit.Fates[i][j]; fate <= plan.TextOnly && !s.fresh && !a.intact(ctx, a.turns[i], j, content) {
 				a.lost[s], more = true, true
 			}
 		}
@@ -175,12 +178,20 @@ func (a *assembly) findLost(ctx context.Context, fit plan.History, content bool)
 	return more
 }
 
-func (a *assembly) intact(ctx context.Context, id string, s *sent, content bool) bool {
+func (a *assembly) intact(ctx context.Context, t *Turn, j int, content bool) bool {
+	id, s := t.Attachments[j].ID, t.sent[j]
 	// Whoever deletes a stored file means it to be gone, copies and all.
 	if !a.present[id] || !s.Body && !a.canOpen(s) {
 		return false
 	}
-	return !content || !slices.ContainsFunc(s.blobs(), func(b *blob) bool { return a.load(ctx, id, b) != nil })
+	if !content || a.loadAll(ctx, id, s) {
+		return true
+	}
+	if !a.remade[t] {
+		a.remade[t] = true
+		a.remake(ctx, t)
+	}
+	return a.loadAll(ctx, id, s)
 }
 
 func (a *assembly) message(i int, fates []plan.Fate, lead []byte) engines.Message {
@@ -207,6 +218,9 @@ func (a *assembly) message(i int, fates []plan.Fate, lead []byte) engines.Messag
 		if fates[j] == plan.Kept {
 			m.Pictures, m.PDFs = appendFiles(m.Pictures, s.Pictures), appendFiles(m.PDFs, s.PDFs)
 		}
+		if t == a.turn && fates[j] == plan.Kept {
+			a.resent[t.Attachments[j].ID] = true
+		}
 		if c != asBefore {
 			block.Write(c.note(t.Attachments[j]))
 			a.reduced[c] = append(a.reduced[c], t.Attachments[j])
@@ -232,7 +246,11 @@ func (a *assembly) notices(dropped int) (notices []Notice) {
 		notices = append(notices, Notice{kind, text, about[max(0, len(about)-offered):]})
 	}
 	if a.moved > 0 && a.moved == len(a.turns)-1 {
-		text := fmt.Sprintf("This chat moves from %s to %s, which gets its words.", a.turns[a.moved-1].Engine, a.turn.Engine)
+		from, to := a.turns[a.moved-1].Engine, a.turn.Engine
+		if from == to {
+			from, to = a.turns[a.moved-1].host, a.turn.host
+		}
+		text := fmt.Sprintf("This chat moves from %s to %s, which gets its words.", from, to)
 		about := a.notResent(a.reduced[handedOff])
 		if len(about) > 0 {
 			text += " Earlier attachments are named, but not sent: " + listNames(about) + "."
@@ -246,7 +264,7 @@ func (a *assembly) notices(dropped int) (notices []Notice) {
 		if about := a.notResent(a.reduced[c]); len(about) > 0 {
 			_, text := c.words()
 			if text += ": " + listNames(about) + "."; c == missing {
-				about = nil
+				about = slices.DeleteFunc(about, func(at Attachment) bool { return !a.present[at.ID] })
 			}
 			add(AboutHistory, text, about)
 		}
@@ -259,10 +277,7 @@ func (a *assembly) notices(dropped int) (notices []Notice) {
 
 // notResent leaves out repeats, and the attachments that the new message sends.
 func (a *assembly) notResent(all []Attachment) (rest []Attachment) {
-	seen := map[string]bool{}
-	for i, at := range a.turn.Attachments {
-		seen[at.ID] = a.turn.sent[i].fresh
-	}
+	seen := maps.Clone(a.resent)
 	for _, at := range all {
 		if !seen[at.ID] {
 			seen[at.ID], at.Warnings = true, nil

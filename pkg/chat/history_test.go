@@ -224,9 +224,8 @@ func TestAProviderThatRefusesEarlierPictures(t *testing.T) {
 func TestMissingFilesBecomeNotes(t *testing.T) {
 	for name, harm := range map[string]func(f *fixture, id string){
 		"original": func(f *fixture, id string) { f.ok(os.RemoveAll(filepath.Join(f.home, "attachments", id))) },
-		"copies":   func(f *fixture, id string) { f.ok(os.RemoveAll(filepath.Join(f.home, "derived", id))) },
-		"damaged copies": func(f *fixture, id string) {
-			for _, path := range f.files("derived/" + id) {
+		"damaged original and copies": func(f *fixture, id string) {
+			for _, path := range append(f.files("derived/"+id), filepath.Join(f.home, "attachments", id, "a.png")) {
 				f.ok(os.WriteFile(path, []byte("other bytes"), 0o600))
 			}
 		},
@@ -242,6 +241,48 @@ func TestMissingFilesBecomeNotes(t *testing.T) {
 			same(t, "pictures", len(m.Pictures), 1)
 		})
 	}
+}
+
+func TestLostCopiesAreMadeAgain(t *testing.T) {
+	for name, harm := range map[string]func(string) error{
+		"missing": os.Remove,
+		"damaged": func(path string) error { return os.WriteFile(path, []byte("other bytes"), 0o600) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := setUp(t, func(o *chat.Options) { o.Budget.Total = 20_000 })
+			f.say("0")
+			f.send(chat.Message{Text: "1", Inputs: piped("a.png", picture(2100), "b/c.log", strings.Repeat("a line\n", 9000), "d.xlsx", workbook())})
+			first := f.api.last().Messages[2]
+			for _, path := range f.files("derived") {
+				f.ok(harm(path))
+			}
+			same(t, "notices", told(f.say("2")), "")
+			same(t, "the history is the same", reflect.DeepEqual(f.api.last().Messages[2], first), true)
+			same(t, "copies are saved again", len(f.files("derived")) >= 2, true)
+		})
+	}
+}
+
+func TestAnotherServerIsAnotherProvider(t *testing.T) {
+	f := setUp(t)
+	f.api.host = engines.Local
+	f.say("1", f.add("private.txt", "for this machine"))
+	f.api.then(failing("", engines.NotReady))
+	f.send(chat.Message{Text: "2"})
+
+	f.api.host = "hosted.example"
+	for _, send := range []func(context.Context, chat.Message) (*chat.Reply, error){f.Send, f.Retry} {
+		_, err := send(f.ctx, chat.Message{Chat: f.chat, Text: "3"})
+		has(t, fmt.Sprint(err), "with api at localhost", "now hosted.example")
+	}
+	same(t, "requests", len(f.api.requests), 2)
+
+	has(t, told(f.send(chat.Message{Text: "3", Choice: chat.Choice{Engine: "api"}})), "from localhost to hosted.example", "not sent: private.txt")
+	f.say("4")
+	lacks(t, fmt.Sprint(f.api.last()), "for this machine")
+
+	f.api.host = engines.Local
+	has(t, told(f.say("5")), "from hosted.example to localhost")
 }
 
 func TestHandoffAndResend(t *testing.T) {

@@ -111,12 +111,13 @@ func (s *Service) rehearse(ctx context.Context, m Message) (w *work, err error) 
 type work struct {
 	*Service
 	target
-	m     Message
-	chat  string      // its id, though it may be new
-	past  *Transcript // without the turn that is retried
-	turn  *Turn       // the message, and what is sent of it
-	dir   string      // the folder that an agent may read
-	retry bool
+	m    Message
+	chat string      // its id, though it may be new
+	past *Transcript // without the turn that is retried
+	turn *Turn       // the message, and what is sent of it
+	dir  string      // the folder that an agent may read
+	// retried is the try that this one replaces, if any.
+	retried *Turn
 	// temporary holds dir for a chat that is not saved.
 	temporary *scratch.Place
 

@@ -122,7 +122,7 @@ func (w *work) save(ctx context.Context, req request) (receipt store.Receipt, st
 func (w *work) opening(req request) []record {
 	t := w.turn
 	message := record{Event: Event{Type: UserMessage, Text: t.Text, Attachments: t.Attachments}}
-	start := record{Event: Event{Type: TurnStarted, Choice: t.Choice}, Sent: t.sent}
+	start := record{Event: Event{Type: TurnStarted, Choice: t.Choice}, Host: t.host, Sent: t.sent}
 	if len(t.sent) > 0 {
 		start.Shape = t.shape
 	}
@@ -136,7 +136,7 @@ func (w *work) opening(req request) []record {
 		}
 	}
 	records := append([]record{message, start}, notices...)
-	if w.retry {
+	if w.retried != nil {
 		records = records[1:]
 		records[0].Attachments = t.Attachments
 	}
@@ -178,10 +178,7 @@ func (w *work) title() string {
 // searchable returns the text that was sent, with its keys masked even if the
 // model got them.
 func (s *sent) searchable(a Attachment) string {
-	text := s.Text.data
-	if !a.AsSent {
-		text = fence.Unescape(bytes.Join(s.bodies, []byte("\n")))
-	}
+	text := fence.Unescape(bytes.Join(s.bodies, []byte("\n")))
 	if a.NoRedact {
 		return masked(string(text))
 	}

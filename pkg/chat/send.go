@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
 
 	"conch.example/conch.git/pkg/engines/scratch"
 	"conch.example/conch.git/pkg/store"
@@ -60,15 +59,10 @@ func (s *Service) Retry(ctx context.Context, m Message) (*Reply, error) {
 		if old.Status == Done {
 			return nil, &Error{CodeNoRetry, "the last turn did not fail, so there is nothing to retry", "send a new message"}
 		}
-		w.retry, w.m.Text, w.past.Turns = true, old.Text, w.past.Turns[:len(w.past.Turns)-1]
+		w.retried, w.m.Text, w.past.Turns = old, old.Text, w.past.Turns[:len(w.past.Turns)-1]
 		w.doubt = old.refused()
-		if err := w.aim(ctx); err != nil || len(old.sent) == 0 {
+		if err := w.aim(ctx, old); err != nil || len(old.sent) == 0 {
 			return nil, err
-		}
-		// Of input past the store's limits, what was sent is the best that there is.
-		if m.Budget == nil && slices.ContainsFunc(old.Attachments, func(a Attachment) bool { return a.AsSent }) {
-			w.turn.Attachments, w.turn.sent, w.turn.shape = old.Attachments, old.sent, old.shape
-			return nil, nil
 		}
 		return nil, w.settle(ctx, old.Attachments, *old.shape)
 	})

@@ -1,12 +1,15 @@
 package chat
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
+	"conch.example/conch.git/pkg/fence"
 	"conch.example/conch.git/pkg/plan"
 	"conch.example/conch.git/pkg/prepare"
 	"conch.example/conch.git/pkg/prompt"
@@ -18,6 +21,7 @@ type sent struct {
 	Text     blob     `json:"text"` // its tags and bodies
 	Chars    int64    `json:"chars"`
 	Body     bool     `json:"body,omitempty"`
+	Several  bool     `json:"several,omitempty"` // it is made of several inputs
 	Pictures []*blob  `json:"pictures,omitempty"`
 	PDFs     []*blob  `json:"pdfs,omitempty"`
 	Files    []placed `json:"files,omitempty"`
@@ -53,7 +57,8 @@ const maxInline = 4 << 10
 // pageText is a guess at the bytes of text on a page of a PDF.
 const pageText = 2000
 
-func (s *sent) add(p *prompt.Part) {
+// add takes in a part, and what it has written: its tags, around any body.
+func (s *sent) add(p *prompt.Part, written []byte) {
 	for _, pic := range p.Pictures {
 		s.Pictures = append(s.Pictures, &blob{Name: p.Name, Type: pic.Type, Width: pic.Width, Height: pic.Height, Size: int64(len(pic.Data)), data: pic.Data})
 	}
@@ -61,8 +66,13 @@ func (s *sent) add(p *prompt.Part) {
 		s.PDFs = append(s.PDFs, &blob{Name: p.Name, Type: p.Type, Pages: p.Pages, Size: int64(len(p.PDF)), data: p.PDF})
 	}
 	s.Body = s.Body || p.Chars > 0
-	s.bodies = append(s.bodies, p.Body)
-	s.partial = s.partial || p.Truncated || p.PDF != nil || p.Status == prompt.Omitted || p.Chars > 0 && p.Body == nil
+	// One attachment may hold many files, which are looked for by name too.
+	if len(s.bodies) > 0 || s.Several {
+		s.bodies = append(s.bodies, []byte(p.Name))
+	}
+	_, body, _ := bytes.Cut(written, []byte("\n"))
+	s.bodies = append(s.bodies, bytes.TrimSuffix(body, []byte(fence.Close)))
+	s.partial = s.partial || p.Truncated || p.PDF != nil || p.Status == prompt.Omitted
 }
 
 func (s *sent) setText(text []byte) {
@@ -99,6 +109,11 @@ func (s *Service) keep(ctx context.Context, id string, b *blob) error {
 		return nil
 	}
 	return s.putDerived(ctx, id, b.key(), b.data)
+}
+
+// loadAll reports whether all that was sent of an attachment is in memory.
+func (s *Service) loadAll(ctx context.Context, id string, was *sent) bool {
+	return !slices.ContainsFunc(was.blobs(), func(b *blob) bool { return s.load(ctx, id, b) != nil })
 }
 
 // load reads a blob into memory. It checks the bytes, since a damaged picture

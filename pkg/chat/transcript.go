@@ -30,6 +30,7 @@ type Turn struct {
 	Status  Status   `json:"status"`
 	Error   *Error   `json:"error,omitempty"`
 
+	host   string
 	shape  *shape
 	sent   []*sent
 	told   []string
@@ -40,6 +41,9 @@ type Turn struct {
 func (t *Turn) refused() bool {
 	return t.Error != nil && (hasCode(t.Error, engines.Rejected) || hasCode(t.Error, engines.TooLong))
 }
+
+// sameProvider reports whether two turns went to one engine, on one server.
+func (t *Turn) sameProvider(u *Turn) bool { return t.Engine == u.Engine && t.host == u.host }
 
 func (t *Transcript) last() *Turn {
 	if len(t.Turns) == 0 {
@@ -78,7 +82,7 @@ func (s *Service) read(ctx context.Context, chat string) (*Transcript, error) {
 			all.Turns = append(all.Turns, &Turn{Number: r.Turn, Seq: r.Seq, Time: r.Time, Text: r.Text, Attachments: r.Attachments})
 		case TurnStarted:
 			t.Choice, t.Status, t.shape, t.sent, t.told = r.Choice, Running, r.Shape, r.Sent, r.Told
-			t.Notices, t.Reply, t.Error = nil, "", nil
+			t.host, t.Notices, t.Reply, t.Error = r.Host, nil, "", nil
 			if r.Attachments != nil {
 				t.Attachments = r.Attachments
 			}

@@ -43,11 +43,17 @@ type Info struct {
 	// Agent says that the engine is a program with tools: it needs
 	// [Request.Dir], and takes integrations.
 	Agent bool `json:"agent"`
+	// Host is the server that a variable has chosen, or would: [Local] for this
+	// machine. It is empty for an engine that has none of its own.
+	Host string `json:"-"`
 	// Setup is a sentence on how to make the engine ready.
 	Setup string `json:"setup"`
 	// Capabilities are the built-in limits, which hold until a model says more.
 	Capabilities plan.Capabilities `json:"capabilities"`
 }
+
+// Local is the [Info.Host] of any server on this machine.
+const Local = "localhost"
 
 // Model is one model of an engine.
 type Model struct {

@@ -43,8 +43,8 @@ func New(getenv func(string) string) *Engine {
 }
 
 // Info describes the engine.
-func (*Engine) Info() engines.Info {
-	return engines.Info{Name: name, Title: "Anthropic", Setup: setup, Capabilities: capabilities(smallContext)}
+func (e *Engine) Info() engines.Info {
+	return engines.Info{Name: name, Title: "Anthropic", Host: e.client.Host(), Setup: setup, Capabilities: capabilities(smallContext)}
 }
 
 // Ready checks that there is a key. It doesn't ask whether the key is good.

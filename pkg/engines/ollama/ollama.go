@@ -59,8 +59,8 @@ func address(value string) string {
 }
 
 // Info describes the engine.
-func (*Engine) Info() engines.Info {
-	return engines.Info{Name: name, Title: "Ollama", Setup: setup, Capabilities: wire.Plain(true, usualContext)}
+func (e *Engine) Info() engines.Info {
+	return engines.Info{Name: name, Title: "Ollama", Host: e.client.Host(), Setup: setup, Capabilities: wire.Plain(true, usualContext)}
 }
 
 // Limits returns the usual limits: only Ollama knows those of each model.

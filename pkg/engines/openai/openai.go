@@ -75,7 +75,7 @@ func Compatible(getenv func(string) string, s Service) *Engine {
 
 // Info describes the engine.
 func (e *Engine) Info() engines.Info {
-	return engines.Info{Name: e.service.Name, Title: e.service.Title, Setup: e.service.Setup, Capabilities: wire.Plain(true, usualContext)}
+	return engines.Info{Name: e.service.Name, Title: e.service.Title, Host: e.client.Host(), Setup: e.service.Setup, Capabilities: wire.Plain(true, usualContext)}
 }
 
 // configured checks what can be checked without a request.

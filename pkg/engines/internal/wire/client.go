@@ -71,6 +71,18 @@ func (c *Client) Valid() error {
 	return nil
 }
 
+// Host returns the server's name, for [engines.Info].
+func (c *Client) Host() string {
+	if c.base == nil {
+		return ""
+	}
+	host := strings.ToLower(c.base.Hostname())
+	if ip := net.ParseIP(host); ip.IsLoopback() || ip.IsUnspecified() {
+		return engines.Local
+	}
+	return host
+}
+
 // origin is the part of the address that is safe to show.
 func (c *Client) origin() string { return c.base.Scheme + "://" + c.base.Host }
 
