@@ -81,7 +81,6 @@ func insertChat(ctx context.Context, tx querier, c Chat) error {
 
 // Rename gives a chat a title, which search then finds.
 func (s *Store) Rename(ctx context.Context, id, title string) error {
-	p := newPassage(title)
 	return failed("rename the chat", s.write(ctx, durable, func(tx querier) error {
 		if err := updateChat(ctx, tx, id, "title = ?", title); err != nil {
 			return err
@@ -89,7 +88,7 @@ func (s *Store) Rename(ctx context.Context, id, title string) error {
 		if err := run(ctx, tx, "DELETE FROM passages WHERE chat = ? AND seq = 0", id); err != nil {
 			return err
 		}
-		return p.insert(ctx, tx, id, 0, nil)
+		return insertPassage(ctx, tx, id, 0, nil, title)
 	}))
 }
 

@@ -76,7 +76,7 @@ func (c *checker) database(ctx context.Context) error {
 			WHERE (SELECT unsent FROM totals) IS NOT (SELECT coalesce(sum(size), 0) FROM attachments WHERE NOT sent)`,
 		`SELECT format('chat %s lacks its last event', id) FROM chats
 			WHERE seq <> (SELECT coalesce(max(seq), 0) FROM events WHERE chat = id)`,
-		`SELECT 'the search index lacks texts' WHERE EXISTS (SELECT id FROM passages EXCEPT SELECT rowid FROM grams)`,
+		fmt.Sprintf(`SELECT '%s' WHERE (SELECT count(*) FROM postings) <> (SELECT count(*) FROM shelves) * %d`, errBadIndex.What, buckets),
 	} {
 		problems, err := collect(ctx, c.db, column[string], query)
 		if err != nil {

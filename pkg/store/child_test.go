@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -19,7 +20,17 @@ func TestMain(m *testing.M) {
 		children[name](context.Background(), os.Args[1], os.Args[2:])
 		return
 	}
+	// The slow tests mostly wait for the disk.
+	_ = flag.Set("test.parallel", "8") // The flag exists, and the command line still wins.
 	os.Exit(m.Run())
+}
+
+// sample returns how much of a long test to run: all of it in CI.
+func sample[T any](some, all T) T {
+	if os.Getenv("CONCH_TEST_ALL") != "" {
+		return all
+	}
+	return some
 }
 
 // child returns a command that runs one of the children, in an empty environment.

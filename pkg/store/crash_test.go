@@ -19,7 +19,7 @@ import (
 	"time"
 )
 
-var kills = flag.Int("kills", 300, "how many processes TestKilledAtRandom kills")
+var kills = flag.Int("kills", sample(60, 300), "how many processes TestKilledAtRandom kills")
 
 func init() {
 	children["worker"] = work
@@ -41,6 +41,7 @@ func bytesOf(name string) string {
 func work(ctx context.Context, home string, args []string) {
 	fmt.Println("ready -")
 	s, random := must(Open(ctx, home)), rand.New(rand.NewPCG(uint64(must(strconv.Atoi(args[0]))), 0))
+	s.shelfSize = 8 * rowCost
 	done := func(err error) bool {
 		if err != nil && !errors.Is(err, ErrNotFound) && !errors.Is(err, ErrSent) {
 			panic(err)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/binary"
@@ -13,75 +14,13 @@ import (
 // erase removes what deleted rows leave in the database's files. SQLite's
 // secure_delete zeroes a row where it is, but not its entries in the search
 // index, the copies where it used to be, or the older pages in the log.
+// A step that fails, as on a full disk, doesn't keep the others from running.
 func (s *Store) erase(ctx context.Context) error {
-	for _, step := range []func(context.Context) error{s.purgeIndex, s.zeroGaps, s.emptyLog} {
-		if err := step(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
+	return cmp.Or(s.purgeIndex(ctx), s.zeroGaps(ctx), s.emptyLog(ctx))
 }
 
-// eraseFurther goes on with an index that was too large to purge at once.
-func (s *Store) eraseFurther(ctx context.Context) error {
-	if deleted, err := indexHasDeleted(ctx, s.db); !deleted {
-		return err
-	}
-	if err := s.purgeIndex(ctx); err != nil {
-		return err
-	}
-	if deleted, err := indexHasDeleted(ctx, s.db); deleted || err != nil {
-		return err
-	}
-	return s.erase(ctx)
-}
-
-const (
-	// purgeTime bounds the wait for a large index, which later sweeps finish.
-	// What stays meanwhile is hashes.
-	purgeTime = 400 * time.Millisecond
-	// purgePages is how much is merged while other writers wait.
-	purgePages = 128
-)
-
-// indexHasDeleted reports whether the index still has entries of deleted texts.
-// FTS5 lists those in tombstone pages, whose numbers have bit 53 set.
-func indexHasDeleted(ctx context.Context, q querier) (bool, error) {
-	return exists(ctx, q, "SELECT 1 FROM grams_data WHERE id >= 1 << 53")
-}
-
-// purgeIndex merges the index's segments, which drops deleted entries.
-func (s *Store) purgeIndex(ctx context.Context) error {
-	for start, more := time.Now(), true; more && time.Since(start) < purgeTime; {
-		err := s.writeToFree(ctx, quick, func(tx querier) (err error) {
-			if more, err = indexHasDeleted(ctx, tx); !more {
-				return err
-			}
-			// A positive number goes on with a merge that was begun; a negative
-			// one begins a merge of everything, from the start.
-			if more, err = mergeIndex(ctx, tx, purgePages); !more && err == nil {
-				more, err = mergeIndex(ctx, tx, -purgePages)
-			}
-			return err
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// mergeIndex reports whether there was anything to merge.
-func mergeIndex(ctx context.Context, tx querier, pages int) (bool, error) {
-	before, err := column[int64](tx.QueryRowContext(ctx, "SELECT total_changes()"))
-	if err != nil {
-		return false, err
-	}
-	if err := run(ctx, tx, "INSERT INTO grams (grams, rank) VALUES ('merge', ?)", pages); err != nil {
-		return false, err
-	}
-	return column[bool](tx.QueryRowContext(ctx, "SELECT total_changes() - ? >= 2", before))
-}
+// zeroBatch is how many pages are cleared while other writers wait.
+const zeroBatch = 128
 
 // zeroGaps clears the unused middle of each table's pages, where SQLite leaves
 // old copies of rows when it rearranges a page. VACUUM would too, but it
@@ -106,7 +45,7 @@ func (s *Store) zeroGaps(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for batch := range slices.Chunk(stained, purgePages) {
+	for batch := range slices.Chunk(stained, zeroBatch) {
 		if err := s.writeToFree(ctx, quick, func(tx querier) error { return zeroGapsOf(ctx, tx, batch) }); err != nil {
 			return err
 		}

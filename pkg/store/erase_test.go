@@ -13,6 +13,7 @@ import (
 // Rows of many chats share the database's pages, and move between them as their
 // neighbours come and go. None may leave a copy behind.
 func TestDeletedTextLeavesNoCopyInSharedPages(t *testing.T) {
+	t.Parallel()
 	s, ctx, random := newStore(t), t.Context(), rand.New(rand.NewPCG(1, 2))
 	mark := func(i int) string { return fmt.Sprintf("secret%03dx", i) }
 	var chats []string
@@ -36,28 +37,43 @@ func TestDeletedTextLeavesNoCopyInSharedPages(t *testing.T) {
 }
 
 func TestDeletedTextLeavesNoHashesInTheIndex(t *testing.T) {
-	s, ctx := newStore(t), t.Context()
-	send(t, s, "", "a")
-	indexSize := func() int {
-		return must(column[int](s.db.QueryRowContext(ctx, "SELECT sum(length(block)) FROM grams_data")))
+	t.Parallel()
+	s, ctx, random := newStore(t), t.Context(), rand.New(rand.NewPCG(1, 2))
+	s.shelfSize = 3000
+	var chats []string
+	for range 12 {
+		chats = append(chats, send(t, s, "", randomText(random, 500)))
 	}
-	before := indexSize()
-	for range 30 {
-		send(t, s, "", "a")
+	// listed counts the ids in the index, and those that are no passage's.
+	listed := func() (all, gone int) {
+		known := must(collect(ctx, s.db, column[int64], "SELECT id FROM passages"))
+		for _, sh := range must(collect(ctx, s.db, scanShelf, "SELECT after, last FROM shelves")) {
+			for _, data := range must(collect(ctx, s.db, column[[]byte], "SELECT lists FROM postings WHERE id / ? = ?", buckets, sh.last)) {
+				for nth := range bucketGrams {
+					ids, _ := readList(data, nth, sh.after)
+					all, gone = all+len(ids), gone+len(slices.DeleteFunc(ids, func(id int64) bool { return slices.Contains(known, id) }))
+				}
+			}
+		}
+		return all, gone
 	}
-	chat := send(t, s, "", randomText(rand.New(rand.NewPCG(1, 2)), 3000))
-	if indexSize() < before+5000 {
-		t.Fatal("the text is not in the index")
-	}
-	ok(t, s.DeleteChat(ctx, chat))
-	equal(t, "purged by the deletion", indexSize() < before+100, true)
+	before, _ := listed()
+	ok(t, s.DeleteChat(ctx, chats[4]))
+	after, gone := listed()
+	equal(t, "purged by the deletion", fmt.Sprint(0 < after, after < before, gone), "true true 0")
 
-	// What a deletion leaves of a large index, a sweep purges.
-	chat = send(t, s, "", randomText(rand.New(rand.NewPCG(3, 4)), 3000))
-	ok(t, run(ctx, s.db, "DELETE FROM chats WHERE id = ?", chat))
-	equal(t, "purged before the sweep", indexSize() < before+100, false)
+	// What a deletion that was cut off leaves, a sweep purges.
+	ok(t, run(ctx, s.db, "DELETE FROM chats WHERE id = ?", chats[0]))
+	_, gone = listed()
+	equal(t, "there before the sweep", gone > 0, true)
 	must(s.Sweep(ctx, SweepOptions{}))
-	equal(t, "purged by the sweep", indexSize() < before+100, true)
+	_, gone = listed()
+	equal(t, "left by the sweep", gone, 0)
+
+	ok(t, run(ctx, s.db, "DELETE FROM chats"))
+	must(s.Sweep(ctx, SweepOptions{}))
+	equal(t, "rows of an empty index", must(column[int](s.db.QueryRowContext(ctx, "SELECT count(*) FROM postings"))), 0)
+	sound(t, s)
 }
 
 func TestErasingOutwaitsAReaderOrSaysSo(t *testing.T) {

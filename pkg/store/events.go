@@ -42,9 +42,8 @@ func (s *Store) AppendPiece(ctx context.Context, chat string, entries ...Entry) 
 }
 
 func (s *Store) append(ctx context.Context, begin, chat string, entries []Entry) (last int64, err error) {
-	passages := entryPassages(entries)
 	err = s.write(ctx, begin, func(tx querier) error {
-		if last, err = s.insertEvents(ctx, tx, chat, entries, passages); err != nil || begin == quick {
+		if last, err = s.insertEvents(ctx, tx, chat, entries); err != nil || begin == quick {
 			return err
 		}
 		return s.touch(ctx, tx, chat)
@@ -53,15 +52,10 @@ func (s *Store) append(ctx context.Context, begin, chat string, entries []Entry)
 		return 0, failed("save to the chat", err)
 	}
 	s.announce()
-	return last, nil
-}
-
-func entryPassages(entries []Entry) []passage {
-	passages := make([]passage, len(entries))
-	for i, e := range entries {
-		passages[i] = newPassage(e.Text)
+	if begin == durable {
+		s.shelveNew(ctx)
 	}
-	return passages
+	return last, nil
 }
 
 // touch moves a chat to the top of the list, even if the clock has gone back.
@@ -69,12 +63,12 @@ func (s *Store) touch(ctx context.Context, tx querier, chat string) error {
 	return updateChat(ctx, tx, chat, "used = max(?, (SELECT max(used) + 1 FROM chats))", s.stamp().UnixMicro())
 }
 
-func (s *Store) insertEvents(ctx context.Context, tx querier, chat string, entries []Entry, passages []passage) (last int64, err error) {
+func (s *Store) insertEvents(ctx context.Context, tx querier, chat string, entries []Entry) (last int64, err error) {
 	c, err := findChat(ctx, tx, chat)
 	if err != nil {
 		return 0, err
 	}
-	for i, e := range entries {
+	for _, e := range entries {
 		c.Seq++
 		if e.Replaces != "" {
 			if err := run(ctx, tx, "DELETE FROM events WHERE chat = ? AND type = ?", chat, e.Replaces); err != nil {
@@ -85,7 +79,7 @@ func (s *Store) insertEvents(ctx context.Context, tx querier, chat string, entri
 		if err != nil {
 			return 0, err
 		}
-		if err := passages[i].insert(ctx, tx, chat, c.Seq, nil); err != nil {
+		if err := insertPassage(ctx, tx, chat, c.Seq, nil, e.Text); err != nil {
 			return 0, err
 		}
 	}

@@ -40,10 +40,7 @@ func TestFailureAtEachSystemCall(t *testing.T) {
 	needs(t, "leave to trace a child", exec.Command(strace, "-o", os.DevNull, strace, "-V").Run())
 	home, sc := newScene(t)
 	// Each of the several hundred calls takes a process, so most runs sample them.
-	stride, actions := 15, []string{"add", "send"}
-	if os.Getenv("CONCH_TEST_ALL") != "" {
-		stride, actions = 1, allActions
-	}
+	stride, actions := sample(15, 1), sample([]string{"add", "send"}, allActions)
 	failures := 0
 	for _, action := range actions {
 		for _, fault := range []string{"pwrite64:error=ENOSPC", "write:error=ENOSPC", "fsync,fdatasync:error=EIO", "/^rename:error=EIO", "ftruncate:error=EIO"} {

@@ -18,6 +18,7 @@ type scene struct{ Chat, Sent, Unsent, Doomed, Own, Old string }
 
 func newScene(t *testing.T) (home string, sc scene) {
 	s := newStore(t)
+	s.shelfSize = 4 * rowCost
 	sent, own := add(t, s, "sent", "sent bytes"), add(t, s, "own", "zanzibar")
 	sc = scene{Chat: send(t, s, "", "kept", sent), Sent: sent.ID, Doomed: send(t, s, "", "zanzibar", own), Own: own.ID}
 	sc.Unsent = add(t, s, "unsent", "unsent bytes").ID
@@ -104,10 +105,19 @@ func copyHome(t *testing.T, home string) string {
 	return copied
 }
 
-func TestDeathAtEachStep(t *testing.T) {
+func eachAction(t *testing.T, test func(t *testing.T, home string, sc scene, action string)) {
 	t.Parallel()
 	home, sc := newScene(t)
 	for _, action := range allActions {
+		t.Run(action, func(t *testing.T) {
+			t.Parallel()
+			test(t, home, sc, action)
+		})
+	}
+}
+
+func TestDeathAtEachStep(t *testing.T) {
+	eachAction(t, func(t *testing.T, home string, sc scene, action string) {
 		s := openAt(t, copyHome(t, home))
 		var homes []string
 		s.fault = func(string) error {
@@ -119,14 +129,12 @@ func TestDeathAtEachStep(t *testing.T) {
 		for _, dead := range homes {
 			sc.verify(t, dead, action, false)
 		}
-	}
+	})
 }
 
 func TestFailureAtEachStep(t *testing.T) {
-	t.Parallel()
-	home, sc := newScene(t)
 	broken := errors.New("input/output error")
-	for _, action := range allActions {
+	eachAction(t, func(t *testing.T, home string, sc scene, action string) {
 		// A disk may fail once, or from then on.
 		for _, lasting := range []bool{false, true} {
 			for at := 1; ; at++ {
@@ -154,7 +162,7 @@ func TestFailureAtEachStep(t *testing.T) {
 				}
 			}
 		}
-	}
+	})
 }
 
 func TestErrorsNameTheThingTheCauseAndWhatToDo(t *testing.T) {

@@ -35,6 +35,7 @@ func TestEveryFormatHasAFixture(t *testing.T) {
 	m := message("", "What does tea cost?", notes, meta)
 	m.Title, m.Engine, m.Model, m.Key, m.Request, m.Attachments[0].Text = "Prices", "mock", "small", "key", "request", fixtureText
 	chat := must(s.Send(ctx, m)).Chat
+	s.shelfSize = 3 * rowCost
 	must(s.Append(ctx, chat, said("Four euros.")))
 	ok(t, s.SaveDraft(ctx, chat, Draft{Text: "And coffee?", Cards: []Card{{ID: card.ID}}}))
 	ok(t, s.Close())
@@ -126,6 +127,7 @@ func TestManyMayMakeOneHome(t *testing.T) {
 }
 
 func TestCheckFindsEachKindOfDamage(t *testing.T) {
+	t.Parallel()
 	for want, harm := range map[string]func(s *Store, a Attachment) error{
 		"a.txt: it is missing":         func(s *Store, a Attachment) error { return s.root.Remove(a.path()) },
 		"it has 3 bytes, not 5":        func(s *Store, a Attachment) error { return s.root.WriteFile(a.path(), []byte("byt"), 0) },
@@ -138,7 +140,7 @@ func TestCheckFindsEachKindOfDamage(t *testing.T) {
 		"sent, but no chat holds it":   statement("DELETE FROM holds"),
 		"total of unsent uploads":      statement("UPDATE totals SET unsent = 1"),
 		"lacks its last event":         statement("DELETE FROM events"),
-		"the search index lacks texts": statement("DELETE FROM grams WHERE rowid = 1"),
+		"the search index lacks texts": statement("INSERT INTO shelves (last, after) VALUES (1, 0)"),
 		"is unreadable":                statement(`UPDATE attachments SET meta = json_set(meta, '$.name', '../../conch.db')`),
 	} {
 		s := newStore(t)

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"iter"
 	"math/bits"
 	"strings"
 	"unicode"
@@ -89,7 +90,17 @@ func ignorable(r rune) bool {
 }
 
 // gramSet has a bit for each hash.
-type gramSet [1 << 16 / 64]uint64
+type gramSet [allGrams / 64]uint64
+
+const allGrams = 1 << 16
+
+func gramsOf(text string) *gramSet {
+	var grams gramSet
+	for word := range strings.SplitSeq(fold(text), " ") {
+		grams.addWord(word, false)
+	}
+	return &grams
+}
 
 // longestGram keeps a word from matching every long text: those have most runs
 // of three letters somewhere.
@@ -126,15 +137,15 @@ func (g *gramSet) addWord(word string, query bool) {
 	}
 }
 
-// tokens spells each hash as a word for SQLite's index.
-func (g *gramSet) tokens() string {
-	const digits = "0123456789abcdefghijklmnopqrstuv"
-	var b strings.Builder
-	for i, set := range g {
-		for ; set != 0; set &= set - 1 {
-			h := i*64 + bits.TrailingZeros64(set)
-			b.Write([]byte{digits[h>>15], digits[h>>10&31], digits[h>>5&31], digits[h&31], ' '})
+// all yields the hashes in order.
+func (g *gramSet) all() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, set := range g {
+			for ; set != 0; set &= set - 1 {
+				if !yield(i*64 + bits.TrailingZeros64(set)) {
+					return
+				}
+			}
 		}
 	}
-	return b.String()
 }

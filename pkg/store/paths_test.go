@@ -61,6 +61,7 @@ func TestBadIDsReachNothing(t *testing.T) {
 // Each part of the layout in turn becomes a link to a decoy with the same
 // content, outside the home or elsewhere in it. Nothing may read or change that.
 func TestPlantedLinksReachNothing(t *testing.T) {
+	t.Parallel()
 	needs(t, "symbolic links", os.Symlink("x", filepath.Join(t.TempDir(), "link")))
 	for _, part := range []string{
 		"attachments", "attachments/ID", "attachments/ID/a.txt", "attachments/ID/meta.json", "derived", "derived/ID", "COPY",

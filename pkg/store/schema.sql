@@ -90,12 +90,15 @@ CREATE TABLE passages (
 CREATE INDEX passages_chat ON passages (chat) WHERE chat IS NOT NULL;
 CREATE UNIQUE INDEX passages_attachment ON passages (attachment) WHERE attachment IS NOT NULL;
 
--- The index of passages. Its words are hashes: see grams.go.
-CREATE VIRTUAL TABLE grams USING fts5 (
-  hashes, content = '', contentless_delete = 1, detail = none, tokenize = ascii
-);
+-- The index of passages, by hashes of their grams: see index.go.
+CREATE TABLE shelves (
+  last  INTEGER PRIMARY KEY,
+  after INTEGER NOT NULL,
+  stale INTEGER NOT NULL DEFAULT 0 -- whether it lists a passage that is gone
+) STRICT;
+CREATE TABLE postings (id INTEGER PRIMARY KEY, lists BLOB NOT NULL) STRICT;
 CREATE TRIGGER passages_delete AFTER DELETE ON passages BEGIN
-  DELETE FROM grams WHERE rowid = old.id;
+  UPDATE shelves SET stale = 1 WHERE last = (SELECT min(last) FROM shelves WHERE last >= old.id);
 END;
 
 -- Attachments and chats whose rows are gone, while their bytes may not be.

@@ -9,38 +9,21 @@ import (
 	"unicode/utf8"
 )
 
-// passage is a text that is ready to be indexed.
-type passage struct{ text, tokens string }
-
-func newPassage(text string) passage {
-	if text == "" {
-		return passage{}
-	}
-	text = strings.ToValidUTF8(clip(text), "\uFFFD")
-	var grams gramSet
-	for word := range strings.SplitSeq(fold(text), " ") {
-		grams.addWord(word, false)
-	}
-	return passage{text, grams.tokens()}
-}
-
-// clip cuts the middle out of a text that is past MaxIndexed.
+// clip makes a text valid, and cuts the middle out of one that is past MaxIndexed.
 func clip(text string) string {
-	if len(text) <= MaxIndexed {
+	if text = strings.ToValidUTF8(text, "\uFFFD"); len(text) <= MaxIndexed {
 		return text
 	}
 	return strings.ToValidUTF8(text[:MaxIndexed/2]+"\n"+text[len(text)-MaxIndexed/2+1:], "")
 }
 
-// insert indexes p under a chat and an event, or under an attachment.
-func (p passage) insert(ctx context.Context, tx querier, chat, seq, attachment any) error {
-	if p.tokens == "" {
+// insertPassage lets search find a text, under a chat and an event, or under an
+// attachment.
+func insertPassage(ctx context.Context, tx querier, chat, seq, attachment any, text string) error {
+	if strings.TrimSpace(text) == "" {
 		return nil
 	}
-	if err := run(ctx, tx, "INSERT INTO passages (chat, seq, attachment, text) VALUES (?, ?, ?, ?)", chat, seq, attachment, p.text); err != nil {
-		return err
-	}
-	return run(ctx, tx, "INSERT INTO grams (rowid, hashes) VALUES (last_insert_rowid(), ?)", p.tokens)
+	return run(ctx, tx, "INSERT INTO passages (chat, seq, attachment, text) VALUES (?, ?, ?, ?)", chat, seq, attachment, clip(text))
 }
 
 // Hit is a place where a search matched.
@@ -67,13 +50,13 @@ func (s Snippet) String() string { return s.Before + s.Match + s.After }
 // maxQueryGrams is enough to rule out nearly every text; more only cost time.
 const maxQueryGrams = 32
 
-func queryTokens(words []string) []string {
+func queryGrams(words []string) []int {
 	var grams gramSet
 	for _, word := range words {
 		grams.addWord(word, true)
 	}
-	tokens := strings.Fields(grams.tokens())
-	return tokens[:min(len(tokens), maxQueryGrams)]
+	all := slices.Collect(grams.all())
+	return all[:min(len(all), maxQueryGrams)]
 }
 
 // Search returns up to limit hits (all for 0), the newest first. A message, a
@@ -87,28 +70,15 @@ func (s *Store) Search(ctx context.Context, query string, limit int) ([]Hit, err
 		return hits, nil
 	}
 	err := s.read(ctx, func(tx querier) error {
-		rows, err := tx.QueryContext(ctx, `
-			SELECT passages.id, text FROM grams CROSS JOIN passages ON passages.id = grams.rowid
-			WHERE grams MATCH ? ORDER BY grams.rowid DESC`, strings.Join(queryTokens(words), " "))
-		if err != nil {
-			return err
-		}
-		defer rows.Close()
-		for (limit <= 0 || len(hits) < limit) && rows.Next() {
-			var id int64
-			var text string
-			if err := rows.Scan(&id, &text); err != nil {
-				return err
+		return candidates(ctx, tx, queryGrams(words), func(id int64, text string) (bool, error) {
+			snippet, ok := findWords(text, words)
+			if !ok {
+				return true, nil
 			}
-			if snippet, ok := findWords(text, words); ok {
-				places, err := placesOf(ctx, tx, id, snippet)
-				if err != nil {
-					return err
-				}
-				hits = append(hits, places...)
-			}
-		}
-		return rows.Err()
+			places, err := placesOf(ctx, tx, id, snippet)
+			hits = append(hits, places...)
+			return limit <= 0 || len(hits) < limit, err
+		})
 	})
 	if limit > 0 {
 		hits = hits[:min(len(hits), limit)]

@@ -10,6 +10,7 @@ import (
 
 func TestSearchFindsPartsOfWordsInAnyScript(t *testing.T) {
 	s := newStore(t)
+	s.shelfSize = 1500
 	for _, text := range []string{
 		"The quarterly Report is late", "明天去北京开会", "東京タワーへ行きます", "ｶﾞｲﾄﾞ ＰＤＦ", "안녕하세요 세계",
 		"Привет, МИР", "ΟΔΟΣ", "Straße zum Café", "nai\u0308ve", "مَرْحَبًا بالعالم", "สวัสดีครับ", "नमस्ते दुनिया", "İstanbul",
@@ -86,12 +87,21 @@ func randomText(random *rand.Rand, length int) string {
 }
 
 func TestSearchAgreesWithReadingEverything(t *testing.T) {
+	t.Parallel()
 	s, ctx, random := newStore(t), t.Context(), rand.New(rand.NewPCG(3, 4))
+	s.shelfSize = 8000
 	m := Message{New: true}
 	for range 100 {
 		m.Events = append(m.Events, said(randomText(random, 60)))
 	}
-	must(s.Send(ctx, m))
+	// Other chats' texts come and go on the same shelves.
+	chat := must(s.Send(ctx, Message{New: true, Events: m.Events[:10]})).Chat
+	for part := range slices.Chunk(m.Events[10:], 30) {
+		other := send(t, s, "", randomText(random, 60))
+		must(s.Append(ctx, chat, part...))
+		ok(t, s.DeleteChat(ctx, other))
+	}
+	equal(t, "shelves", must(column[int](s.db.QueryRowContext(ctx, "SELECT count(*) FROM shelves"))), 4)
 	for range 300 {
 		query := string([]rune(m.Events[random.IntN(100)].Text)[random.IntN(50):][:1+random.IntN(10)])
 		words := strings.Fields(fold(query))
@@ -120,15 +130,25 @@ func FuzzGrams(f *testing.F) {
 			t.Skip()
 		}
 		text := before + part + after
-		indexed := strings.Fields(newPassage(text).tokens)
-		for _, token := range queryTokens(words) {
-			if !slices.Contains(indexed, token) {
+		indexed := slices.Collect(gramsOf(text).all())
+		for _, gram := range queryGrams(words) {
+			if !slices.Contains(indexed, gram) {
 				t.Fatalf("the index of %q lacks a gram of %q", text, part)
 			}
 		}
 		snippet, found := findWords(text, words)
 		if !found || !strings.Contains(fold(snippet.Match), words[0]) || !utf8.ValidString(snippet.String()) {
 			t.Fatalf("%q in %q gives %+v", part, text, snippet)
+		}
+	})
+}
+
+func FuzzList(f *testing.F) {
+	f.Add([]byte{0, 2, 1, 3}, uint8(1))
+	f.Add([]byte{255, 255, 255, 255, 255, 255, 255, 255, 255, 1}, uint8(0))
+	f.Fuzz(func(t *testing.T, data []byte, nth uint8) {
+		if ids, ok := readList(data, int(nth), 0); len(ids) >= max(1, len(data)) || !ok && ids != nil {
+			t.Fatalf("%d bytes give %v, %v", len(data), ids, ok)
 		}
 	})
 }

@@ -57,33 +57,24 @@ func (s *Store) Send(ctx context.Context, m Message) (Receipt, error) {
 	if m.New {
 		m.Chat = cmp.Or(m.Chat, NewID())
 	}
-	// The slow part of indexing stays outside the write lock.
-	passages, attached := entryPassages(m.Events), make([]passage, len(m.Attachments))
-	for i, c := range m.Attachments {
-		// One that is missing fails the send below, unless it is a repeat.
-		a, err := s.Attachment(ctx, c.ID)
-		if err != nil && !errors.Is(err, ErrNotFound) {
-			return Receipt{}, failed("send", err)
-		}
-		attached[i] = newPassage(a.Name + "\n" + clip(c.Text))
-	}
 	var receipt Receipt
 	err := s.write(ctx, durable, func(tx querier) (err error) {
 		if receipt, err = findSend(ctx, tx, m.Key, m.Request); err != nil || receipt.Repeat {
 			return err
 		}
 		receipt.Chat = m.Chat
-		receipt.Seq, err = s.insertMessage(ctx, tx, m, passages, attached)
+		receipt.Seq, err = s.insertMessage(ctx, tx, m)
 		return err
 	})
 	if err != nil {
 		return Receipt{}, failed("send", err)
 	}
 	s.announce()
+	s.shelveNew(ctx)
 	return receipt, nil
 }
 
-func (s *Store) insertMessage(ctx context.Context, tx querier, m Message, passages, attached []passage) (last int64, err error) {
+func (s *Store) insertMessage(ctx context.Context, tx querier, m Message) (last int64, err error) {
 	draft := m.Chat
 	if m.New {
 		draft = NewChat
@@ -94,7 +85,7 @@ func (s *Store) insertMessage(ctx context.Context, tx querier, m Message, passag
 	if err != nil {
 		return 0, err
 	}
-	if last, err = s.insertEvents(ctx, tx, m.Chat, m.Events, passages); err != nil {
+	if last, err = s.insertEvents(ctx, tx, m.Chat, m.Events); err != nil {
 		return 0, err
 	}
 	seq := last
@@ -103,8 +94,8 @@ func (s *Store) insertMessage(ctx context.Context, tx querier, m Message, passag
 			seq = last - int64(len(m.Events)-1-i)
 		}
 	}
-	for i, c := range m.Attachments {
-		if err := claim(ctx, tx, m.Chat, seq, c.ID, attached[i]); err != nil {
+	for _, c := range m.Attachments {
+		if err := claim(ctx, tx, m.Chat, seq, c); err != nil {
 			return 0, err
 		}
 	}
@@ -122,24 +113,27 @@ func (s *Store) insertMessage(ctx context.Context, tx querier, m Message, passag
 }
 
 // claim makes a chat hold an attachment, which is indexed once for all chats.
-func claim(ctx context.Context, tx querier, chat string, seq int64, id string, p passage) error {
-	if found, err := affects(ctx, tx, "UPDATE attachments SET sent = 1 WHERE id = ?", id); err != nil {
+func claim(ctx context.Context, tx querier, chat string, seq int64, c Claim) error {
+	a, err := findAttachment(ctx, tx, c.ID)
+	if err != nil {
 		return err
-	} else if !found {
-		return notFound("attachment", id)
 	}
-	if err := run(ctx, tx, "INSERT OR IGNORE INTO holds VALUES (?, ?, ?)", chat, id, seq); err != nil {
+	if err := run(ctx, tx, "UPDATE attachments SET sent = 1 WHERE id = ?", c.ID); err != nil {
+		return err
+	}
+	if err := run(ctx, tx, "INSERT OR IGNORE INTO holds VALUES (?, ?, ?)", chat, c.ID, seq); err != nil {
 		return err
 	}
 	// A later send may bring more of its text, as to a model with more room.
-	indexed, err := exists(ctx, tx, "SELECT 1 FROM passages WHERE attachment = ? AND octet_length(text) >= ?", id, len(p.text))
+	text := clip(a.Name + "\n" + c.Text)
+	indexed, err := exists(ctx, tx, "SELECT 1 FROM passages WHERE attachment = ? AND octet_length(text) >= ?", c.ID, len(text))
 	if err != nil || indexed {
 		return err
 	}
-	if err := run(ctx, tx, "DELETE FROM passages WHERE attachment = ?", id); err != nil {
+	if err := run(ctx, tx, "DELETE FROM passages WHERE attachment = ?", c.ID); err != nil {
 		return err
 	}
-	return p.insert(ctx, tx, nil, nil, id)
+	return insertPassage(ctx, tx, nil, nil, c.ID, text)
 }
 
 // Sent looks up an idempotency key, so that a repeat needs no preparing and

@@ -76,6 +76,7 @@ type Store struct {
 	writing   chan struct{}
 	now       func() time.Time
 	maxUnsent int64
+	shelfSize int
 	patience  time.Duration // with another process's locks
 
 	mu      sync.Mutex
@@ -115,6 +116,7 @@ func open(ctx context.Context, home string, create bool) (*Store, error) {
 		writing:   make(chan struct{}, 1),
 		now:       time.Now,
 		maxUnsent: MaxUnsent,
+		shelfSize: shelfSize,
 		patience:  busyTimeout,
 		changed:   make(chan struct{}),
 	}

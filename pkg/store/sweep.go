@@ -33,6 +33,9 @@ func (s *Store) sweep(ctx context.Context, o SweepOptions, swept *Swept) error {
 	if err := s.read(ctx, func(tx querier) error { return trustworthy(ctx, tx) }); err != nil {
 		return err
 	}
+	if !o.DryRun {
+		defer s.shelveNew(ctx)
+	}
 	// A file that won't go must not stop every sweep from now on.
 	err := s.sweepTrash(ctx, o.DryRun, swept)
 	err = cmp.Or(err, s.sweepUploads(ctx, o, swept))
@@ -45,7 +48,7 @@ func trustworthy(ctx context.Context, tx querier) error {
 	if _, err := readFormat(ctx, tx); err != nil {
 		return err
 	}
-	tables, err := collect(ctx, tx, column[string], "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'grams*' AND name <> 'passages'")
+	tables, err := collect(ctx, tx, column[string], "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('passages', 'postings')")
 	if err != nil {
 		return err
 	}
@@ -79,7 +82,7 @@ func (s *Store) sweepTrash(ctx context.Context, dryRun bool, swept *Swept) error
 	if len(trash) > 0 {
 		return s.emptyTrash(ctx, trash)
 	}
-	return s.eraseFurther(ctx)
+	return s.purgeIndex(ctx)
 }
 
 // sweepBatch keeps a large sweep from holding up other writers.
