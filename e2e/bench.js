@@ -3,7 +3,7 @@
 
 import { Tab, launch, newContext } from './rig/browser.js';
 import { MB, file } from './rig/files.js';
-import { Gateway } from './rig/gateway.js';
+import { Gateway, listen } from './rig/gateway.js';
 
 const RUNS = 5;
 
@@ -42,6 +42,7 @@ async function repeat(title, goal, once) {
 
 const browser = await launch();
 const gateway = await Gateway.start({ connected: true });
+const bare = await listen((_, response) => response.setHeader('Content-Type', 'text/html').end('<conch-composer><textarea>Hello</textarea>'));
 try {
   const open = async url => {
     const context = await newContext(browser, { reducedMotion: 'no-preference' });
@@ -49,10 +50,12 @@ try {
     return Tab.open(context, url);
   };
   const result = ({ page }) => page.evaluate(() => window.result);
-  await repeat('ready to type: sign-in, empty cache', 300, async () => {
-    const fresh = await open(gateway.command('serve', 'link').trim());
+  const firstVisit = async url => {
+    const fresh = await open(url);
     return result(fresh).finally(() => fresh.page.context().close());
-  });
+  };
+  await repeat('the browser alone: a page with one text box, empty cache', 0, () => firstVisit(bare.origin));
+  await repeat('ready to type: sign-in, empty cache', 300, () => firstVisit(gateway.command('serve', 'link').trim()));
   const tab = await open(gateway.link);
   const { page } = tab;
   await tab.input.waitFor();
@@ -82,6 +85,13 @@ try {
     await tab.copy(log(size));
     await repeat(`card after a paste of ${name}`, 100, () => time('conch-attachment-card', () => page.keyboard.press('Control+V')).finally(clear));
   }
+  await page.evaluate(() => addEventListener('paste', event => {
+    event.stopImmediatePropagation();
+    event.preventDefault();
+    event.clipboardData.getData('text/plain');
+    window.result = performance.now() - event.timeStamp;
+  }, true));
+  await repeat('the browser alone: handing over those 10 MB', 0, () => page.keyboard.press('Control+V').then(() => result(tab)));
   await repeat('card after a drop of 30 MB', 100, () => time('conch-attachment-card', () => tab.drop(large.log)).finally(clear));
   for (const [name, path] of Object.entries(large)) {
     await repeat(`first preview of a 30 MB ${name}`, 500, async () => {
@@ -121,6 +131,7 @@ try {
   await typing('the same, while a reply of 30 KB grows by 100 words a second');
   streaming = false;
 } finally {
+  bare.close();
   await gateway.close();
   await browser.close();
 }

@@ -49,7 +49,7 @@ export async function tour({ tab, page, gateway }, look) {
   await tab.card('memo.wav').locator('.loss').waitFor();
   await look('faces');
 
-  const previews = { 'chart.png': '.stage img', 'main.go': '.is-keyword', 'minutes.odt': '.extracted', 'memo.wav': 'audio', 'firmware.bin': '.blank', 'Pasted text': 'textarea' };
+  const previews = { 'chart.png': '.stage img', 'main.go': '.is-keyword', 'minutes.odt': '.extracted', 'demo.webm': 'video', 'memo.wav': 'audio', 'firmware.bin': '.blank', 'Pasted text': 'textarea' };
   for (const [name, content] of Object.entries(previews)) {
     await (await tab.preview(name)).locator(content).first().waitFor();
     await look(`preview-${path.parse(name).name.split(' ')[0]}`);
@@ -57,7 +57,7 @@ export async function tour({ tab, page, gateway }, look) {
   }
   while (await tab.cards.count() > 3) await tab.cards.last().getByRole('button', { name: 'Remove' }).click();
 
-  await tab.attach(file('orders.csv', 'order,customer,total\n417,Renée,19.90\n418,Köln Depot,1204.00\n'), file('deploy.log', `token=${KEY}\n${lines(20_000)}`));
+  await tab.attach(files.picture, file('orders.csv', 'order,customer,total\n417,Renée,19.90\n418,Köln Depot,1204.00\n'), file('deploy.log', `token=${KEY}\n${lines(20_000)}`));
   await tab.preview('orders.csv');
   await dialog('preview-table', 'Köln Depot');
   await tab.input.fill('Why is this slow?');
@@ -72,9 +72,12 @@ export async function tour({ tab, page, gateway }, look) {
   await mend();
   await look('errors');
   await tab.button('Retry').click();
-  await tab.ready(6);
+  await tab.ready(7);
   await tab.button('Send the rest').click();
   await tab.replied(1);
+  await look('mock-reply');
+  await page.getByRole('group', { name: 'Conversation' }).evaluate(scroller => (scroller.scrollTop = 0));
+  await tab.button('Go to the latest message').waitFor();
   await look('sent');
 
   gateway.provider.reply = REPLY;
@@ -105,6 +108,7 @@ export async function tour({ tab, page, gateway }, look) {
   await tab.sees('Conch can’t be reached');
   await look('offline');
   await gateway.run();
+  await tab.counts(page.locator('.banner .notice'), 0);
   await page.goto(`${gateway.origin}/#/chat/none`);
   await tab.sees('This chat is gone');
   await look('gone');

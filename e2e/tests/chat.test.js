@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
 import { eventually } from '../rig/browser.js';
-import { GO, file } from '../rig/files.js';
+import { GO, chart, file } from '../rig/files.js';
 import { scenario } from '../rig/scenario.js';
 
 scenario('a first run works on mock, and shows how to connect a model', async ({ tab, page }) => {
@@ -115,6 +117,36 @@ scenario('chats are listed, opened, renamed and deleted', async ({ tab, page, ga
   await tab.sees('What are we looking at?');
   assert.deepEqual(gateway.stored(), []);
 });
+
+scenario('an email thread and three screenshots are sent, handed off and deleted without a trace', async ({ tab, page, gateway }) => {
+  const holding = word => fs.readdirSync(gateway.home, { recursive: true })
+    .filter(name => fs.statSync(path.join(gateway.home, name)).isFile() && fs.readFileSync(path.join(gateway.home, name)).includes(word));
+  await tab.paste('From: office@example.com\r\nSubject: Re: the delivery\r\n\r\n> The periwinkles are late.\r\n\r\n'.repeat(8));
+  for (const n of [1, 2, 3]) {
+    await tab.ready(n);
+    await tab.paste({ 'image/png': chart(300 + n, 200) });
+  }
+  await tab.send('What does the harbourmaster want?');
+  const turn = await tab.replied();
+  for (const text of ['Attachment Pasted text', 'Picture Screenshot 1.png', 'Picture Screenshot 3.png']) await tab.sees(text, turn);
+
+  await tab.pick('local-model');
+  await tab.counts(tab.composer.getByRole('button', { name: 'Resend' }), 4);
+  await tab.send('And in short?');
+  await tab.replied(2);
+  assert.match(gateway.provider.requests[0], /Screenshot 3\.png.*harbourmaster/s);
+  assert.doesNotMatch(gateway.provider.requests[0], /base64/);
+  await tab.input.fill('An unsent cockleshell');
+  const words = ['periwinkles', 'harbourmaster', 'cockleshell', 'Screenshot', 'IHDR'];
+  await eventually(() => assert.deepEqual(words.filter(word => holding(word).length === 0), []));
+
+  await tab.command('Delete this chat');
+  await tab.button('Delete', tab.dialog).click();
+  await tab.sees('Your chats will be listed here', page);
+  assert.deepEqual(gateway.stored(), []);
+  assert.deepEqual(words.flatMap(holding), []);
+  assert.doesNotMatch(await page.evaluate(() => JSON.stringify(localStorage)), /cockleshell/);
+}, { connected: true });
 
 scenario('search finds messages, and attachments by name and text', async ({ tab, page }) => {
   await tab.attach(file('tide-table.txt', `${'padding '.repeat(20)}periwinkle`));

@@ -43,6 +43,13 @@ scenario('a heavy picture is never enlarged, and its name follows its format', a
   assert.ok(size < 5 * MB);
 });
 
+scenario('a damaged picture is named, and the chat goes on', async ({ tab }) => {
+  await tab.attach(input('half-downloaded.png'));
+  await tab.sees('damaged', tab.card('half-downloaded.png'));
+  await tab.send('What is this?');
+  await tab.sees('damaged', (await tab.replied()).locator('conch-attachment-card'));
+});
+
 scenario('a GIF, a picture at the limits and a long screenshot keep their bytes', async ({ tab, page, gateway }) => {
   const files = {
     'large.gif': file('large.gif', gif(9000, 6 * MB)),

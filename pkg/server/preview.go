@@ -43,7 +43,7 @@ func (s *Server) preview(w http.ResponseWriter, r *http.Request) error {
 	switch {
 	case body == "":
 		window.Type = "none"
-		notes = []string{cmp.Or(strings.Join(notes, " "), "There is no preview of this file.")}
+		notes = []string{cmp.Or(strings.Join(notes, " "), "Conch can't show this kind of file.")}
 	case text.Extracted:
 		window = render.Text(body, "", at)
 	case (a.Type == "text/csv" || a.Type == "text/tab-separated-values") && query.Get("as") != "text":

@@ -65,7 +65,8 @@ export class AttachmentCard extends HTMLElement {
   async #fetch({ id, family }) {
     const fetched = (this.#fetched = { id, thumbnail: '', excerpt: '' });
     try {
-      if (family === 'picture' && !this.#card.thumbnail) fetched.thumbnail = (await links(id)).thumbnail ?? '';
+      const readable = !this.#warnings.some(({ kind }) => kind === 'unread');
+      if (family === 'picture' && readable && !this.#card.thumbnail) fetched.thumbnail = (await links(id)).thumbnail ?? '';
       else if (family === 'pasted' && !this.#card.excerpt) fetched.excerpt = await opening(id, EXCERPT_LENGTH);
       else return;
       this.update(this.#warnings);

@@ -54,7 +54,7 @@ const found = ({ chat, title, seq, name, snippet: { before, match, after } }) =>
 
 /** Commands, and search over chats and attachments. */
 class Palette extends HTMLElement {
-  #chooser = new Chooser('Search chats and attachments, or type a command', query => this.#find(query));
+  #chooser = new Chooser('Search, or type a command', query => this.#find(query));
   #work = new AbortController();
 
   connectedCallback() {

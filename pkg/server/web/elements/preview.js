@@ -95,7 +95,7 @@ class PreviewView extends HTMLElement {
     const path = `attachments/${this.#attachment.id}/preview?noRedact=${this.#noRedact}${this.#asText ? '&as=text' : ''}`;
     /** @type {Preview} */
     let page = await call('GET', path, { signal });
-    if (page.type === 'none') return this.#none(page.note ?? 'Conch can’t show this kind of file.');
+    if (page.type === 'none') return this.#none(page.note ?? '');
 
     const table = page.type === 'table';
     if (table) this.#offer('Show text');

@@ -34,7 +34,7 @@ class Setup extends View {
   render() {
     if (!this.firstChild) {
       this.append(
-        dialogHead(this, null, 'Connect a model', 'Keys stay in the environment. Conch never stores them.'),
+        dialogHead(this, null, 'Connect a model', 'Conch never stores your keys.'),
         this.#body,
         h('div', { class: 'dialog-foot' },
           h('p', { class: 'muted spacer' }, 'After setting a variable, start ', h('code', {}, 'conch serve'), ' again.'),

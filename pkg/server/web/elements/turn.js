@@ -1,4 +1,4 @@
-/** @import { Notice, Patch, Turn } from '../types.js' */
+/** @import { Attached, Notice, Patch, Turn } from '../types.js' */
 /** @import { Drawn } from '../tree.js' */
 import { explain } from '../api.js';
 import { addAgain } from '../cards.js';
@@ -19,6 +19,10 @@ export const turnNotice = ({ text, attachments = [] }, after) =>
       addAgain(attachment);
       after?.();
     }, 'small', 'attach')));
+
+/** @param {string} label @param {Attached[]} attachments */
+const cards = (label, attachments) =>
+  attachments.length > 0 && h('div', { class: 'cards', role: 'list', 'aria-label': label }, ...attachments.map(AttachmentCard.sent));
 
 /** @param {string} text */
 function bubble(text) {
@@ -69,7 +73,8 @@ export class TurnView extends HTMLElement {
     this.#prose.ariaBusy = String(status === 'running');
 
     this.#regions.asked(attachments, () => [
-      attachments.length > 0 && h('div', { class: 'cards', role: 'list', 'aria-label': 'Sent attachments' }, ...attachments.map(AttachmentCard.sent)),
+      cards('Sent pictures', attachments.filter(({ family }) => family === 'picture')),
+      cards('Sent attachments', attachments.filter(({ family }) => family !== 'picture')),
       text && bubble(text),
     ]);
     this.#regions.notices(notices, () => notices.map(each => turnNotice(each)));
