@@ -91,7 +91,7 @@ func (o *askOptions) resolve(a *app, cmd *cobra.Command, args []string) ([]strin
 		return nil, usageError("add -m TEXT, a file, or - for standard input", "there is nothing to send")
 	case unnamed && o.needsStore():
 		return nil, nil
-	case unnamed && o.prompt.Words != "":
+	case unnamed && o.prompt.Words != "" && !given("name"):
 		o.maybeStdin = !isTerminal(a.stdin)
 		return nil, nil
 	}

@@ -145,9 +145,13 @@ func (p *replyPrinter) notice(n chat.Notice) {
 		p.endLine()
 	}
 	p.a.tell("%s", n.Text)
-	if len(n.Attachments) > 0 {
-		newest := n.Attachments[len(n.Attachments)-1]
-		p.a.hint(fmt.Sprintf("--attach %s sends %s again; 'conch chat show' has every id", newest.ID, newest.Name))
+	const most = 5
+	var flags, names []string
+	for _, at := range n.Attachments[max(0, len(n.Attachments)-most):] {
+		flags, names = append(flags, "--attach "+at.ID), append(names, at.Name)
+	}
+	if len(flags) > 0 {
+		p.a.hint(fmt.Sprintf("%s sends %s again; 'conch chat show' has every id", strings.Join(flags, " "), strings.Join(names, ", ")))
 	}
 }
 

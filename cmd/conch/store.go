@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -68,22 +67,3 @@ func (a *app) eachStored(args []string, do func(string) error) error {
 
 // shortTime writes a time for a table.
 func shortTime(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
-
-// storedSize writes a number of bytes for a person.
-func storedSize(n int64) string {
-	switch {
-	case n < 1<<10:
-		return fmt.Sprintf("%d B", n)
-	case n < store.MB:
-		return fmt.Sprintf("%.1f KB", float64(n)/(1<<10))
-	}
-	return fmt.Sprintf("%.1f MB", float64(n)/store.MB)
-}
-
-// storedCount writes a number of things.
-func storedCount(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return fmt.Sprintf("%d %s", n, thing)
-}

@@ -4,7 +4,10 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
+
+	"conch.example/conch.git/pkg/prepare"
 )
 
 type storeCheckOptions struct{ json bool }
@@ -41,11 +44,11 @@ func runStoreCheck(ctx context.Context, a *app, o storeCheckOptions) error {
 		}
 	}
 	if len(checked.Problems) > 0 {
-		return withHint(fmt.Errorf("%w: %s in %s", err, storedCount(len(checked.Problems), "problem"), s.Home()),
+		return withHint(fmt.Errorf("%w: %s in %s", err, english.Plural(len(checked.Problems), "problem", ""), s.Home()),
 			"restore those files from a backup, or delete what holds them with 'conch store rm' or 'conch chat rm'")
 	}
 	if err == nil && isTerminal(a.stdout) {
-		a.tell("no damage in the database or in %s (%s)", storedCount(checked.Attachments, "attachment"), storedSize(checked.Bytes))
+		a.tell("no damage in the database or in %s (%s)", english.Plural(checked.Attachments, "attachment", ""), prepare.Size(checked.Bytes))
 	}
 	return err
 }

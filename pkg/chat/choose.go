@@ -3,6 +3,7 @@ package chat
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -32,26 +33,16 @@ type Engine struct {
 // choice is the one to offer for a new chat: the default that is set, or else the
 // first engine that is ready.
 func (s *Service) Engines(ctx context.Context) ([]Engine, Choice) {
-	statuses, _ := catalog.Check(ctx, s.opt.Engines) // Once ctx has ended, none is ready.
-	all, offer := make([]Engine, len(statuses)), s.opt.Default
+	all, offer := make([]Engine, len(s.opt.Engines)), s.opt.Default
 	var wg sync.WaitGroup
-	for i, status := range statuses {
-		e := &all[i]
-		e.Info, e.Ready, e.Models = status.Info, status.Ready, []engines.Model{}
-		if !e.Ready {
-			e.Problem = &Error{string(engines.NotReady), status.Reason, status.Hint}
-			continue
-		}
-		offer.Engine = cmp.Or(offer.Engine, e.Name)
-		wg.Go(func() {
-			models, err := s.opt.Engines[i].Models(ctx)
-			if e.Models = append(e.Models, models...); err != nil {
-				e.Problem = explain(err)
-			}
-		})
+	for i, engine := range s.opt.Engines {
+		wg.Go(func() { all[i] = survey(ctx, engine) })
 	}
 	wg.Wait()
 	for _, e := range all {
+		if e.Ready {
+			offer.Engine = cmp.Or(offer.Engine, e.Name)
+		}
 		for _, m := range e.Models {
 			if e.Name == offer.Engine && m.Default {
 				offer.Model = cmp.Or(offer.Model, m.ID)
@@ -59,6 +50,26 @@ func (s *Service) Engines(ctx context.Context) ([]Engine, Choice) {
 		}
 	}
 	return all, offer
+}
+
+func survey(ctx context.Context, engine engines.Engine) Engine {
+	e := Engine{Info: engine.Info(), Models: []engines.Model{}}
+	err := engine.Ready(ctx)
+	if e.Ready = err == nil; e.Ready {
+		var models []engines.Model
+		models, err = engine.Models(ctx)
+		e.Models = append(e.Models, models...)
+	}
+	switch why, known := errors.AsType[*engines.Error](err); {
+	case err == nil:
+	case !known && ctx.Err() != nil:
+		e.Problem = &Error{Code: string(engines.NotReady), Message: e.Title + " did not answer in time"}
+	case known && !e.Ready:
+		e.Problem = &Error{string(engines.NotReady), why.Message, why.Advice}
+	default:
+		e.Problem = explain(err)
+	}
+	return e
 }
 
 // target is where a turn goes.

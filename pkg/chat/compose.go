@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"conch.example/conch.git/pkg/plan"
 	"conch.example/conch.git/pkg/prepare"
@@ -173,7 +173,7 @@ func (w *work) group(sources []*source, parts []*prompt.Part, most int) error {
 		}
 	}
 	if omitted > 0 {
-		return &Error{CodeNoFit, fmt.Sprintf("nothing was sent, since %s did not fit", count(omitted, "file")), ""}
+		return &Error{CodeNoFit, fmt.Sprintf("nothing was sent, since %s did not fit", english.Plural(omitted, "file", "")), ""}
 	}
 	own := len(tagged)
 	if own > most {
@@ -212,7 +212,7 @@ func (w *work) attach(sources []*source) error {
 	if !s.Several {
 		s.input = &first.Input
 	} else {
-		a.Name, a.Type, a.Status = count(len(sources), "file"), "", prompt.Whole
+		a.Name, a.Type, a.Status = english.Plural(len(sources), "file", ""), "", prompt.Whole
 	}
 	var text bytes.Buffer
 	for _, src := range sources {
@@ -244,11 +244,4 @@ func (a *Attachment) warn(p *prompt.Part, member bool) {
 			a.Warnings = append(a.Warnings, w)
 		}
 	}
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return humanize.Comma(int64(n)) + " " + noun
 }

@@ -34,6 +34,7 @@ type spy struct {
 	host     string
 	agent    bool
 	notReady error
+	hangs    bool // when it is asked whether it is ready
 
 	mu       sync.Mutex
 	requests []engines.Request
@@ -47,7 +48,20 @@ func (s *spy) Info() engines.Info {
 	return info
 }
 
-func (s *spy) Ready(context.Context) error { return s.notReady }
+func (s *spy) Ready(ctx context.Context) error {
+	if s.hangs {
+		<-ctx.Done()
+		return ctx.Err()
+	}
+	return s.notReady
+}
+
+func (s *spy) Models(ctx context.Context) ([]engines.Model, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return s.Engine.Models(ctx)
+}
 
 func (s *spy) Model(ctx context.Context, id string) (engines.Model, error) {
 	if s.notReady != nil {

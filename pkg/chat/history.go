@@ -3,7 +3,6 @@ package chat
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -83,13 +82,13 @@ type assembly struct {
 	lost    map[*sent]bool
 	remade  map[*Turn]bool
 	reduced [causes][]Attachment
-	resent  map[string]bool // the ids of those that the new message sends
+	resent  []Attachment // those that the new message sends
 }
 
 // assemble fits the history to the model, and makes the request. Without content,
 // only the new message has any.
 func (w *work) assemble(ctx context.Context, content bool) request {
-	a := &assembly{work: w, turns: append(replayed(w.past.Turns), w.turn), lost: map[*sent]bool{}, remade: map[*Turn]bool{}, resent: map[string]bool{}}
+	a := &assembly{work: w, turns: append(replayed(w.past.Turns), w.turn), lost: map[*sent]bool{}, remade: map[*Turn]bool{}}
 	for i, t := range a.turns {
 		if !t.sameProvider(w.turn) {
 			a.moved = i + 1
@@ -219,7 +218,7 @@ func (a *assembly) message(i int, fates []plan.Fate, lead []byte) engines.Messag
 			m.Pictures, m.PDFs = appendFiles(m.Pictures, s.Pictures), appendFiles(m.PDFs, s.PDFs)
 		}
 		if t == a.turn && fates[j] == plan.Kept {
-			a.resent[t.Attachments[j].ID] = true
+			a.resent = append(a.resent, t.Attachments[j])
 		}
 		if c != asBefore {
 			block.Write(c.note(t.Attachments[j]))
@@ -277,9 +276,11 @@ func (a *assembly) notices(dropped int) (notices []Notice) {
 
 // notResent leaves out repeats, and the attachments that the new message sends.
 func (a *assembly) notResent(all []Attachment) (rest []Attachment) {
-	seen := maps.Clone(a.resent)
+	seen := map[string]bool{}
 	for _, at := range all {
-		if !seen[at.ID] {
+		// A file that is attached a second time gets an id of its own.
+		again := func(b Attachment) bool { return b.ID == at.ID || b.Name == at.Name && b.Size == at.Size }
+		if !seen[at.ID] && !slices.ContainsFunc(a.resent, again) {
 			seen[at.ID], at.Warnings = true, nil
 			rest = append(rest, at)
 		}

@@ -278,3 +278,14 @@ func TestChoice(t *testing.T) {
 		})
 	}
 }
+
+func TestAnEngineThatHangsCostsNoOtherItsModels(t *testing.T) {
+	f := setUp(t, func(o *chat.Options) { o.Default = chat.Choice{} })
+	f.api.hangs = true
+	ctx, cancel := context.WithTimeout(f.ctx, 500*time.Millisecond)
+	defer cancel()
+	all, offer := f.Engines(ctx)
+	has(t, all[0].Problem.Message, "did not answer in time")
+	same(t, "the next has models", len(all[1].Models) > 0, true)
+	same(t, "offer", offer, chat.Choice{Engine: "other", Model: "mock"})
+}

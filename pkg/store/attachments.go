@@ -139,7 +139,11 @@ func (s *Store) OpenAttachment(ctx context.Context, id string) (*os.File, Attach
 	if err != nil {
 		return nil, a, err
 	}
-	f, err := s.openBytes(a)
+	var f *os.File
+	err = damagedIfMissing(a.path(), s.within(a.dir(), func(folder *disk) (err error) {
+		f, err = folder.openBytes(a)
+		return err
+	}))
 	if err != nil {
 		// It may have been removed, in good order, a moment ago.
 		if _, gone := s.Attachment(ctx, id); gone != nil {
@@ -161,15 +165,16 @@ func (s *Store) Present(ctx context.Context, chat string) (map[string]bool, erro
 	return present, err
 }
 
-func (s *Store) openBytes(a Attachment) (*os.File, error) {
-	info, err := s.regular(a.path())
+// openBytes opens an attachment's file, on the disk of its folder.
+func (d *disk) openBytes(a Attachment) (*os.File, error) {
+	info, err := d.regular(a.fileName())
 	if err != nil {
-		return nil, damagedIfMissing(a.path(), err)
+		return nil, err
 	}
 	if info.Size() != a.Size {
 		return nil, &damage{a.path(), fmt.Sprintf("it has %d bytes, not %d", info.Size(), a.Size)}
 	}
-	return s.root.Open(a.path())
+	return d.root.Open(a.fileName())
 }
 
 // Remove deletes an unsent upload, with its derived copies and its cards. It

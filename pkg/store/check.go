@@ -90,49 +90,61 @@ func (c *checker) database(ctx context.Context) error {
 }
 
 func (c *checker) attachments(ctx context.Context) error {
-	ids, err := collect(ctx, c.db, column[string], "SELECT id FROM attachments ORDER BY rowid")
-	if err != nil {
-		return err
-	}
 	var group errgroup.Group
 	group.SetLimit(16) // Most of the time goes to waiting for the disk.
-	for _, id := range ids {
-		if ctx.Err() != nil {
-			break
-		}
-		a, err := c.Attachment(ctx, id)
-		if err != nil {
-			if !errors.Is(err, ErrNotFound) {
+	// A page at a time, since a long read would keep a deletion from emptying the log.
+	for after, more := int64(0), true; more; {
+		page, err := collect(ctx, c.db, func(r row) (Attachment, error) {
+			a, err := scanAttachmentAnd(r, &after)
+			if errors.Is(err, ErrDamaged) {
 				c.problem(databaseFile, err)
+				err = nil
 			}
-			continue
+			return a, err
+		}, "SELECT "+attachmentColumns+", rowid FROM attachments WHERE rowid > ? ORDER BY rowid LIMIT ?", after, listPage)
+		if err != nil {
+			return errors.Join(err, group.Wait())
 		}
-		c.Checked.Attachments++
-		c.Bytes += a.Size
-		group.Go(func() error {
-			for _, err := range []error{c.verifyBytes(a), c.verifyMeta(a)} {
-				if err == nil {
-					continue
-				}
-				// It may have been removed, in good order, a moment ago.
-				if _, gone := c.Attachment(ctx, id); gone == nil {
-					c.problem(a.dir(), err)
-				}
+		more = len(page) == listPage
+		for _, a := range page {
+			if a.ID != "" && ctx.Err() == nil {
+				c.Checked.Attachments++
+				c.Bytes += a.Size
+				group.Go(func() error {
+					c.attachment(ctx, a)
+					return nil
+				})
 			}
-			return nil
-		})
+		}
 	}
 	return errors.Join(group.Wait(), ctx.Err())
 }
 
-func (s *Store) verifyBytes(a Attachment) error {
-	f, err := s.openBytes(a)
+func (c *checker) attachment(ctx context.Context, a Attachment) {
+	report := func(name string, err error) {
+		if err == nil {
+			return
+		}
+		// It may have been removed, in good order, a moment ago.
+		if _, gone := c.Attachment(ctx, a.ID); gone == nil {
+			c.problem(a.dir(), damagedIfMissing(name, err))
+		}
+	}
+	report(a.dir(), c.within(a.dir(), func(folder *disk) error {
+		report(a.path(), folder.verifyBytes(a))
+		report(path.Join(a.dir(), metaFile), folder.verifyMeta(a))
+		return nil
+	}))
+}
+
+func (d *disk) verifyBytes(a Attachment) error {
+	f, err := d.openBytes(a)
 	if err != nil {
 		return err
 	}
 	defer f.Close()
 	hash := sha256.New()
-	if _, err := io.Copy(hash, f); err != nil {
+	if _, err := io.Copy(hash, io.LimitReader(f, a.Size)); err != nil {
 		return err
 	}
 	return a.verifyHash(hash.Sum(nil))
@@ -160,12 +172,12 @@ func (s *Store) CopyAttachment(ctx context.Context, w io.Writer, id string) erro
 	return failed("read "+a.Name, a.verifyHash(hash.Sum(nil)))
 }
 
-func (s *Store) verifyMeta(a Attachment) error {
-	name := path.Join(a.dir(), metaFile)
-	data, err := s.readSmall(name)
+func (d *disk) verifyMeta(a Attachment) error {
+	data, err := d.readSmall(metaFile)
 	if err != nil {
-		return damagedIfMissing(name, err)
+		return err
 	}
+	name := path.Join(a.dir(), metaFile)
 	meta := Attachment{Sent: a.Sent}
 	if err := json.Unmarshal(data, &meta); err != nil {
 		return &damage{name, fmt.Sprintf("it can't be read: %v", err)}

@@ -19,6 +19,7 @@ const (
 // and have slashes.
 type disk struct {
 	root *os.Root
+	base string // of root in the home, for messages
 	// fault lets a test fail, or stop at, each step that changes the disk.
 	fault func(step string) error
 }
@@ -60,7 +61,7 @@ func (d *disk) plain(dir string) error {
 	}
 	info, err := d.root.Lstat(dir)
 	if err == nil && !info.IsDir() {
-		return &damage{dir, "it is a link, or not a folder"}
+		return &damage{path.Join(d.base, dir), "it is a link, or not a folder"}
 	}
 	return err
 }
@@ -72,9 +73,23 @@ func (d *disk) regular(name string) (fs.FileInfo, error) {
 	}
 	info, err := d.root.Lstat(name)
 	if err == nil && !info.Mode().IsRegular() {
-		return nil, &damage{name, "it is a link, or not a file"}
+		return nil, &damage{path.Join(d.base, name), "it is a link, or not a file"}
 	}
 	return info, err
+}
+
+// within runs work on the files of one folder. A root walks each path from its
+// start, which for many small files is most of the cost.
+func (d *disk) within(dir string, work func(*disk) error) error {
+	if err := d.plain(dir); err != nil {
+		return err
+	}
+	root, err := d.root.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return work(&disk{root: root, base: path.Join(d.base, dir)})
 }
 
 // has reports whether anything has this name.

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	_ "golang.org/x/image/webp" // As above.
 
 	"conch.example/conch.git/pkg/engines"
@@ -23,7 +24,7 @@ const quoteLength = 80
 // account says in Markdown what a request holds.
 func account(req engines.Request) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "The mock engine received %s. Nothing was sent to a model.\n", count(len(req.Messages), "message"))
+	fmt.Fprintf(&b, "The mock engine received %s. Nothing was sent to a model.\n", english.Plural(len(req.Messages), "message", ""))
 	for i, m := range req.Messages {
 		if m.Role == engines.Assistant {
 			fmt.Fprintf(&b, "\n**Message %d**, a reply of %s\n", i+1, characters(m.Text))
@@ -102,14 +103,7 @@ func describe(f engines.File) string {
 	return fmt.Sprintf("%s, %d×%d, %s", f.Type, header.Width, header.Height, size)
 }
 
-func characters(s string) string { return count(utf8.RuneCountInString(s), "character") }
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return humanize.Comma(int64(n)) + " " + noun
-}
+func characters(s string) string { return english.Plural(utf8.RuneCountInString(s), "character", "") }
 
 // quote gives the start of a text.
 func quote(s string) string {

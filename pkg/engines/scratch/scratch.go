@@ -42,9 +42,8 @@ func Take(path string) (*Place, error) {
 		if err != nil {
 			return nil, err
 		}
-		// Where the file system has no locks, a turn still runs, and nothing is swept.
 		if got, err := filelock.Take(f, f.Name(), os.Lstat); got || err != nil {
-			return &Place{path, f}, nil
+			return &Place{path, f}, nil //nolint:nilerr // Where there are no locks, a turn still runs, and nothing is swept.
 		}
 		// A sweep has taken the new lock for an abandoned one, and removes it.
 		_ = f.Close()
