@@ -9,7 +9,6 @@ import (
 	"image/jpeg"
 	"image/png"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -238,17 +237,8 @@ func (r *askRig) bodies() string {
 // keptNowhere checks that no file in the home or the temporary folder has a text.
 func (r *askRig) keptNowhere(text string) {
 	r.Helper()
-	for _, root := range []string{r.home, r.env["TMPDIR"]} {
-		r.must(filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
-			if err != nil || !d.Type().IsRegular() {
-				return err
-			}
-			data, err := os.ReadFile(path)
-			if bytes.Contains(data, []byte(text)) {
-				r.Errorf("%s keeps %q", path, text)
-			}
-			return err
-		}))
+	for _, path := range enginetest.Keepers(r, text, r.home, r.env["TMPDIR"]) {
+		r.Errorf("%s keeps %q", path, text)
 	}
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"archive/zip"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"conch.example/conch.git/pkg/chat"
@@ -47,6 +49,31 @@ func TestAskSendsEachKindAndRepeatsIt(t *testing.T) {
 		}
 		if r.engine == "anthropic" {
 			r.has(string(second.Body), `"cache_control"`)
+		}
+	})
+}
+
+func TestAskHoldsBackAnOriginalWithSecrets(t *testing.T) {
+	eachAsk(t, slices.Concat(askAPIs[:1], askStandIns), func(r *askRig) {
+		r.env["XDG_CACHE_HOME"] = pdfCache()
+		key := "ghp_" + strings.Repeat("aB3dE6gH9", 4)
+		var archive strings.Builder
+		z := zip.NewWriter(&archive)
+		r.must(z.AddFS(fstest.MapFS{"notes.txt": {Data: []byte("Buy milk.")}, ".env": {Data: []byte("PASSWORD=hunter2")}}))
+		r.must(z.Close())
+		r.ask(r.pdf("keys.pdf", "Use "+key), r.write("app.zip", archive.String()), r.pdf("clean.pdf", "Rent is due"))
+		sent := r.provider.Last()
+		r.has(sent.Text(), "Use [REDACTED", "Buy milk.")
+		r.lacks(r.bodies(), key, "hunter2")
+
+		// Only the clean one goes as it is: natively, or by path beside its text.
+		copies, _ := filepath.Glob(filepath.Join(r.home, ".conch", "agents", "*", "*", "*"))
+		if n := len(copies) + strings.Count(sent.String(), "\npdf: "); n != 1 {
+			r.Errorf("%d originals went: %q", n, copies)
+		}
+		if r.engine != "anthropic" {
+			r.has(sent.Text(), "Rent is due")
+			r.has(fmt.Sprint(r.paths()), "-clean.pdf]")
 		}
 	})
 }

@@ -21,6 +21,7 @@ import (
 )
 
 func TestInputPastTheLimitsIsSavedAsSent(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	pairs := []string{"huge.log", "first\n" + strings.Repeat("0123456789abcde\n", store.MaxSize/16) + "last\n", "empty.txt", ""}
 	for i := range 25 {
@@ -164,6 +165,7 @@ func TestSearchHasTheMaskedText(t *testing.T) {
 }
 
 func TestText(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	for _, size := range []int{10, 600_000, store.MaxIndexed, store.MaxIndexed + 1} {
 		content := "A" + strings.Repeat("x", size-2) + "Z"
@@ -179,6 +181,7 @@ func TestText(t *testing.T) {
 }
 
 func TestThumbnail(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	id := f.add("a.png", picture(1000))
 	for range 2 {

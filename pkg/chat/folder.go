@@ -62,7 +62,9 @@ func (w *work) furnish(held *store.Turn) (err error) {
 	if err := os.MkdirAll(w.dir, 0o700); err != nil {
 		return fmt.Errorf("can't make the agent's folder: %w", err)
 	}
-	w.removeStrays()
+	if !w.m.NoSave {
+		w.removeStrays()
+	}
 	for _, f := range w.newFiles() {
 		if err := f.create(); err != nil {
 			return fmt.Errorf("can't write a copy for the agent: %w", err)

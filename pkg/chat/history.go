@@ -23,7 +23,7 @@ func replayed(turns []*Turn) (kept []*Turn) {
 	proven := 0
 	for _, t := range turns {
 		switch {
-		case t.refused():
+		case t.refused(), t.choked():
 			// The cause may lie in a stopped turn, which no provider has taken yet.
 			kept = kept[:proven]
 		case t.Status == Done || t.Reply != "":
@@ -256,8 +256,12 @@ func (a *assembly) notices(dropped int) (notices []Notice) {
 		}
 		add(AboutHandoff, text, about)
 	}
-	if last := a.past.last(); len(a.past.Turns) > 0 && !slices.Contains(a.turns, last) {
-		add(AboutHistory, fmt.Sprintf("Message %d failed, so the model does not get it.", last.Number), a.notResent(last.Attachments))
+	for _, t := range a.leftOut() {
+		how := "failed"
+		if t.Status == Stopped {
+			how = "was stopped and the next one failed"
+		}
+		add(AboutHistory, fmt.Sprintf("Message %d %s, so the model does not get it.", t.Number, how), a.notResent(t.Attachments))
 	}
 	for c := missing; c < causes; c++ {
 		if about := a.notResent(a.reduced[c]); len(about) > 0 {
@@ -272,6 +276,14 @@ func (a *assembly) notices(dropped int) (notices []Notice) {
 		add(AboutHistory, fmt.Sprintf("The chat is too long for the model, which gets it from message %d on.", a.turns[dropped].Number), nil)
 	}
 	return notices
+}
+
+// leftOut returns the turns at the end of the chat that are not replayed.
+func (a *assembly) leftOut() []*Turn {
+	if len(a.turns) == 1 {
+		return a.past.Turns
+	}
+	return a.past.Turns[a.turns[len(a.turns)-2].Number:]
 }
 
 // notResent leaves out repeats, and the attachments that the new message sends.

@@ -16,6 +16,7 @@ import (
 )
 
 func TestHistoryIsSentByteForByte(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	ids := []string{f.add("a.png", picture(2100)), f.add("big.log", strings.Repeat("line \u2028<é>\r\n", 20_000)), f.add("k.txt", token), f.add("orders.xlsx", workbook())}
 	f.say("look \xff", ids...)
@@ -82,6 +83,7 @@ func TestAFileCutToTheContextLastsIntoTheNextTurn(t *testing.T) {
 }
 
 func TestPicturesPastTheLimitGiveWay(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	for turn := range 6 {
 		var pairs []string
@@ -165,15 +167,21 @@ func closed() chan struct{} {
 }
 
 func TestAStoppedTurnCantBreakTheChat(t *testing.T) {
-	f := setUp(t)
-	f.api.then(hanging("", nil), failing("", engines.Rejected))
-	f.start(chat.Message{Text: "1"})
-	f.follow(0, chat.ReplyDelta)
-	f.ok(f.Stop(f.ctx, f.chat))
-	f.send(chat.Message{Text: "2"})
-	same(t, "words", words(f.api.last()), "1|(No reply.)|2")
-	f.say("3")
-	same(t, "words", words(f.api.last()), "3")
+	for code, want := range map[engines.Code]string{
+		engines.Rejected: "3", engines.Stalled: "3", engines.Failed: "3", engines.RateLimited: "1|(No reply.)|3",
+	} {
+		f := setUp(t)
+		f.api.then(hanging("", nil), failing("", code))
+		f.start(chat.Message{Text: "1"})
+		f.follow(0, chat.ReplyDelta)
+		f.ok(f.Stop(f.ctx, f.chat))
+		f.send(chat.Message{Text: "2"})
+		same(t, "words", words(f.api.last()), "1|(No reply.)|2")
+		notices := told(f.say("3"))
+		same(t, "words after "+string(code), words(f.api.last()), want)
+		has(t, notices, "Message 2 failed")
+		same(t, "told of the first", strings.Contains(notices, "Message 1 was stopped"), want == "3")
+	}
 }
 
 func TestSwitchToAModelThatCantSee(t *testing.T) {
@@ -244,6 +252,7 @@ func TestMissingFilesBecomeNotes(t *testing.T) {
 }
 
 func TestLostCopiesAreMadeAgain(t *testing.T) {
+	t.Parallel()
 	for name, harm := range map[string]func(string) error{
 		"missing": os.Remove,
 		"damaged": func(path string) error { return os.WriteFile(path, []byte("other bytes"), 0o600) },

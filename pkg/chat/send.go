@@ -3,6 +3,7 @@ package chat
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 
 	"conch.example/conch.git/pkg/engines/scratch"
@@ -100,7 +101,8 @@ func (w *work) start(ctx context.Context, settle func(context.Context) (*Reply, 
 	}
 	rec := w.newRecorder(req)
 	// Storing inputs waits for the disk many times, which the model need not.
-	if w.m.Inputs != nil && w.m.Key == "" {
+	ahead := w.m.Inputs != nil && w.m.Key == ""
+	if ahead {
 		rec.sendAhead()
 		ctx = context.WithoutCancel(ctx)
 	}
@@ -108,10 +110,13 @@ func (w *work) start(ctx context.Context, settle func(context.Context) (*Reply, 
 	if err == nil && !receipt.Repeat {
 		return rec.reply(seat, receipt, opening), nil
 	}
-	if rec.abandon(); err != nil {
-		return nil, err
+	switch rec.abandon(); {
+	case err == nil:
+		return repeat(receipt), nil
+	case ahead:
+		return nil, fmt.Errorf("%w; the message is not saved, though %s may have received it", err, w.info.Name)
 	}
-	return repeat(receipt), nil
+	return nil, err
 }
 
 // queue puts one process's sends to a chat in order; the store's lock, which has

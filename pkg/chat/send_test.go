@@ -59,6 +59,7 @@ func TestAMessageThatCantBeSavedEndsItsRequest(t *testing.T) {
 		Watch:  func(e chat.Event) { t.Errorf("got %+v", e) },
 	})
 	same(t, "error", errors.Is(err, store.ErrNotFound), true)
+	has(t, err.Error(), "not saved, though api may have received it")
 	same(t, "files", fmt.Sprint(f.files("attachments"), f.files("locks")), "[] []")
 }
 
@@ -165,6 +166,7 @@ func TestFollowFromAnyNumber(t *testing.T) {
 }
 
 func TestEndingARunningTurn(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		end    func(f *fixture) error
 		status chat.Status
@@ -216,6 +218,7 @@ func TestCloseReleasesThoseWhoWait(t *testing.T) {
 }
 
 func TestAFollowerSeesATurnDie(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.chat = store.NewID()
 	held, err := f.store.HoldTurn(f.ctx, f.chat)
@@ -280,6 +283,7 @@ func TestChoice(t *testing.T) {
 }
 
 func TestAnEngineThatHangsCostsNoOtherItsModels(t *testing.T) {
+	t.Parallel()
 	f := setUp(t, func(o *chat.Options) { o.Default = chat.Choice{} })
 	f.api.hangs = true
 	ctx, cancel := context.WithTimeout(f.ctx, 500*time.Millisecond)

@@ -42,6 +42,12 @@ func (t *Turn) refused() bool {
 	return t.Error != nil && (hasCode(t.Error, engines.Rejected) || hasCode(t.Error, engines.TooLong))
 }
 
+// choked reports whether the provider failed or fell silent before any reply,
+// which is how some answer a request that they can't handle.
+func (t *Turn) choked() bool {
+	return t.Error != nil && t.Reply == "" && (hasCode(t.Error, engines.Failed) || hasCode(t.Error, engines.Stalled))
+}
+
 // sameProvider reports whether two turns went to one engine, on one server.
 func (t *Turn) sameProvider(u *Turn) bool { return t.Engine == u.Engine && t.host == u.host }
 

@@ -7,7 +7,6 @@ import (
 	"flag"
 	"image"
 	"image/png"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -202,17 +201,10 @@ func (r *rig) lacks(text string, unwanted ...string) {
 // keptNowhere checks that no file under the home or the agent's TMPDIR holds a text.
 func (r *rig) keptNowhere(text string) {
 	r.Helper()
-	for _, root := range []string{r.home, r.env["TMPDIR"]} {
-		r.must(filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
-			if err != nil || !d.Type().IsRegular() || strings.HasPrefix(path, r.dir) {
-				return err
-			}
-			data, err := os.ReadFile(path)
-			if bytes.Contains(data, []byte(text)) {
-				r.Errorf("%s keeps %q", path, text)
-			}
-			return err
-		}))
+	for _, path := range enginetest.Keepers(r, text, r.home, r.env["TMPDIR"]) {
+		if !strings.HasPrefix(path, r.dir) {
+			r.Errorf("%s keeps %q", path, text)
+		}
 	}
 }
 

@@ -1,7 +1,10 @@
 package enginetest
 
 import (
+	"bytes"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"testing"
 )
 
@@ -38,4 +41,25 @@ func (p *Provider) UseReal(t testing.TB, env map[string]string) {
 	env["PATH"] = Real(t)
 	// Where there is no network namespace, this keeps them on loopback.
 	env["HTTPS_PROXY"], env["NO_PROXY"] = p.URL, "127.0.0.1"
+}
+
+// Keepers returns the files under some folders that hold a text.
+func Keepers(t testing.TB, text string, roots ...string) (paths []string) {
+	t.Helper()
+	for _, root := range roots {
+		err := filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
+			if err != nil || !d.Type().IsRegular() {
+				return err
+			}
+			data, err := os.ReadFile(path)
+			if bytes.Contains(data, []byte(text)) {
+				paths = append(paths, path)
+			}
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	return paths
 }
