@@ -198,7 +198,7 @@ func TestAppHasItsPolicy(t *testing.T) {
 func TestOnlyThisVersionOfTheAppIsKept(t *testing.T) {
 	g := start(t)
 	page := g.do("GET /", nil).is(http.StatusOK)
-	_, rest, _ := strings.Cut(string(page.body), `<script type="module" src="`)
+	_, rest, _ := strings.Cut(page.body, `<script type="module" src="`)
 	script, _, _ := strings.Cut(rest, `"`)
 	for path, want := range map[string]string{"/": "no-cache", "/app/older/main.js": "no-cache", script: "max-age=31536000, immutable"} {
 		if got := g.do("GET "+path, nil).is(http.StatusOK).header.Get("Cache-Control"); got != want {

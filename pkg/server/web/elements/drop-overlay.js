@@ -49,6 +49,7 @@ export class DropOverlay extends HTMLElement {
       ));
     }
     this.#depth = Math.max(depth, 0);
+    document.body.classList.toggle('dragging', this.#depth > 0);
     this.togglePopover(this.#depth > 0);
   }
 }

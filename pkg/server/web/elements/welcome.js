@@ -1,7 +1,7 @@
 import { h, region, shortcut } from '../dom.js';
 import { MOCK, choiceOf } from '../engines.js';
 import { icon } from '../icons.js';
-import { NEW, View, state } from '../state.js';
+import { NEW, View, draftOf, state } from '../state.js';
 import { button, notice } from '../widgets.js';
 import { openModelPicker } from './model-picker.js';
 import { openSetup } from './setup.js';
@@ -20,8 +20,9 @@ export class Welcome extends View {
     if (this.hidden) return;
     const mock = choiceOf()?.engine === MOCK;
     const real = state.engines.some(engine => engine.ready && engine.name !== MOCK);
-    this.#content([mock, real], () => [
-      h('ul', { role: 'list' },
+    const bare = draftOf().cards.length === 0;
+    this.#content([mock, real, bare], () => [
+      bare && h('ul', { role: 'list' },
         tip('attach', 'Drop anything', 'Documents, sheets, code, pictures or a whole zip.'),
         tip('pasted', 'Paste freely', `A long paste folds into a card. ${shortcut('V', true)} keeps it inline.`),
         tip('eye', 'See what it sees', 'Each cut and masked key is named before you send.'),
