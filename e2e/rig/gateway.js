@@ -8,6 +8,7 @@ import http from 'node:http';
 import os from 'node:os';
 import path from 'node:path';
 import readline from 'node:readline';
+import { setTimeout as pause } from 'node:timers/promises';
 
 export const repo = path.resolve(import.meta.dirname, '../..');
 
@@ -46,11 +47,17 @@ async function startProvider() {
     const chunk = choice => `data: ${JSON.stringify({ choices: [{ index: 0, delta: {}, ...choice }] })}\n\n`;
     response.writeHead(200, { 'Content-Type': 'text/event-stream' });
     for await (const content of typeof provider.reply === 'string' ? provider.reply.split(/(?<= )/) : provider.reply) {
+      if (response.destroyed) return;
       response.write(chunk({ delta: { content } }));
     }
     response.end(`${chunk({ finish_reason: 'stop' })}data: [DONE]\n\n`);
   });
   return Object.assign(provider, server);
+}
+
+/** A reply that goes on until it is stopped: a list of "Line 1.", "Line 2." and so on. */
+export async function* endless() {
+  for (let n = 1; ; n++) yield pause(50, `${n}. Line ${n}.\n`);
 }
 
 export class Gateway {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import axe from 'axe-core';
 import { eventually } from '../rig/browser.js';
 import { file, lines } from '../rig/files.js';
+import { endless } from '../rig/gateway.js';
 import { scenario } from '../rig/scenario.js';
 import { tour } from '../rig/tour.js';
 
@@ -27,7 +28,8 @@ for (const width of [1440, 390]) {
   }, { connected: true, failures: true, viewport: { width, height: 860 } });
 }
 
-scenario('the whole journey works by keyboard alone', async ({ tab, page }) => {
+scenario('the whole journey works by keyboard alone', async ({ tab, page, gateway }) => {
+  gateway.provider.reply = endless();
   const { keyboard } = page;
   const focused = locator => locator.evaluate(element => element === document.activeElement);
   const hasFocus = locator => eventually(async () => assert.ok(await focused(locator), `${locator} lacks the focus`));
@@ -66,10 +68,10 @@ scenario('the whole journey works by keyboard alone', async ({ tab, page }) => {
   await tab.sees('New start.', tab.card('Pasted text'));
 
   await press(tab.composer.getByRole('button', { name: 'Model:' }));
-  await tab.sees('long and slow', tab.dialog);
-  for (let i = 0; i < 3; i++) await keyboard.press('ArrowDown');
+  await tab.sees('local-model', tab.dialog);
+  await keyboard.press('ArrowUp');
   await keyboard.press('Enter');
-  await tab.sees('Mock, long and slow', tab.composer);
+  await tab.sees('local-model', tab.composer);
   await press(tab.composer.getByRole('button', { name: 'What the model gets' }));
   await tab.sees('<attachments>', tab.dialog);
   await tab.dismiss();
@@ -93,4 +95,4 @@ scenario('the whole journey works by keyboard alone', async ({ tab, page }) => {
   await press(tab.button('Delete', tab.dialog));
   await tab.sees('Your chats will be listed here', page);
   await hasFocus(tab.input);
-});
+}, { connected: true });

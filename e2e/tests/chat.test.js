@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { eventually } from '../rig/browser.js';
 import { GO, chart, file } from '../rig/files.js';
+import { endless } from '../rig/gateway.js';
 import { scenario } from '../rig/scenario.js';
 
 scenario('a first run works on mock, and shows how to connect a model', async ({ tab, page }) => {
@@ -45,25 +46,27 @@ scenario('a streamed reply is the same Markdown and highlighted code as after a 
   await copied('Copy the reply', gateway.provider.reply);
 }, { connected: true });
 
-scenario('a reply streams, carries on after a reload, stops, and is retried with another model', async ({ tab, page }) => {
-  await tab.pick('Mock, long and slow');
+scenario('a reply streams, carries on after a reload, stops, and is retried with another model', async ({ tab, page, gateway }) => {
+  gateway.provider.reply = endless();
+  await tab.pick('local-model');
   await tab.send('Go');
-  await tab.sees('This is line 2 of', await tab.replied(1, 'running'));
+  await tab.sees('Line 2.', await tab.replied(1, 'running'));
   await page.reload();
   const items = (await tab.replied(1, 'running')).locator('ol > li');
   await items.nth(await items.count()).waitFor();
   await tab.button('Stop').click();
   await tab.sees('Stopped', await tab.replied(1, 'stopped'));
-  (await items.allTextContents()).slice(0, -1).forEach((text, i) => assert.match(text, new RegExp(`^This is line ${i + 1} of 100`)));
+  (await items.allTextContents()).slice(0, -1).forEach((text, i) => assert.equal(text, `Line ${i + 1}.`));
   await tab.pick('Mock');
   await tab.button('Retry').click();
   await tab.replied(1);
   assert.equal(await items.count(), 0);
   assert.equal(await tab.turns.count(), 1);
-});
+}, { connected: true });
 
-scenario('a message sent during a reply goes when that ends', async ({ tab }) => {
-  await tab.pick('Mock, long and slow');
+scenario('a message sent during a reply goes when that ends', async ({ tab, gateway }) => {
+  gateway.provider.reply = endless();
+  await tab.pick('local-model');
   await tab.send('First');
   await tab.replied(1, 'running');
   await tab.pick('Mock');
@@ -71,7 +74,7 @@ scenario('a message sent during a reply goes when that ends', async ({ tab }) =>
   await tab.sees('The message goes when the reply ends');
   await tab.button('Stop').click();
   await tab.sees('Second', await tab.replied(2));
-});
+}, { connected: true });
 
 scenario('a turn that the provider rejects says why, and can be retried', async ({ tab, gateway }) => {
   gateway.provider.status = 400;

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { eventually } from '../rig/browser.js';
 import { file, lines } from '../rig/files.js';
+import { endless } from '../rig/gateway.js';
 import { scenario } from '../rig/scenario.js';
 
 scenario('text, cards and model survive an instant reload, chat by chat', async ({ tab, page }) => {
@@ -57,9 +58,10 @@ scenario('a card whose upload is gone says so', async ({ tab, page, gateway }) =
 });
 
 scenario('a restart keeps the sign-in, the draft, and what was added while it was down', async ({ tab, page, gateway }) => {
-  await tab.pick('Mock, long and slow');
+  gateway.provider.reply = endless();
+  await tab.pick('local-model');
   await tab.send('Go');
-  await tab.sees('This is line 1 of', await tab.replied(1, 'running'));
+  await tab.sees('Line 1.', await tab.replied(1, 'running'));
   await tab.attach(file('before.txt', 'before'));
   await gateway.kill();
   await tab.sees('Conch can’t be reached');
@@ -76,7 +78,7 @@ scenario('a restart keeps the sign-in, the draft, and what was added while it wa
   await tab.pick('Mock');
   await tab.input.press('Enter');
   await tab.sees('Attachment before.txt', await tab.replied(2));
-}, { failures: true });
+}, { connected: true, failures: true });
 
 scenario('two tabs share drafts, chats, replies and deletions', async ({ tab, gateway, open }) => {
   const second = await open(gateway.origin);

@@ -47,7 +47,7 @@ function hold(key, start) {
   const released = new Promise(resolve => held.set(key, () => resolve(undefined)));
   navigator.locks.request(key, async () => {
     if (held.has(key) && (await start())) await released;
-    held.delete(key);
+    else held.delete(key);
   });
 }
 

@@ -1,7 +1,7 @@
 // Signs in, and keeps the state in step with the gateway and with other tabs.
 
 import { TOKEN, call, failure } from './api.js';
-import { follow, loadList, route } from './chats.js';
+import { address, follow, loadList, route } from './chats.js';
 import { backUp, load, save } from './drafts.js';
 import { loadEngines } from './engines.js';
 import { keepPlanning } from './planning.js';
@@ -19,7 +19,7 @@ const signInCode = () => new URLSearchParams(location.hash.slice(1)).get('code')
 async function signIn() {
   const code = signInCode();
   if (code) {
-    history.replaceState(null, '', '#/');
+    history.replaceState(null, '', address(state.chat.id));
     try {
       localStorage.setItem(TOKEN, (await call('POST', 'sign-in', { body: { code } })).token);
     } catch (error) {
