@@ -61,7 +61,8 @@ export class Tab {
     this.cards = this.composer.locator('conch-attachment-card');
     this.turns = page.locator('conch-turn');
     this.dialog = page.locator('dialog[open]');
-    page.on('console', message => this.complaints.push(message.text()));
+    // The PDF viewer remarks on its own fonts where there is no network.
+    page.on('console', message => message.text().includes('chrome://resources/') || this.complaints.push(message.text()));
     page.on('pageerror', error => this.complaints.push(`thrown: ${error.stack}`));
     page.on('dialog', alert => this.complaints.push(`alert: ${alert.message()}`) && alert.dismiss());
   }

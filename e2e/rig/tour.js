@@ -1,7 +1,7 @@
 // Walks through every screen of the app, for axe-core and for screenshots.
 
 import path from 'node:path';
-import { GO, KEY, families, file, lines } from './files.js';
+import { GO, KEY, MB, families, file, lines } from './files.js';
 
 const REPLY = `## Where the time goes
 
@@ -64,6 +64,16 @@ export async function tour({ tab, page, gateway }, look) {
   await tab.command('What the model gets');
   await dialog('plan', '<attachments>');
 
+  await tab.throttle(100_000);
+  await tab.drop(file('recording.bin', Buffer.alloc(20 * MB)));
+  await tab.sees(/Uploading… [1-9]/);
+  await tab.input.press('Enter');
+  await tab.sees('The message goes when');
+  await look('uploading');
+  await tab.button('Cancel').click();
+  await tab.button('Remove recording.bin').click();
+  await tab.throttle(-1);
+
   const mend = await tab.breakUploads();
   await tab.drop(files.data, path.dirname(files.data));
   await tab.button('Retry').waitFor();
@@ -101,6 +111,8 @@ export async function tour({ tab, page, gateway }, look) {
   await look('palette');
   await page.keyboard.type('orders');
   await dialog('search', 'In your chats');
+  await tab.command('Rename this chat');
+  await dialog('rename', 'Rename the chat');
   await tab.command('Delete this chat');
   await dialog('delete', 'goes for good');
 
