@@ -22,11 +22,21 @@ import (
 // full-width or composed forms. All white space becomes a blank.
 func fold(text string) string {
 	folded := make([]byte, 0, len(text))
+	// A text has few letters many times over, and looking one up is slow.
+	var seen [256]struct {
+		r        rune
+		from, to int // in folded
+	}
 	for _, r := range text {
-		if r < utf8.RuneSelf {
+		switch last := &seen[uint8(r)]; {
+		case r < utf8.RuneSelf:
 			folded = append(folded, foldASCII(byte(r)))
-		} else {
+		case last.r == r:
+			folded = append(folded, folded[last.from:last.to]...)
+		default:
+			last.r, last.from = r, len(folded)
 			folded = appendFolded(folded, r)
+			last.to = len(folded)
 		}
 	}
 	return string(folded)

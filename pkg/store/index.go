@@ -125,9 +125,11 @@ func (sh shelf) write(ctx context.Context, tx querier) error {
 var errBadIndex = &damage{databaseFile, "the search index lacks texts"}
 
 // find returns the ids of the shelf's passages that have all the grams.
-func (sh shelf) find(ctx context.Context, tx querier, grams []int) (ids []int64, err error) {
+func (sh shelf) find(ctx context.Context, lists *sql.Stmt, grams []int) (ids []int64, err error) {
+	// Watching a context costs more than reading a row.
+	steady := context.WithoutCancel(ctx)
 	for i, gram := range grams {
-		data, err := column[[]byte](tx.QueryRowContext(ctx, "SELECT lists FROM postings WHERE id = ?", sh.row(gram)))
+		data, err := column[[]byte](lists.QueryRowContext(steady, sh.row(gram)))
 		if err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return nil, err
 		}
@@ -145,7 +147,7 @@ func (sh shelf) find(ctx context.Context, tx querier, grams []int) (ids []int64,
 			break
 		}
 	}
-	return ids, nil
+	return ids, ctx.Err()
 }
 
 // readList returns the ids in the nth list of a row, or false if it is damaged.
@@ -179,13 +181,18 @@ func candidates(ctx context.Context, tx querier, grams []int, visit visitor) err
 		more, err = visit(id, text)
 		return more, err
 	}
+	lists, err := tx.PrepareContext(ctx, "SELECT lists FROM postings WHERE id = ?")
+	if err != nil {
+		return err
+	}
+	defer lists.Close()
 	shelves, err := collect(ctx, tx, scanShelf, "SELECT after, last FROM shelves ORDER BY last DESC")
 	if err == nil {
 		err = eachPassage(ctx, tx, noting, "id > "+lastShelved+" ORDER BY id DESC")
 	}
 	for i := 0; i < len(shelves) && more && err == nil; i++ {
 		var ids []int64
-		if ids, err = shelves[i].find(ctx, tx, grams); len(ids) > 0 {
+		if ids, err = shelves[i].find(ctx, lists, grams); err == nil && len(ids) > 0 {
 			list, _ := json.Marshal(ids) // Numbers always encode.
 			err = eachPassage(ctx, tx, noting, "id IN (SELECT value FROM json_each(?)) ORDER BY id DESC", string(list))
 		}
