@@ -13,6 +13,11 @@ scenario('a picture shows on a stage, fitted or at its actual size', async ({ ta
   assert.ok((await picture.boundingBox()).width < 1100);
   await tab.button('Actual size').click();
   assert.equal((await picture.boundingBox()).width, 1600);
+  await tab.dismiss();
+  await tab.attach(input('long-screenshot.png'));
+  await tab.preview('long-screenshot.png');
+  await picture.evaluate(img => img.decode());
+  assert.equal((await picture.boundingBox()).width, 600);
 });
 
 scenario('a PDF really renders in the viewer, and has its text too', async ({ tab, page }) => {

@@ -3,6 +3,7 @@ import { call, explain, failure, links, report } from '../api.js';
 import { download, h } from '../dom.js';
 import { describe } from '../format.js';
 import { icon } from '../icons.js';
+import { state } from '../state.js';
 import { draw } from '../tree.js';
 import { blank, button, dialogHead, iconButton, loading, notice, openDialog, scroller } from '../widgets.js';
 
@@ -75,7 +76,10 @@ class PreviewView extends HTMLElement {
 
       if (view === 'image') {
         const picture = h('img', { src: url, alt: name, onerror });
-        const zoom = h('button', { type: 'button', 'aria-label': 'Actual size', 'aria-pressed': 'false' }, picture);
+        // Fitted to the stage, a long screenshot is a sliver.
+        const { width = 0, height = 0 } = this.#attachment;
+        const long = height > width * state.info.pictures.tileRatio;
+        const zoom = h('button', { type: 'button', 'aria-label': 'Actual size', 'aria-pressed': String(long) }, picture);
         zoom.onclick = () => (zoom.ariaPressed = String(zoom.ariaPressed !== 'true'));
         this.#body.replaceChildren(h('div', { class: 'stage' }, zoom));
       } else if (view === 'audio' || view === 'video') {
