@@ -92,7 +92,8 @@ scenario('a paste outlives a failed upload and a reload', async ({ tab, page, ga
 }, { failures: true });
 
 scenario('a 10 MB paste is kept whole, and its editor opens on its start', async ({ tab, gateway }) => {
-  const text = `${'x'.repeat(63)}\n`.repeat((10 * MB) / 64);
+  // With 33 code units a line, some of the slices in which it is encoded end inside an emoji.
+  const text = `${'🐚'.repeat(16)}\n`.repeat(Math.ceil((10 * MB) / 65));
   await tab.paste(text);
   await tab.ready(1);
   await tab.sees('only its start', await tab.preview('Pasted text'));

@@ -16,6 +16,9 @@ const OVERFLOW_CARDS = 5;
 /** How much of a paste its card may show. */
 export const EXCERPT_LENGTH = 400;
 
+/** Code units of a paste that are encoded at once. */
+const SLICE = 500_000;
+
 let uploads = 0;
 
 /** @param {Card} card */
@@ -123,10 +126,21 @@ export async function setText(card, text) {
   withdraw(card);
   Object.assign(card, { status: 'preparing', excerpt: text.slice(0, EXCERPT_LENGTH), problem: undefined });
   edited(holder(card) ?? draftOf());
-  // Encoding megabytes takes long enough to hold the card back.
-  if (text.length > 100_000) await painted();
-  card.blob = new Blob([text], { type: 'text/plain' });
+  card.blob = await encode(text);
   await start(card);
+}
+
+/** Turns text into bytes, a slice a frame: megabytes at once would hold the card back. @param {string} text */
+async function encode(text) {
+  const slices = [];
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    if (text.length > SLICE) await painted();
+    end = start + SLICE;
+    // The halves of a character stay together.
+    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++;
+    slices.push(new Blob([text.slice(start, end)]));
+  }
+  return new Blob(slices, { type: 'text/plain' });
 }
 
 /** Adds an attachment that an earlier message holds. @param {Attachment} attachment */
