@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -127,11 +125,6 @@ func (o *askOptions) run(ctx context.Context, a *app, args []string) (err error)
 	}
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	// An agent is in a process group of its own, which a closed terminal misses.
-	if !signal.Ignored(syscall.SIGHUP) {
-		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
-		defer stop()
-	}
 
 	st, err := o.open(ctx, a, &m)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -21,6 +22,7 @@ var programs = map[string]func(){"conch": main}
 // Other test files add to both maps in an init function.
 var scriptCommands = map[string]func(ts *testscript.TestScript, neg bool, args []string){
 	"exits":   cmdExits,
+	"gone":    cmdGone,
 	"install": cmdInstall,
 	"shared":  cmdShared,
 }
@@ -128,4 +130,14 @@ func cmdExits(ts *testscript.TestScript, _ bool, args []string) {
 	if got != want {
 		ts.Fatalf("exit status %d, want %d", got, want)
 	}
+}
+
+// gone PATH waits for a program in the background to remove a file.
+func cmdGone(ts *testscript.TestScript, _ bool, args []string) {
+	for end := time.Now().Add(time.Minute); time.Now().Before(end); time.Sleep(10 * time.Millisecond) {
+		if _, err := os.Lstat(ts.MkAbs(args[0])); err != nil {
+			return
+		}
+	}
+	ts.Fatalf("%s is still there", args[0])
 }

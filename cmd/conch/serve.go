@@ -7,10 +7,8 @@ import (
 	"log/slog"
 	"net"
 	"os"
-	"os/signal"
 	"strings"
 	"sync"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -64,11 +62,6 @@ of its own, and sends that as "Authorization: Bearer".`,
 func runServe(ctx context.Context, a *app, o serveOptions) error {
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	// Closing the terminal is a usual way to end it, unless it runs under nohup.
-	if !signal.Ignored(syscall.SIGHUP) {
-		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
-		defer stop()
-	}
 	opt, err := a.gatewayOptions(o)
 	if err != nil {
 		return err
@@ -129,6 +122,7 @@ func (a *app) gatewayOptions(o serveOptions) (server.Options, error) {
 		Chat:    chats,
 		Token:   strings.TrimSpace(a.getenv("CONCH_TOKEN")),
 		Version: buildVersion(),
+		Sweep:   func() []string { return catalog.Sweep(a.getenv, false) },
 		Log:     slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: level})),
 	}
 	if opt.Token != "" && len(opt.Token) < 16 {

@@ -28,6 +28,8 @@ type Options struct {
 	// Token, if set, is accepted beside the tokens of signed-in browsers.
 	Token   string
 	Version string
+	// Sweep, if set, runs with each sweep of the store, and returns what else it removed.
+	Sweep func() []string
 	// Log, if set, gets failures, and each request at the debug level. It never
 	// gets a token, a name or a person's text.
 	Log *slog.Logger
@@ -163,6 +165,9 @@ func (s *Server) sweep(ctx context.Context) {
 	tick := time.Tick(s.times.sweep)
 	for {
 		swept, err := s.Store.Sweep(ctx, store.SweepOptions{})
+		if err == nil && s.Sweep != nil {
+			swept.Debris = append(swept.Debris, s.Sweep()...)
+		}
 		if err != nil && ctx.Err() == nil {
 			s.Log.Error("sweep failed", "cause", cause(err))
 		} else if len(swept.Uploads)+len(swept.Debris) > 0 {

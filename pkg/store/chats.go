@@ -60,17 +60,6 @@ func (s *Store) Chats(ctx context.Context, after string, limit int) ([]Chat, err
 	return chats, failed("list the chats", err)
 }
 
-// CreateChat makes a chat with no events. [Store.Send] can make one too.
-func (s *Store) CreateChat(ctx context.Context, title, engine, model string) (Chat, error) {
-	now := s.stamp()
-	c := Chat{ID: NewID(), Title: title, Engine: engine, Model: model, Created: now, Used: now}
-	err := s.write(ctx, durable, func(tx querier) error { return insertChat(ctx, tx, c) })
-	if err != nil {
-		return Chat{}, failed("make a chat", err)
-	}
-	return c, nil
-}
-
 func insertChat(ctx context.Context, tx querier, c Chat) error {
 	if !ValidID(c.ID) {
 		return notFound("chat", c.ID)

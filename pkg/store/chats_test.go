@@ -77,9 +77,8 @@ func TestChatsArePagedByLastUse(t *testing.T) {
 
 func TestChatKeepsItsEngineUntilTold(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
-	created := must(s.CreateChat(ctx, "Title", "mock", "small"))
-	chat := created.ID
-	equal(t, "created", must(s.Chat(ctx, chat)), created)
+	chat := send(t, s, "", "words")
+	must(s.Send(ctx, Message{Chat: chat, Engine: "mock", Model: "small"}))
 	engine := func() string {
 		c := must(s.Chat(ctx, chat))
 		return c.Engine + "/" + c.Model
