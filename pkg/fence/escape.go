@@ -101,8 +101,9 @@ func (e *Escaper) escape(p []byte, last bool) (out []byte, end int) {
 	if len(out) == 0 {
 		return p[:end], end
 	}
-	e.out = append(out, p[copied:end]...)
-	return e.out, end
+	out = append(out, p[copied:end]...)
+	e.out = out
+	return out, end
 }
 
 // behind returns the bytes of the body before p[i], enough for one character.
