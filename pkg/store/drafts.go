@@ -36,14 +36,11 @@ type Card struct {
 
 // SaveDraft replaces the draft of a chat, or of [NewChat]; an empty one deletes
 // it. Its cards are safe from the sweep for [DraftLife].
-//
-// A draft is saved at each pause in typing, so it does not wait for the disk: its
-// last edits outlive a crash, but not a power cut.
 func (s *Store) SaveDraft(ctx context.Context, chat string, d Draft) error {
 	if len(d.Cards) > MaxAttachments {
 		return failed("save the draft", ErrTooMany)
 	}
-	return failed("save the draft", s.write(ctx, quick, func(tx querier) error {
+	return failed("save the draft", s.write(ctx, durable, func(tx querier) error {
 		if err := canDraft(ctx, tx, chat); err != nil {
 			return err
 		}
