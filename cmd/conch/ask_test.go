@@ -262,6 +262,11 @@ func TestAKilledTurnLeavesNothingForGood(t *testing.T) {
 			cmd := r.command(append([]string{"ask", r.picture("a.png", 8, 8), r.write("a.bin", "\x00ZEBRA"), "-m", "See the wiki."}, args...)...)
 			r.must(cmd.Start())
 			r.until(func() bool { return len(r.provider.Requests()) > before })
+			// The request can arrive before the message is saved.
+			r.until(func() bool {
+				chats, _ := r.run(exitDone, "chat", "ls")
+				return slices.Contains(args, "--no-save") || strings.Contains(chats, "See the wiki.")
+			})
 			r.must(os.Remove(settings))
 			running, _ := r.run(exitDone, "store", "sweep")
 			r.lacks(running, "conch-turn-")
