@@ -70,7 +70,7 @@ var advice = [...]struct {
 	kind       prompt.WarningKind
 	many, hint string
 }{
-	{prompt.TooLong, "", "--max-each 0 --max-total 0 lifts the budget; --keep start|end|both chooses what stays"},
+	{prompt.TooLong, "", "--max-each 0 --max-total 0 lifts the budget, though not past a model's context; --keep start|end|both chooses what stays"},
 	{prompt.NoRoom, "", "narrow it with --include or --exclude, or lift the budget with --max-each 0 --max-total 0"},
 	{prompt.Unread, "could not be read in full", ""},
 	{prompt.Unseen, "", "'conch engines' lists the models that see; 'conch ask' sends them pictures"},

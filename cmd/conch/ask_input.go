@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"time"
 
 	"conch.example/conch.git/pkg/chat"
@@ -68,19 +67,4 @@ func (a *app) stdinHasInput() bool {
 		a.tell("standard input is empty, so only your words are sent")
 	}
 	return err != io.EOF
-}
-
-// openOutput opens the file of -o, and keeps it from being attached.
-func (o *attachOptions) openOutput(path string, args []string) (*outputFile, error) {
-	file, err := openOutput(path)
-	if err != nil {
-		return nil, err
-	}
-	for _, arg := range args {
-		if info, err := os.Stat(arg); err == nil && info.Mode().IsRegular() && !file.created && os.SameFile(info, file.info) {
-			return nil, file.close(usageError("give -o another file", "%s is both an input and the output", arg))
-		}
-	}
-	o.gather.Walk.Output = append(o.gather.Walk.Output, file.info)
-	return file, nil
 }

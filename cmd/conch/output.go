@@ -17,16 +17,23 @@ type outputFile struct {
 	created, written bool
 }
 
-func openOutput(path string) (*outputFile, error) {
+// openOutput opens the file of -o, and keeps it from being attached.
+func (o *attachOptions) openOutput(path string, args []string) (*outputFile, error) {
 	_, err := os.Lstat(path)
-	o := &outputFile{created: err != nil}
-	if o.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666); err == nil {
-		o.info, err = o.file.Stat()
+	out := &outputFile{created: err != nil}
+	if out.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666); err == nil {
+		out.info, err = out.file.Stat()
 	}
 	if err != nil {
 		return nil, withHint(fmt.Errorf("can't write the output: %w", err), "give -o a file in a folder that you can write to")
 	}
-	return o, nil
+	for _, arg := range args {
+		if info, err := os.Stat(arg); err == nil && info.Mode().IsRegular() && !out.created && os.SameFile(info, out.info) {
+			return nil, out.close(usageError("give -o another file", "%s is both an input and the output", arg))
+		}
+	}
+	o.gather.Walk.Output = append(o.gather.Walk.Output, out.info)
+	return out, nil
 }
 
 func (o *outputFile) Write(p []byte) (int, error) {
