@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -166,9 +165,9 @@ func (o *fenceOptions) each(ctx context.Context, inputs iter.Seq[prepare.Input],
 
 // writeFields ends the object that --json prints.
 func writeFields(w io.Writer, attachments, leftOut []prompt.Part) error {
-	fields, err := json.Marshal(map[string]any{"attachments": attachments, "leftOut": leftOut})
+	fields, err := jsonLine(map[string]any{"attachments": attachments, "leftOut": leftOut})
 	if err == nil {
-		_, err = fmt.Fprintf(w, "\",%s\n", fields[1:])
+		_, err = fmt.Fprintf(w, "\",%s", fields[1:])
 	}
 	return err
 }

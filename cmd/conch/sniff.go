@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 
@@ -66,9 +65,11 @@ func (o *sniffOptions) run(a *app, args []string) error {
 	if o.json {
 		out := bufio.NewWriter(a.stdout)
 		for _, f := range files {
-			if err := json.NewEncoder(out).Encode(f); err != nil {
+			line, err := jsonLine(f)
+			if err != nil {
 				return err
 			}
+			_, _ = out.Write(line) // A failure shows in Flush.
 		}
 		return out.Flush()
 	}
