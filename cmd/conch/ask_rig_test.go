@@ -202,20 +202,12 @@ func (r *askRig) kept(message string, status chat.Status, reply string) {
 
 func (r *askRig) has(text string, wanted ...string) {
 	r.Helper()
-	for _, w := range wanted {
-		if !strings.Contains(text, w) {
-			r.Errorf("%.200q is not in:\n%s", w, text[max(0, len(text)-1500):])
-		}
-	}
+	enginetest.Has(r, text, wanted...)
 }
 
 func (r *askRig) lacks(text string, unwanted ...string) {
 	r.Helper()
-	for _, w := range unwanted {
-		if i := strings.Index(text, w); i >= 0 {
-			r.Errorf("%q is in:\n%s", w, text[max(0, i-200):min(len(text), i+200)])
-		}
-	}
+	enginetest.Lacks(r, text, unwanted...)
 }
 
 func (r *askRig) pictures(want int) {

@@ -182,20 +182,12 @@ func (r *rig) fails(err error, code engines.Code) engines.Error {
 
 func (r *rig) has(text string, wants ...string) {
 	r.Helper()
-	for _, want := range wants {
-		if !strings.Contains(text, want) {
-			r.Errorf("%.200q is missing from %q", want, text[max(0, len(text)-1500):])
-		}
-	}
+	enginetest.Has(r, text, wants...)
 }
 
 func (r *rig) lacks(text string, unwanted ...string) {
 	r.Helper()
-	for _, s := range unwanted {
-		if i := strings.Index(text, s); i >= 0 {
-			r.Errorf("%q is there: %q", s, text[max(0, i-200):min(len(text), i+200)])
-		}
-	}
+	enginetest.Lacks(r, text, unwanted...)
 }
 
 // keptNowhere checks that no file under the home or the agent's TMPDIR holds a text.
