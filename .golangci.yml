@@ -33,7 +33,9 @@ linters:
             - "**/pkg/{sniff,names,fence,walk,redact,extract,picture,plan}/**"
             - "!$test"
           list-mode: lax
-          allow: [conch.example/conch.git/pkg/extract/]
+          allow:
+            - conch.example/conch.git/pkg/extract/
+            - conch.example/conch.git/pkg/internal/
           deny: &project
             - pkg: conch.example/conch.git/
               desc: this package may not import that one; see docs/architecture.md

@@ -5,6 +5,8 @@ import (
 	"io"
 	"unicode"
 	"unicode/utf8"
+
+	"conch.example/conch.git/pkg/internal/scan"
 )
 
 // lookAhead is how far a "<" or a quoted mention is followed. One that is still
@@ -28,8 +30,8 @@ type Escaper struct {
 
 	w      io.Writer
 	exists func(string) bool
-	held   []byte // from an undecided character on
-	before []byte // the last character ahead of held
+	held   []byte     // from an undecided character on
+	trail  scan.Trail // ahead of held
 	out    []byte
 }
 
@@ -62,7 +64,7 @@ func (e *Escaper) pass(p []byte, last bool) error {
 			return err
 		}
 	}
-	e.before = append(e.before[:0], e.behind(p, end)...)
+	e.trail.Pass(p[:end])
 	e.held = append(e.held[:0], p[end:]...)
 	return nil
 }
@@ -73,7 +75,7 @@ func (e *Escaper) escape(p []byte, last bool) (out []byte, end int) {
 	copied, wordEnd := 0, 0
 	angle, at := nextAngle(p, 0), len(p)
 	if e.exists != nil {
-		at = indexFrom(p, 0, '@')
+		at = scan.Index(p, 0, '@')
 	}
 	for i := min(angle, at); i < end; i = min(angle, at) {
 		v, insert, count := plain, i, &e.Mentions
@@ -81,13 +83,13 @@ func (e *Escaper) escape(p []byte, last bool) (out []byte, end int) {
 			v, insert, count = opensTag(p[i+1:], last), i+1, &e.Escaped
 			angle = nextAngle(p, i+1)
 		} else {
-			if r, n := utf8.DecodeLastRune(e.behind(p, i)); n == 0 || leadsMention(r) {
+			if r, n := utf8.DecodeLastRune(e.trail.Before(p, i)); n == 0 || leadsMention(r) {
 				if wordEnd <= i {
 					wordEnd = i + 1 + wordSize(p[i+1:])
 				}
 				v = mentionsFile(p[i+1:], wordEnd-i-1, last, e.exists)
 			}
-			at = indexFrom(p, i+1, '@')
+			at = scan.Index(p, i+1, '@')
 		}
 		switch v {
 		case undecided:
@@ -106,25 +108,9 @@ func (e *Escaper) escape(p []byte, last bool) (out []byte, end int) {
 	return out, end
 }
 
-// behind returns the bytes of the body before p[i], enough for one character.
-func (e *Escaper) behind(p []byte, i int) []byte {
-	if i >= utf8.UTFMax {
-		return p[i-utf8.UTFMax : i]
-	}
-	b := append(bytes.Clone(e.before), p[:i]...)
-	return b[max(0, len(b)-utf8.UTFMax):]
-}
-
-func indexFrom(p []byte, from int, b byte) int {
-	if i := bytes.IndexByte(p[from:], b); i >= 0 {
-		return from + i
-	}
-	return len(p)
-}
-
 // nextAngle returns the index of the next "<" that no other follows at once.
 func nextAngle(p []byte, from int) int {
-	i := indexFrom(p, from, '<')
+	i := scan.Index(p, from, '<')
 	for i+1 < len(p) && p[i+1] == '<' {
 		i++
 	}

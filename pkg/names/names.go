@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"conch.example/conch.git/pkg/internal/scan"
 )
 
 const (
@@ -83,7 +85,7 @@ func visible(name string) string {
 			keep = joins(last)
 		case unicode.Is(unicode.Variation_Selector, r):
 			keep = last != 0 && !unicode.Is(unicode.Variation_Selector, last)
-		case r == '🏴':
+		case name[:size] == scan.BlackFlag:
 			size = flagSize(name)
 		}
 		if keep {
@@ -102,16 +104,14 @@ func joins(r rune) bool {
 		!unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Han)
 }
 
-// flagSize returns the size of the emoji that starts with a black flag. Three
-// flags are spelled with tag characters.
+// flagSize returns the size of the emoji that starts with a black flag.
 func flagSize(s string) int {
-	for _, region := range []string{"gbeng", "gbsct", "gbwls"} {
-		flag := "🏴" + strings.Map(func(r rune) rune { return 0xE0000 + r }, region+"\x7f")
-		if strings.HasPrefix(s, flag) {
-			return len(flag)
+	for _, tags := range scan.FlagTags {
+		if strings.HasPrefix(s, scan.BlackFlag+tags) {
+			return len(scan.BlackFlag + tags)
 		}
 	}
-	return len("🏴")
+	return len(scan.BlackFlag)
 }
 
 // isDevice reports whether Windows takes the name for a device.

@@ -134,7 +134,7 @@ func share(items []Item, decisions []Decision, named, found []int, each, total i
 	send := func(i int, chars int64) {
 		it := items[i]
 		bodies += chars
-		used = used.Add(textCost(chars+it.Markup, int64(float64(chars)*ratio(it.Bytes, it.Chars))+it.Markup))
+		used = used.Add(SizeCost(chars+it.Markup, int64(float64(chars)*ratio(it.Bytes, it.Chars))+it.Markup))
 	}
 	level := Level(sizes, total-overhead(markup))
 	groups := [][]int{found}

@@ -59,9 +59,10 @@ func (c Capabilities) Room() Cost {
 }
 
 // TextCost returns the cost of a text.
-func TextCost(s string) Cost { return textCost(int64(utf8.RuneCountInString(s)), int64(len(s))) }
+func TextCost(s string) Cost { return SizeCost(int64(utf8.RuneCountInString(s)), int64(len(s))) }
 
-func textCost(chars, bytes int64) Cost {
+// SizeCost returns the cost of a text of which only the measures are at hand.
+func SizeCost(chars, bytes int64) Cost {
 	return Cost{Tokens: (bytes + bytesPerToken - 1) / bytesPerToken, Chars: chars, Bytes: bytes}
 }
 

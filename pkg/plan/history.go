@@ -128,6 +128,3 @@ func (a Sent) Cost(fate Fate) Cost {
 	}
 	return a.Note
 }
-
-// SizeCost returns the cost of a text of which only the measures are at hand.
-func SizeCost(chars, bytes int64) Cost { return textCost(chars, bytes) }

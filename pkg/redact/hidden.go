@@ -3,23 +3,16 @@ package redact
 import (
 	"bytes"
 	"strings"
+
+	"conch.example/conch.git/pkg/internal/scan"
 )
 
 const (
-	escape    = 0x1b
-	tagLead   = 0xf3 // the first byte of U+E0000 to U+E007F
-	blackFlag = "🏴"
+	escape  = 0x1b
+	tagLead = 0xf3 // the first byte of U+E0000 to U+E007F
 	// maxCode is longer than any terminal code; a hyperlink's holds a URL.
 	maxCode = 4096
 )
-
-// flagTags follow a black flag to spell England, Scotland and Wales. No other
-// run of tags is drawn, so any other could carry words unseen.
-var flagTags = [...]string{
-	"\U000E0067\U000E0062\U000E0065\U000E006E\U000E0067\U000E007F",
-	"\U000E0067\U000E0062\U000E0073\U000E0063\U000E0074\U000E007F",
-	"\U000E0067\U000E0062\U000E0077\U000E006C\U000E0073\U000E007F",
-}
 
 // hiddenStage drops tag characters and terminal codes.
 type hiddenStage struct {
@@ -32,13 +25,13 @@ func (s *hiddenStage) next(p []byte, last bool) ([]byte, []Mark) {
 	p = s.join(p)
 	s.out, s.marks = s.out[:0], s.marks[:0]
 	copied, end := 0, len(p)
-	nextEscape, nextTag := indexFrom(p, 0, escape), indexFrom(p, 0, tagLead)
+	nextEscape, nextTag := scan.Index(p, 0, escape), scan.Index(p, 0, tagLead)
 	for i := min(nextEscape, nextTag); i < len(p); i = min(nextEscape, nextTag) {
 		size, drop := 0, true
 		if i == nextEscape {
 			size = terminalCode(p[i:])
 		} else {
-			size, drop = tags(p[i:], bytes.HasSuffix(p[:i], []byte(blackFlag)), last)
+			size, drop = tags(p[i:], bytes.HasSuffix(p[:i], []byte(scan.BlackFlag)), last)
 		}
 		if size == needMore && !last {
 			end = i
@@ -51,14 +44,14 @@ func (s *hiddenStage) next(p []byte, last bool) ([]byte, []Mark) {
 		}
 		i += max(size, 1)
 		if nextEscape < i {
-			nextEscape = indexFrom(p, i, escape)
+			nextEscape = scan.Index(p, i, escape)
 		}
 		if nextTag < i {
-			nextTag = indexFrom(p, i, tagLead)
+			nextTag = scan.Index(p, i, tagLead)
 		}
 	}
-	for n := len(blackFlag); n > 0 && !last; n-- {
-		if bytes.HasSuffix(p[copied:end], []byte(blackFlag[:n])) {
+	for n := len(scan.BlackFlag); n > 0 && !last; n-- {
+		if bytes.HasSuffix(p[copied:end], []byte(scan.BlackFlag[:n])) {
 			end -= n
 			break
 		}
@@ -71,23 +64,17 @@ func (s *hiddenStage) next(p []byte, last bool) ([]byte, []Mark) {
 	return s.out, s.marks
 }
 
-// indexFrom returns the index of the next b, or len(p).
-func indexFrom(p []byte, from int, b byte) int {
-	if i := bytes.IndexByte(p[from:], b); i >= 0 {
-		return from + i
-	}
-	return len(p)
-}
-
 // tags returns the size of the tag character that p starts with, or of a
 // flag's tags, which are not to be dropped.
 func tags(p []byte, afterFlag, last bool) (size int, drop bool) {
-	for i := 0; afterFlag && i < len(flagTags); i++ {
-		if bytes.HasPrefix(p, []byte(flagTags[i])) {
-			return len(flagTags[i]), false
-		}
-		if !last && len(p) < len(flagTags[i]) && strings.HasPrefix(flagTags[i], string(p)) {
-			return needMore, false
+	if afterFlag {
+		for _, flag := range scan.FlagTags {
+			if bytes.HasPrefix(p, []byte(flag)) {
+				return len(flag), false
+			}
+			if !last && len(p) < len(flag) && strings.HasPrefix(flag, string(p)) {
+				return needMore, false
+			}
 		}
 	}
 	switch {

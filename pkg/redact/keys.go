@@ -4,13 +4,15 @@ import (
 	"bytes"
 	"math/bits"
 	"sync"
+
+	"conch.example/conch.git/pkg/internal/scan"
 )
 
 // keyStage masks keys, and moves the marks of the stage before it along.
 type keyStage struct {
 	carry
 	heldMarks []Mark
-	before    []byte // the last few bytes ahead of held
+	trail     scan.Trail // ahead of held
 	out       []byte
 	marks     []Mark
 }
@@ -66,22 +68,13 @@ func (s *keyStage) next(p []byte, marks []Mark, last bool) ([]byte, []Mark) {
 	for _, m := range marks {
 		s.heldMarks = append(s.heldMarks, m.Moved(-end))
 	}
-	s.before = append(s.before[:0], s.behind(p, end)...)
+	s.trail.Pass(p[:end])
 	s.hold(p[end:])
 	if copied == 0 {
 		return p[:end], s.marks
 	}
 	s.out = append(s.out, p[copied:end]...)
 	return s.out, s.marks
-}
-
-// behind returns the three bytes of the text before p[i], or all if fewer.
-func (s *keyStage) behind(p []byte, i int) []byte {
-	if i >= 3 {
-		return p[i-3 : i]
-	}
-	b := append(bytes.Clone(s.before), p[:i]...)
-	return b[max(0, len(b)-3):]
 }
 
 // match looks for a key at p[i]: skip bytes stay, and size bytes are masked.
@@ -93,7 +86,7 @@ func (s *keyStage) match(f *prefixFilter, p []byte, i int, last bool) (skip, siz
 		if t.prefix == blockStart {
 			return 0, privateKey(p[i:], last), t
 		}
-		if t.rules&midWord == 0 && !startsWord(s.behind(p, i)) {
+		if t.rules&midWord == 0 && !startsWord(s.trail.Before(p, i)) {
 			continue
 		}
 		if skip, size = t.match(p[i:], last); size != 0 {

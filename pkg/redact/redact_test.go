@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"conch.example/conch.git/pkg/internal/scan"
 )
 
 func ExampleString() {
@@ -102,7 +104,7 @@ func TestHiddenInput(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, marks := String(string(data)); got != "Lunch at noon. "+blackFlag+flagTags[1]+"\n" || len(marks) != 1 || marks[0].Count != 7 {
+	if got, marks := String(string(data)); got != "Lunch at noon. "+scan.BlackFlag+scan.FlagTags[1]+"\n" || len(marks) != 1 || marks[0].Count != 7 {
 		t.Errorf("%+q with %d marks", got, len(marks))
 	}
 }
@@ -133,7 +135,7 @@ func checkSplit(t *testing.T, text []byte, seed uint64) {
 }
 
 func TestSplitsChangeNothing(t *testing.T) {
-	pieces := []string{"\n", " ", "a", "\\", "%", "-", "\x1b", "\x1b[0m", "\x1b]0;t\a", blackFlag, flagTags[0], "\U000E0067", github,
+	pieces := []string{"\n", " ", "a", "\\", "%", "-", "\x1b", "\x1b[0m", "\x1b]0;t\a", scan.BlackFlag, scan.FlagTags[0], "\U000E0067", github,
 		github[:20], "sk-", line, begin, end, "AKIA" + strings.Repeat("Q", 16), "secret_access_key=", line[:40], "é",
 		github[:5], github[5:], github[20:], awsID, ",", "**", "<br>", "\u200b", openAI[:60], openAI[60:]}
 	rng := rand.New(rand.NewPCG(3, 4))
@@ -147,7 +149,7 @@ func TestSplitsChangeNothing(t *testing.T) {
 }
 
 func FuzzFilter(f *testing.F) {
-	f.Add([]byte(begin+"\n"+line+"\n"+end+" \x1b[0m"+github+blackFlag+flagTags[2]), uint64(1))
+	f.Add([]byte(begin+"\n"+line+"\n"+end+" \x1b[0m"+github+scan.BlackFlag+scan.FlagTags[2]), uint64(1))
 	f.Fuzz(checkSplit)
 }
 

@@ -105,22 +105,29 @@ func textFormatByType(mime string) (format, bool) {
 const (
 	officeOpenXML = "application/vnd.openxmlformats-officedocument."
 	openDocument  = "application/vnd.oasis.opendocument."
+
+	docx = officeOpenXML + "wordprocessingml.document"
+	xlsx = officeOpenXML + "spreadsheetml.sheet"
+	pptx = officeOpenXML + "presentationml.presentation"
+	odt  = openDocument + "text"
+	ods  = openDocument + "spreadsheet"
+	odp  = openDocument + "presentation"
 )
 
 func zipTypeByName(name string) string {
 	switch path.Ext(name) {
 	case ".docx", ".docm", ".dotx", ".dotm":
-		return officeOpenXML + "wordprocessingml.document"
+		return docx
 	case ".xlsx", ".xlsm", ".xltx", ".xltm":
-		return officeOpenXML + "spreadsheetml.sheet"
+		return xlsx
 	case ".pptx", ".pptm", ".ppsx", ".potx":
-		return officeOpenXML + "presentationml.presentation"
+		return pptx
 	case ".odt":
-		return openDocument + "text"
+		return odt
 	case ".ods":
-		return openDocument + "spreadsheet"
+		return ods
 	case ".odp":
-		return openDocument + "presentation"
+		return odp
 	case ".epub":
 		return "application/epub+zip"
 	}
@@ -129,9 +136,9 @@ func zipTypeByName(name string) string {
 
 // familyOf returns the family of a type that is not text.
 func familyOf(mime string) Family {
-	top, sub, _ := strings.Cut(strings.TrimSuffix(mime, "-template"), "/")
+	mime = strings.TrimSuffix(mime, "-template")
+	top, sub, _ := strings.Cut(mime, "/")
 	is := func(subtypes ...string) bool { return slices.Contains(subtypes, sub) }
-	const ooxml, odf = "vnd.openxmlformats-officedocument.", "vnd.oasis.opendocument."
 	switch {
 	case top == "image":
 		return Picture
@@ -141,11 +148,11 @@ func familyOf(mime string) Family {
 		return Video
 	case is("pdf"):
 		return PDF
-	case is(ooxml+"wordprocessingml.document", odf+"text", "epub+zip", "msword", "vnd.ms-outlook", "x-mobipocket-ebook"):
+	case mime == docx, mime == odt, is("epub+zip", "msword", "vnd.ms-outlook", "x-mobipocket-ebook"):
 		return Document
-	case is(ooxml+"spreadsheetml.sheet", odf+"spreadsheet", "vnd.ms-excel"):
+	case mime == xlsx, mime == ods, is("vnd.ms-excel"):
 		return Sheet
-	case is(ooxml+"presentationml.presentation", odf+"presentation", "vnd.ms-powerpoint"):
+	case mime == pptx, mime == odp, is("vnd.ms-powerpoint"):
 		return Slides
 	case is("zip", "gzip", "x-tar", "x-7z-compressed", "vnd.rar", "x-xz", "x-bzip2", "zstd", "java-archive"):
 		return Archive
