@@ -2,17 +2,12 @@ package prepare
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/gogs/chardet"
 	fastutf8 "github.com/segmentio/asm/utf8"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/ianaindex"
-	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/transform"
 
 	"conch.example/conch.git/pkg/sniff"
@@ -22,59 +17,6 @@ const (
 	byteOrderMark = "\ufeff"
 	replacement   = "\ufffd"
 )
-
-// CheckEncoding reports a name that [Options.Encoding] can't have.
-func CheckEncoding(name string) error {
-	if enc, _ := lookup(name); enc == nil && name != "" {
-		return fmt.Errorf("unknown encoding %q", name)
-	}
-	return nil
-}
-
-// lookup returns an encoding, by its name on the web or with IANA, and its usual name.
-func lookup(name string) (encoding.Encoding, string) {
-	switch name = strings.ToLower(name); name {
-	case "utf-32le":
-		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), name
-	case "utf-32be":
-		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), name
-	case "gb-18030": // as the detector spells it
-		name = "gb18030"
-	case "cp932": // and these as Windows and Python do
-		name = "shift_jis"
-	case "cp949":
-		name = "euc-kr"
-	case "cp950":
-		name = "big5"
-	case "latin-1":
-		name = "latin1"
-	case "utf-8-sig":
-		name = "utf-8"
-	}
-	if enc, err := htmlindex.Get(name); err == nil && enc != encoding.Replacement {
-		name, _ = htmlindex.Name(enc)
-		return enc, name
-	}
-	enc, _ := ianaindex.IANA.Encoding(name)
-	return enc, name
-}
-
-// declared returns the label of an email's attachment, if it says something.
-// Mail programs call any text ASCII or UTF-8.
-func declared(label string) string {
-	if enc, name := lookup(label); enc == nil || name == "utf-8" || strings.EqualFold(label, "us-ascii") {
-		return ""
-	}
-	return label
-}
-
-func isWide(name string) bool {
-	if name == "" {
-		return false
-	}
-	_, name = lookup(name)
-	return strings.HasPrefix(name, "utf-16") || strings.HasPrefix(name, "utf-32")
-}
 
 // decoder turns one input's chunks into UTF-8. A chunk that is UTF-8 already
 // stays as it is, so the first accent may come at any point of a pipe.
@@ -182,31 +124,4 @@ func mostlyUTF8(p []byte) bool {
 		p, inBroken = p[size:], bad
 	}
 	return good >= broken
-}
-
-// infer asks the detector about the lines that are not ASCII.
-func infer(chunk []byte) string {
-	const sampleSize = 32 << 10
-	var sample []byte
-	for line := range bytes.Lines(chunk) {
-		if len(sample) < sampleSize && !fastutf8.Validate(line).IsASCII() {
-			sample = append(sample, line...)
-		}
-	}
-	// The scores of a few lines are close to chance, so another encoding must
-	// lead the commonest one clearly. The detector orders equal scores by chance.
-	const usual, lead = "windows-1252", 15
-	best, score := usual, lead
-	results, _ := chardet.NewTextDetector().DetectAll(sample)
-	for _, r := range results {
-		enc, name := lookup(r.Charset)
-		if name == usual {
-			r.Confidence += lead
-		}
-		ahead := r.Confidence > score || r.Confidence == score && best != usual && (name == usual || name < best)
-		if ahead && enc != nil && !strings.HasPrefix(name, "utf-") {
-			best, score = name, r.Confidence
-		}
-	}
-	return best
 }
