@@ -8,8 +8,11 @@ import (
 const (
 	blockStart = "-----BEGIN "
 	blockEnd   = "-----END "
+	puttyStart = "Private-Lines: "
+	puttyEnd   = "Private-MAC: "
 	maxBlock   = 256 << 10
-	maxArmor   = 64 // the length of a BEGIN or END line
+	maxPutty   = 16 << 10 // several times the largest RSA key
+	maxArmor   = 64       // the length of a BEGIN or END line
 
 	// A key's lines are long runs of base64. Between them stand line ends and
 	// whatever holds the key: quotes, a diff's signs, a log's timestamps. Before
@@ -50,6 +53,22 @@ func privateKey(p []byte, last bool) int {
 		end += len(lines[0]) + 1 + len(bytes.TrimRight(lines[1], "\r"))
 	}
 	return end
+}
+
+// puttyKey returns the size of the private half of a PuTTY key that p starts with.
+func puttyKey(p []byte, last bool) int {
+	if len(p) < maxPutty && !last {
+		return needMore
+	}
+	p, _, closed := bytes.Cut(p[:min(len(p), maxPutty)], []byte(puttyEnd))
+	switch end := keyLines(p, len(puttyStart)); {
+	case end == len(puttyStart):
+		return 0
+	case closed && len(p)-end <= innerGap: // a short last line
+		return len(p)
+	default:
+		return end
+	}
 }
 
 // armor returns the size of the BEGIN or END line of a private key.

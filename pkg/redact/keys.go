@@ -83,8 +83,11 @@ func (s *keyStage) match(f *prefixFilter, p []byte, i int, last bool) (skip, siz
 		if !bytes.HasPrefix(p[i:], []byte(t.prefix)) {
 			continue
 		}
-		if t.prefix == blockStart {
+		switch t.prefix {
+		case blockStart:
 			return 0, privateKey(p[i:], last), t
+		case puttyStart:
+			return 0, puttyKey(p[i:], last), t
 		}
 		if t.rules&midWord == 0 && !startsWord(s.trail.Before(p, i)) {
 			continue

@@ -5,8 +5,9 @@ import (
 	"strings"
 )
 
-// separators stand between a label and its value in code, CSV, XML and Markdown.
-const separators = " \t=:\"'\\,;|*`>"
+// separators stand between a label and its value in code, CSV, XML and Markdown,
+// and in a page or a form that has the value on a line of its own.
+const separators = " \t\r\n=:\"'\\,;|*`>"
 
 // match takes text that starts with the prefix, and returns how many bytes
 // stay and how many after them are the token.
@@ -123,7 +124,7 @@ func has(p []byte, ends string) bool {
 func awsSecret(p []byte, last bool) (skip, size int) {
 	const length, longestGap = 40, 16
 	gap := p[:min(len(p), longestGap)]
-	skip = len(gap) - len(bytes.TrimLeft(gap, separators+"\r\n"))
+	skip = len(gap) - len(bytes.TrimLeft(gap, separators))
 	secret := p[skip:min(len(p), skip+length+1)]
 	switch size = base64.run(secret); {
 	case size <= length && skip+size == len(p) && !last:

@@ -32,7 +32,10 @@ var (
 )
 
 func TestEveryTokenIsMasked(t *testing.T) {
-	for _, tok := range tokens[1:] {
+	for _, tok := range tokens {
+		if tok.body == 0 {
+			continue // a block
+		}
 		if len(tok.prefix) > longestPrefix-8 {
 			t.Errorf("%s is too long to be held back", tok.prefix)
 		}
@@ -62,6 +65,9 @@ func TestMasked(t *testing.T) {
 		{`"a\nsk-` + strings.Repeat("x", 48) + `"`, `"a\n[REDACTED API key]"`},
 		{"aws_secret_access_key = " + line[:40] + "\n", "aws_secret_access_key = [REDACTED AWS key]\n"},
 		{"| AWS_SECRET_ACCESS_KEY | **" + line[:40] + "** |", "| AWS_SECRET_ACCESS_KEY | **[REDACTED AWS key]** |"},
+		{"Secret access key\r\n\r\n" + line[:40] + "\n", "Secret access key\r\n\r\n[REDACTED AWS key]\n"},
+		{"Public-Lines: 1\nAAAA\nPrivate-Lines: 2\n" + line + "\nAb==\nPrivate-MAC: 3f78\n", "Public-Lines: 1\nAAAA\n" + mask + "\n\n\nPrivate-MAC: 3f78\n"},
+		{"Private-Lines: 14\r\n" + line + "\r\nThe rest stays.", mask + "\r\n\r\nThe rest stays."},
 		{"<SecretAccessKey>" + line[:40] + "<", "<SecretAccessKey>[REDACTED AWS key]<"},
 		{awsID + "," + line[:40] + "\r\n", "[REDACTED AWS key],[REDACTED AWS key]\r\n"},
 		{awsID + " " + strings.Repeat("3f", 20), "[REDACTED AWS key] " + strings.Repeat("3f", 20)},
@@ -90,6 +96,7 @@ func TestLeftAlone(t *testing.T) {
 		`head = "` + begin + "\"\nrun(head)\nfoot = \"" + end + `"`,
 		"It starts with " + begin + " and ends with " + end,
 		begin + "\n...\n" + end,
+		"Private-Lines: 1\n...\nPrivate-MAC: " + strings.Repeat("3f", 32),
 		"-----BEGIN CERTIFICATE-----\n" + line + "\n-----END CERTIFICATE-----",
 		"葛\U000E0100 \x1b] not a title\n\x1b",
 	} {
@@ -137,7 +144,7 @@ func checkSplit(t *testing.T, text []byte, seed uint64) {
 func TestSplitsChangeNothing(t *testing.T) {
 	pieces := []string{"\n", " ", "a", "\\", "%", "-", "\x1b", "\x1b[0m", "\x1b]0;t\a", scan.BlackFlag, scan.FlagTags[0], "\U000E0067", github,
 		github[:20], "sk-", line, begin, end, "AKIA" + strings.Repeat("Q", 16), "secret_access_key=", line[:40], "é",
-		github[:5], github[5:], github[20:], awsID, ",", "**", "<br>", "\u200b", openAI[:60], openAI[60:]}
+		github[:5], github[5:], github[20:], awsID, ",", "**", "<br>", "\u200b", openAI[:60], openAI[60:], puttyStart, puttyEnd}
 	rng := rand.New(rand.NewPCG(3, 4))
 	for range 20000 {
 		var text []byte

@@ -74,6 +74,7 @@ const (
 
 var tokens = [...]token{
 	{blockStart, 0, 0, 0, 0, "private key"},
+	{puttyStart, 0, 0, 0, 0, "private key"},
 	// The same blocks in base64, as in a kubeconfig or a Kubernetes secret.
 	{"LS0tLS1CRUdJTiBQUklWQVRF", base64, 64, 0, midWord, "private key"},
 	{"LS0tLS1CRUdJTiBSU0EgUFJJVkFU", base64, 64, 0, midWord, "private key"},
