@@ -113,12 +113,16 @@ func textInfo(kind Kind, head []byte, name, claim string) Info {
 	return Info{Kind: kind, Family: f.family, Type: f.mime}
 }
 
-// textFormatByContent knows the formats that show in their first character.
+// textFormatByContent knows the formats that show in how they start.
 // Guesses at the others, such as CSV, are wrong too often.
 func textFormatByContent(head []byte) format {
 	start := bytes.TrimLeft(head, "\ufeff \t\r\n")
 	if isNotebook(start) {
 		f, _ := textFormatByName(".ipynb")
+		return f
+	}
+	if isEmail(head) {
+		f, _ := textFormatByName(".eml")
 		return f
 	}
 	if len(start) > 0 && bytes.IndexByte([]byte("<{["), start[0]) >= 0 || bytes.HasPrefix(start, []byte("#!")) {
@@ -140,6 +144,30 @@ func isNotebook(start []byte) bool {
 		}
 	}
 	return bytes.Contains(start, []byte(`"cell_type"`))
+}
+
+// isEmail knows the headers of a message that has parts, or more headers than
+// the head holds. As source, its attachments would go in base64, unread and
+// unmasked. A thread that a person copied from a mail program is not one.
+func isEmail(head []byte) bool {
+	mailed, parts := false, false
+	for line := range bytes.Lines(head) {
+		name, value, _ := bytes.Cut(line, []byte(":"))
+		switch {
+		case len(bytes.TrimRight(line, "\r\n")) == 0:
+			return mailed && parts
+		case line[0] == ' ', line[0] == '\t', line[len(line)-1] != '\n':
+		case len(value) == 0 || bytes.ContainsAny(name, " \t"):
+			return false
+		}
+		switch string(bytes.ToLower(name)) {
+		case "mime-version", "message-id", "received":
+			mailed = true
+		case "content-type":
+			parts = bytes.Contains(bytes.ToLower(value), []byte("multipart/"))
+		}
+	}
+	return mailed && len(head) == HeadSize
 }
 
 func binaryInfo(found *mimetype.MIME, name, claim string) Info {
