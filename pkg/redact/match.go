@@ -5,9 +5,8 @@ import (
 	"strings"
 )
 
-// separators stand between a label and its value in code, CSV, XML and Markdown,
-// and in a page or a form that has the value on a line of its own.
-const separators = " \t\r\n=:\"'\\,;|*`>"
+// separators stand between a label and its value in code, CSV, XML and Markdown.
+const separators = " \t=:\"'\\,;|*`>"
 
 // match takes text that starts with the prefix, and returns how many bytes
 // stay and how many after them are the token.
@@ -20,6 +19,13 @@ func (t *token) match(p []byte, last bool) (skip, size int) {
 		p, last = p[:reach], true
 	}
 	start := len(t.prefix)
+	if t.rules&accessKey != 0 {
+		n := words(p[start:], last, "access", "key")
+		if n <= 0 {
+			return 0, n
+		}
+		start += n
+	}
 	if t.rules&label != 0 {
 		start = len(p) - len(bytes.TrimLeft(p[start:], separators))
 		skip = start
@@ -38,6 +44,22 @@ func (t *token) match(p []byte, last bool) (skip, size int) {
 		return 0, needMore
 	}
 	return skip, start + n - skip
+}
+
+// words returns the size of these words at the start of p, in any letter case,
+// joined as in code or in a sentence that may be wrapped. It is 0 for other text.
+func words(p []byte, last bool, words ...string) int {
+	rest := p
+	for _, word := range words {
+		if rest = bytes.TrimLeft(rest, "_- \r\n"); len(rest) < len(word) && !last {
+			return needMore
+		}
+		if len(rest) < len(word) || !bytes.EqualFold(rest[:len(word)], []byte(word)) {
+			return 0
+		}
+		rest = rest[len(word):]
+	}
+	return len(p) - len(rest)
 }
 
 // plain returns the size of a body that is all in one piece, or 0.
@@ -124,7 +146,7 @@ func has(p []byte, ends string) bool {
 func awsSecret(p []byte, last bool) (skip, size int) {
 	const length, longestGap = 40, 16
 	gap := p[:min(len(p), longestGap)]
-	skip = len(gap) - len(bytes.TrimLeft(gap, separators))
+	skip = len(gap) - len(bytes.TrimLeft(gap, separators+"\r\n"))
 	secret := p[skip:min(len(p), skip+length+1)]
 	switch size = base64.run(secret); {
 	case size <= length && skip+size == len(p) && !last:

@@ -39,6 +39,9 @@ func TestEveryTokenIsMasked(t *testing.T) {
 		if len(tok.prefix) > longestPrefix-8 {
 			t.Errorf("%s is too long to be held back", tok.prefix)
 		}
+		if tok.rules&accessKey != 0 {
+			tok.prefix += "_access_key"
+		}
 		kept := ""
 		if tok.rules&label != 0 {
 			kept = tok.prefix
@@ -65,7 +68,10 @@ func TestMasked(t *testing.T) {
 		{`"a\nsk-` + strings.Repeat("x", 48) + `"`, `"a\n[REDACTED API key]"`},
 		{"aws_secret_access_key = " + line[:40] + "\n", "aws_secret_access_key = [REDACTED AWS key]\n"},
 		{"| AWS_SECRET_ACCESS_KEY | **" + line[:40] + "** |", "| AWS_SECRET_ACCESS_KEY | **[REDACTED AWS key]** |"},
-		{"Secret access key\r\n\r\n" + line[:40] + "\n", "Secret access key\r\n\r\n[REDACTED AWS key]\n"},
+		{"the Secret access\r\nkey: " + line[:40] + "\n", "the Secret access\r\nkey: [REDACTED AWS key]\n"},
+		{"Secret Access Key\n" + line[:40] + "\n", "Secret Access Key[REDACTED AWS key]\n\n"},
+		{`secretAccessKey: "` + line[:40] + `"`, `secretAccessKey: "[REDACTED AWS key]"`},
+		{"aws-secret-access-key: " + line[:40], "aws-secret-access-key: [REDACTED AWS key]"},
 		{"Public-Lines: 1\nAAAA\nPrivate-Lines: 2\n" + line + "\nAb==\nPrivate-MAC: 3f78\n", "Public-Lines: 1\nAAAA\n" + mask + "\n\n\nPrivate-MAC: 3f78\n"},
 		{"Private-Lines: 14\r\n" + line + "\r\nThe rest stays.", mask + "\r\n\r\nThe rest stays."},
 		{"<SecretAccessKey>" + line[:40] + "<", "<SecretAccessKey>[REDACTED AWS key]<"},
@@ -144,7 +150,7 @@ func checkSplit(t *testing.T, text []byte, seed uint64) {
 func TestSplitsChangeNothing(t *testing.T) {
 	pieces := []string{"\n", " ", "a", "\\", "%", "-", "\x1b", "\x1b[0m", "\x1b]0;t\a", scan.BlackFlag, scan.FlagTags[0], "\U000E0067", github,
 		github[:20], "sk-", line, begin, end, "AKIA" + strings.Repeat("Q", 16), "secret_access_key=", line[:40], "é",
-		github[:5], github[5:], github[20:], awsID, ",", "**", "<br>", "\u200b", openAI[:60], openAI[60:], puttyStart, puttyEnd}
+		github[:5], github[5:], github[20:], awsID, ",", "**", "<br>", "\u200b", openAI[:60], openAI[60:], puttyStart, puttyEnd, "Secret", "access", "key"}
 	rng := rand.New(rand.NewPCG(3, 4))
 	for range 20000 {
 		var text []byte

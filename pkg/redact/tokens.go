@@ -50,6 +50,8 @@ const (
 	midWord
 	// label prefixes name the secret that follows them, and stay in the text.
 	label
+	// accessKey labels go on with those two words.
+	accessKey
 	// paired tokens are the public half of a key, whose secret may come next.
 	paired
 )
@@ -83,14 +85,9 @@ var tokens = [...]token{
 	{"AGE-SECRET-KEY-1", upper, 58, 0, midWord, "age key"},
 	{"AKIA", upper, 16, 0, exact | paired, "AWS key"},
 	{"ASIA", upper, 16, 0, exact | paired, "AWS key"},
-	{"secret_access_key", base64, 40, 0, exact | label, "AWS key"},
-	{"SECRET_ACCESS_KEY", base64, 40, 0, exact | label, "AWS key"},
-	{"SecretAccessKey", base64, 40, 0, exact | label, "AWS key"},
-	{"secretAccessKey", base64, 40, 0, exact | label, "AWS key"},
-	{"secret-access-key", base64, 40, 0, exact | label, "AWS key"},
-	{"Secret access key", base64, 40, 0, exact | label, "AWS key"},
-	{"Secret Access Key", base64, 40, 0, exact | label, "AWS key"},
-	{"secret access key", base64, 40, 0, exact | label, "AWS key"},
+	{"secret", base64, 40, 0, exact | label | accessKey, "AWS key"},
+	{"Secret", base64, 40, 0, exact | label | accessKey, "AWS key"},
+	{"SECRET", base64, 40, 0, exact | label | accessKey, "AWS key"},
 	{"AWS_SECRET_KEY", base64, 40, 0, exact | label, "AWS key"},
 	{"aws_secret_key", base64, 40, 0, exact | label, "AWS key"},
 	{"AIza", urlSafe, 35, 0, 0, "Google key"},
