@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
-	_ "embed"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -14,45 +13,12 @@ import (
 	"time"
 
 	"conch.example/conch.git/pkg/server/web"
-	"conch.example/conch.git/pkg/store"
 )
-
-// protocol is the version of the API.
-const protocol = 7
 
 // appPolicy allows no inline script or style, and nothing from another origin.
 const appPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; font-src 'self'; " +
 	"img-src 'self' blob: data:; media-src 'self' blob:; frame-src 'self'; worker-src 'self'; manifest-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-
-//go:embed openapi.yaml
-var openAPI []byte
-
-func describe(w http.ResponseWriter, _ *http.Request) error {
-	w.Header().Set("Content-Type", "application/yaml")
-	_, _ = w.Write(openAPI)
-	return nil
-}
-
-func (s *Server) info(w http.ResponseWriter, _ *http.Request) error {
-	return writeJSON(w, object{
-		"protocol": protocol,
-		"version":  s.Version,
-		"limits": object{
-			"attachments":     store.MaxAttachments,
-			"attachmentBytes": store.MaxSize,
-			"unsentBytes":     int64(store.MaxUnsent),
-			"requestBytes":    messageJSON,
-			"titleChars":      maxTitle,
-			"uploadSeconds":   store.UploadLife / time.Second,
-			"draftSeconds":    store.DraftLife / time.Second,
-			"linkSeconds":     s.times.link / time.Second,
-		},
-		"pasteFold": object{"chars": 1000, "lines": 20},
-		"pictures":  object{"bytes": 5 * store.MB, "side": 8000, "scaleTo": 4096, "tileRatio": 3},
-		"budget":    s.Chat.Budget,
-	})
-}
 
 // appFolder is the path under which the page loads its files. It changes when
 // any of them does, so a browser keeps them, and makes no request for each of
