@@ -60,15 +60,15 @@ func puttyKey(p []byte, last bool) int {
 	if len(p) < maxPutty && !last {
 		return needMore
 	}
-	p, _, closed := bytes.Cut(p[:min(len(p), maxPutty)], []byte(puttyEnd))
-	switch end := keyLines(p, len(puttyStart)); {
-	case end == len(puttyStart):
+	p = p[:min(len(p), maxPutty)]
+	end := keyLines(p, len(puttyStart))
+	// The last line may be short, and the checksum after it looks like a line.
+	if i := bytes.Index(p[:min(len(p), end+innerGap)], []byte(puttyEnd)); i >= 0 && keyLines(p[:i], len(puttyStart)) > len(puttyStart) {
+		return i
+	} else if i >= 0 || end == len(puttyStart) {
 		return 0
-	case closed && len(p)-end <= innerGap: // a short last line
-		return len(p)
-	default:
-		return end
 	}
+	return end
 }
 
 // armor returns the size of the BEGIN or END line of a private key.

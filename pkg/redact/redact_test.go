@@ -165,16 +165,3 @@ func FuzzFilter(f *testing.F) {
 	f.Add([]byte(begin+"\n"+line+"\n"+end+" \x1b[0m"+github+scan.BlackFlag+scan.FlagTags[2]), uint64(1))
 	f.Fuzz(checkSplit)
 }
-
-func BenchmarkFilter(b *testing.B) {
-	text, err := os.ReadFile("keys.go")
-	if err != nil {
-		b.Fatal(err)
-	}
-	text = bytes.Repeat(text, 40)
-	b.SetBytes(int64(len(text)))
-	var f Filter
-	for b.Loop() {
-		f.Next(text, false)
-	}
-}

@@ -1,0 +1,14 @@
+# The Go packages, called as a library. Each benchmark has a small input, a usual
+# one and one of ten times the usual; the last column should stay near 10.
+. "$(dirname "$0")/lib.sh"
+cd "$REPO"
+go test -p 1 -run '^$' -bench "${BENCH:-.}" -benchtime 300ms ${PACKAGES:-./bench/text ./pkg/...} | awk '
+	BEGIN { printf "%-44s %11s %11s %11s %7s\n", "", "small", "usual", "tenfold", "growth" }
+	$1 == "pkg:" { sub(".*/", "", $2); package = $2 }
+	/FAIL/ { print }
+	$4 == "ns/op" {
+		name = substr($1, length("Benchmark") + 1); sub(/-[0-9]+$/, "", name)
+		size = name; sub(".*/", "", size); sub("/[^/]*$", "", name)
+		ms[size] = $3 / 1e6
+		if (size == "tenfold") printf "%-44s %8.3f ms %8.1f ms %8.1f ms %7.1f\n", package " " name, ms["small"], ms["usual"], ms[size], ms[size] / ms["usual"]
+	}'
