@@ -2,10 +2,6 @@ package fence
 
 import (
 	"bytes"
-	"os"
-	"path/filepath"
-	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -59,39 +55,3 @@ func mentionsFile(p []byte, size int, last bool, exists func(string) bool) verdi
 }
 
 func inWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-// ExistsIn returns a function that reports whether a mention names a file or
-// folder, as an agent that runs in dir for a person with this home reads it.
-// It gives the same answer each time, and is safe for concurrent use.
-func ExistsIn(dir, home string) func(path string) bool {
-	const remembered = 1 << 16
-	var (
-		mu   sync.Mutex
-		seen = map[string]bool{}
-	)
-	return func(mention string) bool {
-		mu.Lock()
-		defer mu.Unlock()
-		found, ok := seen[mention]
-		if !ok {
-			found = existsIn(dir, home, strings.TrimFunc(mention, endsWord))
-			if len(seen) < remembered && len(mention) < 256 {
-				seen[mention] = found
-			}
-		}
-		return found
-	}
-}
-
-func existsIn(dir, home, path string) bool {
-	switch {
-	case len(filepath.VolumeName(path)) > len("C:"):
-		return true // To look for a file on another host would use the network.
-	case path == "~" || strings.HasPrefix(path, "~/"):
-		path = filepath.Join(home, path[1:])
-	case !filepath.IsAbs(path):
-		path = filepath.Join(dir, path)
-	}
-	_, err := os.Lstat(filepath.Clean(path))
-	return err == nil
-}

@@ -64,7 +64,7 @@ func (d *decoder) decode(chunk []byte, last bool) []byte {
 		chunk = d.fromLegacy(append(d.partial, chunk...), last)
 	case valid.IsUTF8():
 		d.isUTF8 = d.isUTF8 || !valid.IsASCII()
-	case d.legacy == nil && !d.chooseLegacy(chunk), mostlyUTF8(chunk) && d.inferred:
+	case d.legacy == nil && !d.chooseLegacy(chunk), d.inferred && mostlyUTF8(chunk):
 		d.isUTF8 = true
 		return d.repair(chunk)
 	default:

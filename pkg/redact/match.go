@@ -40,8 +40,10 @@ func (t *token) match(p []byte, last bool) (skip, size int) {
 	if n == 0 {
 		return 0, 0
 	}
-	if _, secret := awsSecret(p[start+n:], last); t.rules&paired != 0 && secret == needMore {
-		return 0, needMore
+	if t.rules&paired != 0 {
+		if _, secret := awsSecret(p[start+n:], last); secret == needMore {
+			return 0, needMore
+		}
 	}
 	return skip, start + n - skip
 }
