@@ -97,6 +97,7 @@ linters:
           list-mode: lax
           allow:
             - conch.example/conch.git/pkg/chat
+            - conch.example/conch.git/pkg/picture
             - conch.example/conch.git/pkg/plan
             - conch.example/conch.git/pkg/server/
             - conch.example/conch.git/pkg/sniff

@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,6 +19,15 @@ import (
 type Warning struct {
 	Kind WarningKind `json:"kind"`
 	Text string      `json:"text"` // a plain sentence, in which "it" is the attachment
+}
+
+// MarshalJSON adds "loss", so that no reader needs its own list of the kinds.
+func (w Warning) MarshalJSON() ([]byte, error) {
+	type fields Warning
+	return json.Marshal(struct {
+		fields
+		Loss bool `json:"loss,omitempty"`
+	}{fields(w), w.Kind.Loss()})
 }
 
 // WarningKind sorts warnings by what the person can do about them.
