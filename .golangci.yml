@@ -75,7 +75,7 @@ linters:
           files: ["**/pkg/store/**", "!$test"]
           list-mode: lax
           allow:
-            - conch.example/conch.git/pkg/internal/filelock
+            - conch.example/conch.git/pkg/internal/
             - conch.example/conch.git/pkg/names
             - conch.example/conch.git/pkg/sniff
           deny: *project
@@ -84,7 +84,7 @@ linters:
           list-mode: lax
           allow:
             - conch.example/conch.git/pkg/engines
-            - conch.example/conch.git/pkg/internal/filelock
+            - conch.example/conch.git/pkg/internal/
             - conch.example/conch.git/pkg/plan
           deny: *project
         chat:

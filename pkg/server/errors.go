@@ -61,6 +61,8 @@ func storeStatus(e store.Error) (status int, code string) {
 		return http.StatusBadRequest, "empty"
 	case store.ErrTooMany:
 		return http.StatusBadRequest, "too_many"
+	case store.ErrBadTitle:
+		return http.StatusBadRequest, "bad_request"
 	case store.ErrBadCode:
 		return http.StatusUnauthorized, "bad_code"
 	case store.ErrNotFound:

@@ -9,6 +9,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
+
+	"conch.example/conch.git/pkg/internal/oneline"
 )
 
 // Chat describes a chat.
@@ -42,6 +45,12 @@ func (s *Store) Chat(ctx context.Context, id string) (Chat, error) {
 	return findChat(ctx, s.db, id)
 }
 
+// Holders returns the ids of the chats that hold an attachment.
+func (s *Store) Holders(ctx context.Context, attachment string) ([]string, error) {
+	chats, err := collect(ctx, s.db, column[string], "SELECT chat FROM holds WHERE attachment = ?", attachment)
+	return chats, failed("list the chats", err)
+}
+
 // Cursor marks the chat's place in the list, for [Store.Chats].
 func (c Chat) Cursor() string { return fmt.Sprintf("%d.%s", c.Used.UnixMicro(), c.ID) }
 
@@ -68,8 +77,12 @@ func insertChat(ctx context.Context, tx querier, c Chat) error {
 		c.ID, c.Title, c.Engine, c.Model, c.Created.UnixMicro())
 }
 
-// Rename gives a chat a title, which search then finds.
+// Rename gives a chat a title, which search then finds. It puts the title on one
+// line, and fails with [ErrBadTitle] if that is blank or too long.
 func (s *Store) Rename(ctx context.Context, id, title string) error {
+	if title = oneline.Of(title); title == "" || utf8.RuneCountInString(title) > MaxTitle {
+		return ErrBadTitle
+	}
 	return failed("rename the chat", s.write(ctx, durable, func(tx querier) error {
 		if err := updateChat(ctx, tx, id, "title = ?", title); err != nil {
 			return err

@@ -174,7 +174,7 @@ func TestTurnHasOneHolder(t *testing.T) {
 				if !holding.TryLock() {
 					panic("two hold the turn")
 				}
-				if turns++; !must(s.TurnRunning(chat)) {
+				if turns++; !must(s.locked(chat + turnSuffix)) {
 					t.Error("a held turn is not running")
 				}
 				holding.Unlock()
@@ -190,7 +190,7 @@ func TestTurnHasOneHolder(t *testing.T) {
 	looking, stop := context.WithCancel(ctx)
 	wg.Go(func() {
 		for looking.Err() == nil {
-			must(s.TurnRunning(chat))
+			must(s.locked(chat + turnSuffix))
 		}
 	})
 	for range 200 {

@@ -14,6 +14,8 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+
+	"conch.example/conch.git/pkg/internal/oneline"
 )
 
 // Problem is one piece of damage.
@@ -57,7 +59,7 @@ type checker struct {
 
 // problem records err, under the path that it names if it names one.
 func (c *checker) problem(name string, err error) {
-	p := Problem{name, oneLine(err.Error())}
+	p := Problem{name, oneline.Of(err.Error())}
 	if d, ok := errors.AsType[*damage](err); ok {
 		p = Problem(*d)
 	}

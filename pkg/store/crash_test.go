@@ -237,11 +237,10 @@ func TestTurnEndsWithItsProcess(t *testing.T) {
 	ok(t, cmd.Start())
 	equal(t, "child", must(stdout.ReadString('\n')), "holding\n")
 	must(s.Sweep(ctx, SweepOptions{}))
-	equal(t, "running", must(s.TurnRunning(chat)), true)
 	fails(t, errorOf(s.TryTurn(ctx, chat)), ErrTurnRunning)
 
 	ok(t, cmd.Process.Kill())
 	_ = cmd.Wait()
 	must(s.HoldTurn(ctx, chat)).lock.abandon()
-	equal(t, "running after the kill", must(s.TurnRunning(chat)), false)
+	must(s.TryTurn(ctx, chat)).Release()
 }

@@ -32,6 +32,7 @@ const (
 	ErrServing                      // the home has a gateway
 	ErrKeyReused                    // an idempotency key came with another message
 	ErrBadCode                      // a sign-in code is wrong, used or expired
+	ErrBadTitle                     // a title is blank, or past MaxTitle
 )
 
 func (e Error) Error() string {
@@ -79,6 +80,8 @@ func (e Error) words() (message, hint string) {
 		return "its idempotency key was used for another message", "give each message a key of its own"
 	case ErrBadCode:
 		return "the sign-in link is wrong, used or expired", "get a new link: see 'conch serve --help'"
+	case ErrBadTitle:
+		return fmt.Sprintf("a title has from 1 to %d characters", MaxTitle), "give another title"
 	}
 	return fmt.Sprintf("store error %d", int(e)), ""
 }

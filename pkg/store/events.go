@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"time"
 )
 
@@ -89,10 +91,37 @@ func (s *Store) insertEvents(ctx context.Context, tx querier, chat string, entri
 // Events returns, in order, up to limit events (all for 0) whose numbers are
 // above after. It fails with [ErrNotFound] if there is no such chat.
 func (s *Store) Events(ctx context.Context, chat string, after int64, limit int) ([]Event, error) {
+	return s.events(ctx, chat, after, math.MaxInt64, limit)
+}
+
+// Runs divides a chat's events into runs that each start with an event of one
+// type, and returns the events of up to limit runs (all for 0): the last ones
+// before the run with this number, which counts from 1, or for 0 the last of all.
+// It reads no other event's payload.
+func (s *Store) Runs(ctx context.Context, chat, start string, before, limit int) ([]Event, error) {
+	nth := func(order string, under int64, n int) (int64, error) {
+		return column[int64](s.db.QueryRowContext(ctx,
+			"SELECT coalesce((SELECT seq FROM events WHERE chat = ? AND seq < ? AND type = ? ORDER BY seq "+order+" LIMIT 1 OFFSET ?), 0)", chat, under, start, n-1))
+	}
+	var first, end int64
+	var err error
+	if before > 0 {
+		end, err = nth("ASC", math.MaxInt64, before)
+	}
+	if end = cmp.Or(end, math.MaxInt64); err == nil && limit > 0 {
+		first, err = nth("DESC", end, limit)
+	}
+	if err != nil {
+		return nil, failed(fmt.Sprintf("read chat %.40q", chat), err)
+	}
+	return s.events(ctx, chat, first-1, end, 0)
+}
+
+func (s *Store) events(ctx context.Context, chat string, after, before int64, limit int) ([]Event, error) {
 	events, err := collect(ctx, s.db, func(r row) (e Event, err error) {
 		err = r.Scan(&e.Seq, &e.Type, moment{&e.Time}, (*[]byte)(&e.Payload))
 		return e, err
-	}, "SELECT seq, type, time, payload FROM events WHERE chat = ? AND seq > ? ORDER BY seq LIMIT ?", chat, after, sqlLimit(limit))
+	}, "SELECT seq, type, time, payload FROM events WHERE chat = ? AND seq > ? AND seq < ? ORDER BY seq LIMIT ?", chat, after, before, sqlLimit(limit))
 	if err != nil {
 		return nil, failed(fmt.Sprintf("read chat %.40q", chat), err)
 	}

@@ -169,7 +169,7 @@ func TestErrorsNameTheThingTheCauseAndWhatToDo(t *testing.T) {
 	s := newStore(t)
 	_, err := s.Add(t.Context(), zeros(MaxSize+1), Upload{Name: "big.mov"})
 	equal(t, "message", fmt.Sprint(err), "can't store big.mov: it is larger than 30 MB")
-	for e := ErrNotFound; e <= ErrBadCode; e++ {
+	for e := ErrNotFound; e <= ErrBadTitle; e++ {
 		if e.Hint() == "" {
 			t.Errorf("%v has no hint", e)
 		}

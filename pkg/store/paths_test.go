@@ -45,7 +45,7 @@ func TestBadIDsReachNothing(t *testing.T) {
 		for _, err := range []error{
 			opening, s.Remove(ctx, id), s.DeleteChat(ctx, id), s.Rename(ctx, id, "x"),
 			s.PutDerived(ctx, id, "key", writes("x")), errorOf(s.OpenDerived(ctx, id, "key")),
-			errorOf(s.HoldTurn(ctx, id)), errorOf(s.TurnRunning(id)), errorOf(s.Events(ctx, id, 0, 0)),
+			errorOf(s.HoldTurn(ctx, id)), errorOf(s.Events(ctx, id, 0, 0)),
 			errorOf(s.Send(ctx, Message{Chat: id, New: true})), errorOf(s.Send(ctx, message("", "x", Attachment{ID: id}))),
 			s.SaveDraft(ctx, id, Draft{Text: "x"}), s.SaveDraft(ctx, NewChat, Draft{Cards: []Card{{ID: id}}}),
 		} {

@@ -40,7 +40,7 @@ func (s *Store) withReserve(work func() error) error {
 	return work()
 }
 
-// writeToFree is write for work that frees room, and that can be run twice.
+// writeToFree is write for work that must get by on a full disk, and that can be run twice.
 func (s *Store) writeToFree(ctx context.Context, begin string, work func(tx querier) error) error {
 	return s.withReserve(func() error { return s.write(ctx, begin, work) })
 }

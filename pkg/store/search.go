@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
+
+	"conch.example/conch.git/pkg/internal/oneline"
 )
 
 // clip makes a text valid, and cuts the middle out of one that is past MaxIndexed.
@@ -150,9 +151,9 @@ func cutSnippet(text string, start, end int) Snippet {
 		to += size
 	}
 	s := Snippet{
-		Before: strings.TrimLeft(oneLine(text[from:start]), " "),
-		Match:  oneLine(text[start:end]),
-		After:  strings.TrimRight(oneLine(text[end:to]), " "),
+		Before: strings.TrimLeft(oneline.Squeeze(text[from:start]), " "),
+		Match:  oneline.Squeeze(text[start:end]),
+		After:  strings.TrimRight(oneline.Squeeze(text[end:to]), " "),
 	}
 	if from > 0 {
 		s.Before = "…" + s.Before
@@ -161,19 +162,4 @@ func cutSnippet(text string, start, end int) Snippet {
 		s.After += "…"
 	}
 	return s
-}
-
-// oneLine turns each run of blanks and control characters into one blank.
-func oneLine(text string) string {
-	var b strings.Builder
-	blank := false
-	for _, r := range text {
-		was := blank
-		if blank = unicode.IsSpace(r) || unicode.IsControl(r); !blank {
-			b.WriteRune(r)
-		} else if !was {
-			b.WriteByte(' ')
-		}
-	}
-	return b.String()
 }

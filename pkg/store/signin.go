@@ -7,13 +7,14 @@ import (
 )
 
 // Codes and tokens have 130 random bits, so a plain hash gives nothing away,
-// and neither does the time that it takes to look one up.
+// and neither does the time that it takes to look one up. Signing in and out
+// may use the reserve: the web app is one way to clear a full disk.
 
 // NewCode returns a sign-in code that any process can redeem, once, within
 // life. Only its hash is stored.
 func (s *Store) NewCode(ctx context.Context, life time.Duration) (string, error) {
 	code, now := rand.Text(), s.stamp()
-	err := s.write(ctx, durable, func(tx querier) error {
+	err := s.writeToFree(ctx, durable, func(tx querier) error {
 		if err := run(ctx, tx, "DELETE FROM codes WHERE expires <= ?", now.UnixMicro()); err != nil {
 			return err
 		}
@@ -29,7 +30,7 @@ func (s *Store) NewCode(ctx context.Context, life time.Duration) (string, error)
 // fails with [ErrBadCode]. Only the token's hash is stored.
 func (s *Store) Redeem(ctx context.Context, code string) (string, error) {
 	token := rand.Text()
-	err := s.write(ctx, durable, func(tx querier) error {
+	err := s.writeToFree(ctx, durable, func(tx querier) error {
 		now := s.stamp().UnixMicro()
 		if good, err := affects(ctx, tx, "DELETE FROM codes WHERE hash = ? AND expires > ?", digest(code), now); err != nil {
 			return err
@@ -52,7 +53,7 @@ func (s *Store) SignedIn(ctx context.Context, token string) (bool, error) {
 
 // SignOutAll forgets every token and every code.
 func (s *Store) SignOutAll(ctx context.Context) error {
-	return failed("sign out", s.write(ctx, durable, func(tx querier) error {
+	return failed("sign out", s.writeToFree(ctx, durable, func(tx querier) error {
 		return run(ctx, tx, "DELETE FROM tokens; DELETE FROM codes")
 	}))
 }

@@ -51,6 +51,8 @@ const (
 	// MaxIndexed is how much of one text can be searched: of a longer one, the
 	// start and the end in halves.
 	MaxIndexed = 1 * MB
+	// MaxTitle is how many characters [Store.Rename] takes.
+	MaxTitle = 200
 	// UploadLife is the usual age at which a sweep removes an unsent upload.
 	UploadLife = 24 * time.Hour
 	// DraftLife is how long after its last edit a draft protects its cards.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"time"
+
+	"conch.example/conch.git/pkg/internal/oneline"
 )
 
 // SweepOptions say what a sweep does.
@@ -58,7 +60,7 @@ func trustworthy(ctx context.Context, tx querier) error {
 			return err
 		}
 		if verdict != "ok" {
-			return &damage{databaseFile, oneLine(verdict)}
+			return &damage{databaseFile, oneline.Of(verdict)}
 		}
 	}
 	return nil

@@ -45,16 +45,6 @@ func (s *Store) holdTurn(ctx context.Context, chat string, take func(context.Con
 // turnSuffix tells the lock of a chat from that of an upload.
 const turnSuffix = ".turn"
 
-// TurnRunning reports whether anyone, in any process, holds a chat's turn. A
-// reply that has no end in events read after it reports false has died.
-func (s *Store) TurnRunning(chat string) (bool, error) {
-	if !ValidID(chat) {
-		return false, notFound("chat", chat)
-	}
-	running, err := s.locked(chat + turnSuffix)
-	return running, failed("look at chat "+chat, err)
-}
-
 // AgentDir returns the absolute path of the chat's own folder for an agent, and
 // makes it if need be. It stays between turns, and goes with the chat.
 func (t *Turn) AgentDir() (string, error) {

@@ -1,0 +1,13 @@
+package oneline_test
+
+import (
+	"fmt"
+
+	"conch.example/conch.git/pkg/internal/oneline"
+)
+
+func Example() {
+	const text = "\tOne\r\n\x1b two  three\n"
+	fmt.Printf("%q %q %q %q\n", oneline.Squeeze(text), oneline.Of(text), oneline.Short(text, 13), oneline.Short(text, 9))
+	// Output: " One two three " "One two three" "One two three" "One two…"
+}

@@ -1,0 +1,34 @@
+// Package oneline puts a text on one line that is safe to print.
+package oneline
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Squeeze turns each run of white space and control characters into one blank.
+func Squeeze(text string) string {
+	blank := false
+	return strings.Map(func(r rune) rune {
+		was := blank
+		switch blank = unicode.IsSpace(r) || unicode.IsControl(r); {
+		case !blank:
+			return r
+		case was:
+			return -1
+		}
+		return ' '
+	}, text)
+}
+
+// Of is [Squeeze] without a blank at either end.
+func Of(text string) string { return strings.Trim(Squeeze(text), " ") }
+
+// Short is [Of] in at most so many characters, the last of them "…" if it is cut.
+func Short(text string, most int) string {
+	if text = Of(text); utf8.RuneCountInString(text) <= most {
+		return text
+	}
+	return strings.TrimSuffix(string([]rune(text)[:most-1]), " ") + "…"
+}
