@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"time"
@@ -47,7 +48,11 @@ func (o *askOptions) review(a *app, parts []*prompt.Part, named bool) error {
 	if err := account.finish(); err != nil || tagged || !named {
 		return err
 	}
-	return withHint(errors.New("there is nothing to attach, so nothing was sent"), "-v says why each file is left out; --hidden and --no-ignore take more")
+	return fmt.Errorf("%w, so nothing was sent", errNothingToAttach())
+}
+
+func errNothingToAttach() error {
+	return withHint(errors.New("there is nothing to attach"), "-v says why each file is left out; --hidden and --no-ignore take more")
 }
 
 // stdinPatience is how long a pipe may be silent before the person hears why

@@ -19,7 +19,6 @@ type replyPrinter struct {
 	w    io.Writer
 	json bool
 
-	saved   bool
 	stop    context.CancelFunc
 	err     error // of writing
 	printed strings.Builder
@@ -71,7 +70,7 @@ func (p *replyPrinter) dryRun(ctx context.Context, chats *chat.Service, m chat.M
 func (p *replyPrinter) turn(ctx context.Context, send func(context.Context, chat.Message) (*chat.Reply, error), m chat.Message) error {
 	ctx, p.stop = context.WithCancel(ctx)
 	defer p.stop()
-	p.saved, m.Watch = !m.NoSave, p.watch
+	m.Watch = p.watch
 	p.result = askResult{Attachments: []chat.Attachment{}, Notices: []chat.Notice{}}
 	reply, err := send(ctx, m)
 	if err != nil {
@@ -93,7 +92,7 @@ func (p *replyPrinter) turn(ctx context.Context, send func(context.Context, chat
 
 // advice adds, to the engine's own, how the message can be sent again.
 func (p *replyPrinter) advice(e *chat.Error) string {
-	if !p.saved || e.Code == chat.CodeDeleted {
+	if p.result.Chat == "" || e.Code == chat.CodeDeleted {
 		return e.Advice
 	}
 	retry := "conch ask --retry --chat " + p.result.Chat
@@ -109,7 +108,7 @@ func (p *replyPrinter) watch(e chat.Event) {
 		p.result.Attachments = e.Attachments
 	case chat.TurnStarted:
 		where := "not saved"
-		if p.saved {
+		if e.Chat != "" {
 			where, p.result.Chat = "chat "+e.Chat, e.Chat
 		}
 		if p.result.Choice = e.Choice; e.Attachments != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/engines/catalog"
 	"conch.example/conch.git/pkg/plan"
 )
@@ -43,7 +44,7 @@ An engine with a key counts as ready: the key is not tried until it is used.`,
 }
 
 func runEngines(ctx context.Context, a *app, opts enginesOptions) error {
-	statuses, err := catalog.Check(ctx, catalog.All(a.getenv))
+	statuses, err := engines.Check(ctx, catalog.All(a.getenv))
 	if err != nil {
 		return err
 	}

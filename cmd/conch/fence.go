@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -127,7 +126,7 @@ func (o *fenceOptions) print(ctx context.Context, a *app, out *bufio.Writer, inp
 		return err
 	}
 	if block.Count == 0 {
-		return withHint(errors.New("there is nothing to attach"), "-v says why each file is left out; --hidden and --no-ignore take more")
+		return errNothingToAttach()
 	}
 	if err := block.End(o.prompt.Words); err != nil || !o.json {
 		return err

@@ -3,23 +3,42 @@ package chat
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"conch.example/conch.git/pkg/prompt"
 )
 
-// savedAsSent returns how the chat first sent an attachment of which only the
-// text that was sent is stored, or a nil *sent for any other.
-func (w *work) savedAsSent(id string) (Attachment, *sent) {
-	turns := w.past.Turns
-	if w.retried != nil {
-		turns = append(slices.Clip(turns), w.retried)
+// asSentSuffix ends the name of a stored file that is only the text that was sent.
+const asSentSuffix = " (as sent).txt"
+
+// savedAsSent returns how an attachment was first sent, in this chat or another,
+// if only the text that was sent is stored of it.
+func (w *work) savedAsSent(ctx context.Context, id string) (repetition, bool) {
+	if r, ok := firstAsSent(w.tried(), id); ok {
+		return r, true
 	}
-	for _, t := range turns {
-		if i := slices.IndexFunc(t.Attachments, func(a Attachment) bool { return a.AsSent && a.ID == id }); i >= 0 {
-			return t.Attachments[i], t.sent[i]
+	// Where the other chat can't be read, the attachment still goes, as a file.
+	if a, err := w.store.Attachment(ctx, id); err != nil || !strings.HasSuffix(a.Name, asSentSuffix) {
+		return repetition{}, false
+	}
+	chats, _ := w.store.Holders(ctx, id)
+	for _, chat := range chats {
+		if other, err := w.read(ctx, chat, 0, 0); err == nil {
+			if r, ok := firstAsSent(other.Turns, id); ok {
+				return r, true
+			}
 		}
 	}
-	return Attachment{}, nil
+	return repetition{}, false
+}
+
+func firstAsSent(turns []*Turn, id string) (repetition, bool) {
+	for _, t := range turns {
+		if i := slices.IndexFunc(t.Attachments, func(a Attachment) bool { return a.AsSent && a.ID == id }); i >= 0 {
+			return repetition{Attachment: t.Attachments[i], sent: t.sent[i]}, true
+		}
+	}
+	return repetition{}, false
 }
 
 // repetition is an attachment that goes again as it went before.
@@ -33,13 +52,16 @@ type repetition struct {
 // leaves opt the room that remains. Read as files, they would be fenced a second
 // time, cut as if they were one, and lose their pictures.
 func (w *work) setAside(ctx context.Context, all []Attachment, opt *prompt.Options) (rest []Attachment, again []repetition) {
+	w.asSent = map[string]repetition{}
 	for i, a := range all {
-		was, s := w.savedAsSent(a.ID)
-		if s == nil || !fits(was, s, opt) || !w.loadAll(ctx, a.ID, s) {
+		r, ok := w.savedAsSent(ctx, a.ID)
+		was, s := r.Attachment, r.sent
+		// Keys that went out once are masked unless the person says so again.
+		if w.asSent[a.ID] = r; !ok || was.NoRedact && !a.NoRedact || !fits(was, s, opt) || !w.loadAll(ctx, a.ID, s) {
 			rest = append(rest, a)
 			continue
 		}
-		again = append(again, repetition{was, s, i})
+		again, w.present[a.ID] = append(again, repetition{was, s, i}), true
 		if opt.Budget.Total > 0 {
 			opt.Budget.Total = max(1, opt.Budget.Total-was.Chars)
 		}
@@ -63,7 +85,7 @@ func fits(a Attachment, s *sent, opt *prompt.Options) bool {
 // are lost, as after a backup that left them out. Only the very bytes will do.
 func (w *work) remake(ctx context.Context, t *Turn) {
 	twin := &work{
-		Service: w.Service, target: w.target, dir: w.dir,
+		Service: w.Service, target: w.target, dir: w.dir, present: w.present,
 		m:    Message{Text: t.Text, NoSave: true, Reading: prompt.Options{Exists: w.m.Reading.Exists}},
 		past: &Transcript{Turns: w.past.Turns[:t.Number-1]}, turn: &Turn{Number: t.Number},
 	}

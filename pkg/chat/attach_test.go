@@ -73,6 +73,28 @@ func TestWhatWasSavedAsSentGoesAgainAsItWent(t *testing.T) {
 	same(t, "within a smaller budget", len(f.other.last().Messages[2].Block) < 3000, true)
 }
 
+func TestWhatWasSavedAsSentGoesToAnotherChatAsItWent(t *testing.T) {
+	f := setUp(t)
+	var files []prepare.Input
+	for i := range 25 {
+		files = slices.AppendSeq(files, piped(fmt.Sprint("dir/file", i, ".txt"), "key "+token))
+		files[i].Found, files[i].NoRedact = true, true
+	}
+	ids := []string{f.send(chat.Message{Inputs: slices.Values(files)}).Attachments[0].ID}
+	first := f.api.last().Messages[0].Block
+	has(t, first, token)
+
+	f.chat = ""
+	f.send(chat.Message{Attachments: ids, NoRedact: ids})
+	same(t, "block", f.api.last().Messages[0].Block, first)
+	f.say("more")
+	same(t, "history", f.api.last().Messages[0].Block, first)
+
+	// Its keys go out again only if the person says so again.
+	f.send(chat.Message{Attachments: ids, Choice: chat.Choice{Engine: "other"}})
+	lacks(t, fmt.Sprint(f.other.last()), token)
+}
+
 func TestARetryPlansTheOtherAttachmentsAnew(t *testing.T) {
 	f := setUp(t)
 	f.api.then(failing("", engines.BadKey))
@@ -173,8 +195,14 @@ func TestText(t *testing.T) {
 		f.ok(err)
 		same(t, fmt.Sprint("whole at ", size), text.Text == content, size <= store.MaxIndexed)
 		same(t, "truncated", text.Truncated, size > store.MaxIndexed)
-		same(t, "ends", text.Text[:1]+text.Text[len(text.Text)-1:], "AZ")
+		same(t, "is the start", strings.HasPrefix(content, text.Text) && len(text.Text) >= min(size, store.MaxIndexed/2), true)
 	}
+	lines := strings.Repeat("一二三\n", store.MB/2)
+	long, err := f.Text(f.ctx, f.add("a.log", token+"\n"+lines), false)
+	f.ok(err)
+	_, rest, _ := strings.Cut(long.Text, "\n")
+	lacks(t, long.Text, token)
+	same(t, "whole lines from the start", long.Truncated && strings.HasPrefix(lines, rest) && strings.HasSuffix(rest, "三\n"), true)
 	text, err := f.Text(f.ctx, f.add("a.pdf", "%PDF-1.7\nbroken"), false)
 	f.ok(err)
 	same(t, "notes on a damaged document", len(text.Notes), 1)

@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"conch.example/conch.git/pkg/engines"
-	"conch.example/conch.git/pkg/engines/catalog"
 )
 
 const mockEngine = "mock"
@@ -62,7 +61,7 @@ func survey(ctx context.Context, engine engines.Engine) Engine {
 	}
 	switch why, known := errors.AsType[*engines.Error](err); {
 	case err == nil:
-	case !known && ctx.Err() != nil:
+	case ctx.Err() != nil && (!known || why.Message == "" || why.Message == ctx.Err().Error()):
 		e.Problem = &Error{Code: string(engines.NotReady), Message: e.Title + " did not answer in time"}
 	case known && !e.Ready:
 		e.Problem = &Error{string(engines.NotReady), why.Message, why.Advice}
@@ -115,26 +114,30 @@ func (s *Service) choose(ctx context.Context, want, chat Choice) (t target, err 
 }
 
 func (s *Service) find(name string) (engines.Engine, error) {
-	var names []string
-	for _, e := range s.opt.Engines {
-		if names = append(names, e.Info().Name); e.Info().Name == name {
-			return e, nil
-		}
+	engine, err := engines.Find(s.opt.Engines, name)
+	if unknown, ok := errors.AsType[*engines.UnknownError](err); ok {
+		return nil, &Error{CodeUnknownEngine, unknown.Error(), unknown.Hint()}
 	}
-	return nil, &Error{CodeUnknownEngine, fmt.Sprintf("there is no engine %.40q: the engines are %s", name, strings.Join(names, ", ")), "'conch engines' shows which are ready"}
+	return engine, err
 }
 
-// checkHost keeps a variable that is set differently today from taking a chat to
-// a server that the person did not choose for it.
-func (w *work) checkHost(previous *Turn) error {
-	if w.m.Engine != "" || previous.host == "" {
+// checkHost keeps a variable or an agent's setting that is different today from
+// taking a chat to a server that the person did not choose for it.
+func (w *work) checkHost() error {
+	var previous *Turn
+	for _, t := range w.tried() {
+		if t.host != "" && t.Engine == w.past.Engine {
+			previous = t
+		}
+	}
+	if w.m.Engine != "" || previous == nil {
 		return nil
 	}
 	e, err := w.find(previous.Engine)
 	if err != nil {
 		return err
 	}
-	if now := e.Info().Host; now != previous.host && now != "" && now != engines.Local {
+	if now := e.Host(); now != previous.host && now != "" && now != engines.Local {
 		return &Error{CodeNoEngine, fmt.Sprintf("this chat is with %s at %s, but that engine's address is now %s, so nothing was sent", previous.Engine, previous.host, now),
 			fmt.Sprintf("set the address as it was, or move the chat there with -e %s", previous.Engine)}
 	}
@@ -144,7 +147,7 @@ func (w *work) checkHost(previous *Turn) error {
 // onlyReady never picks among several: that would send a person's files to a
 // provider that they did not choose.
 func (s *Service) onlyReady(ctx context.Context) (string, error) {
-	statuses, err := catalog.Check(ctx, s.opt.Engines)
+	statuses, err := engines.Check(ctx, s.opt.Engines)
 	var ready, setups []string
 	for _, e := range statuses {
 		switch {

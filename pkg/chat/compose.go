@@ -36,7 +36,7 @@ type source struct {
 
 // compose chooses the model, and settles what it gets of the new message.
 func (w *work) compose(ctx context.Context) error {
-	if err := w.aim(ctx, w.past.last()); err != nil {
+	if err := w.aim(ctx); err != nil {
 		return err
 	}
 	var attachments []Attachment
@@ -58,14 +58,14 @@ func (w *work) compose(ctx context.Context) error {
 }
 
 // aim chooses the engine and the model, and starts the turn that goes to them.
-func (w *work) aim(ctx context.Context, previous *Turn) (err error) {
-	if err := w.checkHost(previous); err != nil {
+func (w *work) aim(ctx context.Context) (err error) {
+	if err := w.checkHost(); err != nil {
 		return err
 	}
 	if w.target, err = w.choose(ctx, w.m.Choice, Choice{w.past.Engine, w.past.Model}); err != nil {
 		return err
 	}
-	w.turn = &Turn{Number: len(w.past.Turns) + 1, Text: w.m.Text, Choice: w.choice(), Attachments: []Attachment{}, host: w.info.Host}
+	w.turn = &Turn{Number: len(w.past.Turns) + 1, Text: w.m.Text, Choice: w.choice(), Attachments: []Attachment{}, host: w.engine.Host(), relay: w.model.Relay}
 	if kept := replayed(w.past.Turns); len(kept) > 0 {
 		last := kept[len(kept)-1]
 		same := last.sameProvider(w.turn) && last.Model == w.turn.Model
@@ -206,7 +206,7 @@ func (w *work) attach(sources []*source) error {
 	}
 	a.Status, a.Chars, a.Warnings = head.Status, 0, nil
 	s := &sent{Several: len(sources) > 1}
-	if _, was := w.savedAsSent(a.ID); was != nil && len(was.Pictures)+len(was.PDFs) > 0 {
+	if was := w.asSent[a.ID].sent; was != nil && len(was.Pictures)+len(was.PDFs) > 0 {
 		a.Warnings = []prompt.Warning{{Kind: prompt.Unseen, Text: "Only the text that was saved of it is sent, without its pictures and PDFs."}}
 	}
 	if !s.Several {

@@ -48,7 +48,7 @@ const (
 // Event is something that happened in a chat. Its type says which fields are set.
 type Event struct {
 	Type string    `json:"type"`
-	Chat string    `json:"-"`
+	Chat string    `json:"-"`             // empty if the turn is not saved
 	Seq  int64     `json:"seq,omitempty"` // rises in each chat; 0 until it is saved
 	Time time.Time `json:"time,omitzero"`
 	Turn int       `json:"turn"` // the number of its message, from 1
@@ -106,6 +106,7 @@ func (n Notice) event() Event {
 type record struct {
 	Event
 	Host   string   `json:"host,omitempty"`  // at a start: the engine's server
+	Relay  string   `json:"relay,omitempty"` // at a start: the server behind that one
 	Shape  *shape   `json:"shape,omitempty"` // at a start: how the attachments were read
 	Sent   []*sent  `json:"sent,omitempty"`  // at a start: one for each attachment
 	Told   []string `json:"told,omitempty"`  // at a start: the notices about the history

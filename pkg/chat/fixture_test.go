@@ -32,6 +32,7 @@ type spy struct {
 	mock.Engine
 	name     string
 	host     string
+	relays   map[string]string // by model
 	agent    bool
 	notReady error
 	hangs    bool // when it is asked whether it is ready
@@ -44,9 +45,11 @@ type spy struct {
 
 func (s *spy) Info() engines.Info {
 	info := s.Engine.Info()
-	info.Name, info.Host, info.Agent, info.Setup = s.name, s.host, s.agent, "Set up "+s.name+"."
+	info.Name, info.Agent, info.Setup = s.name, s.agent, "Set up "+s.name+"."
 	return info
 }
+
+func (s *spy) Host() string { return s.host }
 
 func (s *spy) Ready(ctx context.Context) error {
 	if s.hangs {
@@ -68,7 +71,7 @@ func (s *spy) Model(ctx context.Context, id string) (engines.Model, error) {
 		return engines.Model{}, s.notReady
 	}
 	m, err := s.Engine.Model(ctx, id)
-	m.Capabilities.Paths = s.agent
+	m.Capabilities.Paths, m.Relay = s.agent, s.relays[id]
 	return m, err
 }
 

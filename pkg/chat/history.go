@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -245,9 +246,10 @@ func (a *assembly) notices(dropped int) (notices []Notice) {
 		notices = append(notices, Notice{kind, text, about[max(0, len(about)-offered):]})
 	}
 	if a.moved > 0 && a.moved == len(a.turns)-1 {
-		from, to := a.turns[a.moved-1].Engine, a.turn.Engine
+		last := a.turns[a.moved-1]
+		from, to := last.Engine, a.turn.Engine
 		if from == to {
-			from, to = a.turns[a.moved-1].host, a.turn.host
+			from, to = cmp.Or(last.relay, last.host), cmp.Or(a.turn.relay, a.turn.host)
 		}
 		text := fmt.Sprintf("This chat moves from %s to %s, which gets its words.", from, to)
 		about := a.notResent(a.reduced[handedOff])

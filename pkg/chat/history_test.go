@@ -294,6 +294,35 @@ func TestAnotherServerIsAnotherProvider(t *testing.T) {
 	has(t, told(f.say("5")), "from hosted.example to localhost")
 }
 
+func TestABadAddressDoesNotHideAMove(t *testing.T) {
+	f := setUp(t)
+	f.api.host = engines.Local
+	f.say("1")
+	f.api.host = ""
+	f.api.then(failing("", engines.NotReady))
+	f.send(chat.Message{Text: "2"})
+	f.api.host = "hosted.example"
+	_, err := f.Send(f.ctx, chat.Message{Chat: f.chat, Text: "3"})
+	has(t, fmt.Sprint(err), "with api at localhost")
+}
+
+func TestAChatWithNoHostOnRecordGoesOn(t *testing.T) {
+	f := setUp(t)
+	f.say("1", f.add("a.txt", "still here"))
+	f.api.host = "hosted.example"
+	same(t, "notices", told(f.say("2")), "")
+	has(t, f.api.last().Messages[0].Block, "still here")
+}
+
+func TestACloudModelIsAnotherProvider(t *testing.T) {
+	f := setUp(t)
+	f.api.host, f.api.relays = engines.Local, map[string]string{"mock-text": "cloud.example"}
+	f.say("1", f.add("private.txt", "for this machine"))
+	has(t, told(f.send(chat.Message{Text: "2", Choice: chat.Choice{Model: "mock-text"}})), "from localhost to cloud.example", "not sent: private.txt")
+	same(t, "notices of the next turn", told(f.say("3")), "")
+	lacks(t, fmt.Sprint(f.api.last()), "for this machine")
+}
+
 func TestHandoffAndResend(t *testing.T) {
 	f := setUp(t)
 	id := f.add("private.txt", "for the first provider")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 
 	"conch.example/conch.git/pkg/engines"
@@ -122,7 +123,9 @@ type work struct {
 	temporary *scratch.Place
 
 	present map[string]bool // the earlier attachments whose files are there
-	learnt  learnt
+	// asSent has the new message's attachments that were saved as sent, by id.
+	asSent map[string]repetition
+	learnt learnt
 	// doubt says that a refusal may be the fault of the history: the model is new
 	// to it, or has just refused it.
 	doubt bool
@@ -133,11 +136,19 @@ func (s *Service) newWork(m Message) *work {
 	if m.Text = strings.ToValidUTF8(m.Text, "\uFFFD"); strings.TrimSpace(m.Text) == "" {
 		m.Text = ""
 	}
-	w := &work{Service: s, m: m, chat: m.Chat, past: &Transcript{}}
+	w := &work{Service: s, m: m, chat: m.Chat, past: &Transcript{}, present: map[string]bool{}}
 	if m.Chat == "" {
 		w.chat = store.NewID()
 	}
 	return w
+}
+
+// tried returns the earlier turns, and the try that this one replaces.
+func (w *work) tried() []*Turn {
+	if w.retried == nil {
+		return w.past.Turns
+	}
+	return append(slices.Clip(w.past.Turns), w.retried)
 }
 
 func (w *work) checkNotEmpty() error {

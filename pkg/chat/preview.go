@@ -1,15 +1,20 @@
 package chat
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"strings"
+	"unicode/utf8"
 
+	"conch.example/conch.git/pkg/extract"
 	"conch.example/conch.git/pkg/picture"
 	"conch.example/conch.git/pkg/prepare"
+	"conch.example/conch.git/pkg/sniff"
 	"conch.example/conch.git/pkg/store"
 )
 
@@ -67,20 +72,41 @@ type Text struct {
 // textEnd is how many characters of each end of a text are kept.
 const textEnd = store.MaxIndexed / 2
 
+// previewBytes holds more than both ends of any text.
+const previewBytes = 2*textEnd*utf8.UTFMax + 64<<10
+
 // Text returns an attachment's text: decoded, extracted and, unless noRedact is
-// set, masked. A long one keeps about a million characters.
+// set, masked. Of a plain text past a million characters it has the start, in
+// whole lines; a long document has a mark where something is left out.
 func (s *Service) Text(ctx context.Context, id string, noRedact bool) (Text, error) {
 	a, err := s.store.Attachment(ctx, id)
 	if err != nil {
 		return Text{}, err
 	}
-	return s.text(ctx, Attachment{ID: id, Name: a.Name, Info: a.Info, NoRedact: noRedact}, "")
+	// Plain text is as quick to read again as a copy of it.
+	in := s.input(ctx, Attachment{ID: id, Name: a.Name, Info: a.Info, NoRedact: noRedact}, a.Kind == sniff.Text)
+	if a.Kind != sniff.Text || a.Size <= previewBytes || extract.Reads(a.Type) {
+		return readText(ctx, in, "", false)
+	}
+	f, err := in.Open()
+	if err != nil {
+		return Text{}, err
+	}
+	defer f.Close()
+	start := make([]byte, previewBytes)
+	if _, err := io.ReadFull(f, start); err != nil {
+		return Text{}, err
+	}
+	in.Cache = nil
+	in.Open = func() (io.ReadCloser, error) { return heldBytes{bytes.NewReader(sniff.WholeCharacters(start))}, nil }
+	text, err := readText(ctx, in, "", false)
+	text.Truncated = true
+	return text, err
 }
 
-func (s *Service) text(ctx context.Context, a Attachment, encoding string) (out Text, err error) {
+// readText gathers the texts of an input: of a long one the start, or both ends.
+func readText(ctx context.Context, in prepare.Input, encoding string, bothEnds bool) (out Text, err error) {
 	var b strings.Builder
-	// Plain text is as quick to read again as a copy of it.
-	in := s.input(ctx, a, a.Lines > 0)
 	err = prepare.Read(ctx, in, prepare.Options{Keep: textEnd, Encoding: encoding}, func(item *prepare.Item) error {
 		if !item.Member {
 			out.Extracted, out.Encoding, out.Notes = item.Extracted, item.Encoding, item.Notes
@@ -96,7 +122,7 @@ func (s *Service) text(ctx context.Context, a Attachment, encoding string) (out 
 			if item.Member && i == 0 {
 				fmt.Fprintf(&b, "\n--- %s ---\n", item.Name)
 			}
-			out.Truncated = writeEnds(&b, t) || out.Truncated
+			out.Truncated = writeKept(&b, t, bothEnds || item.Extracted || item.Member) || out.Truncated
 		}
 		return nil
 	})
@@ -104,12 +130,15 @@ func (s *Service) text(ctx context.Context, a Attachment, encoding string) (out 
 	return out, err
 }
 
-// writeEnds writes all that is kept of a text, and reports whether that is less
-// than the whole.
-func writeEnds(b *strings.Builder, t *prepare.Text) (cut bool) {
-	b.Write(t.Head.Text)
-	gap := t.Bytes - int64(len(t.Head.Text)+len(t.Tail.Text))
-	if cut = gap > 0 || t.More; cut {
+// writeKept writes what is kept of a text, and reports whether that is less than
+// the whole.
+func writeKept(b *strings.Builder, t *prepare.Text, bothEnds bool) (cut bool) {
+	head, gap := t.Head.Text, t.Bytes-int64(len(t.Head.Text)+len(t.Tail.Text))
+	if cut = gap > 0 || t.More; cut && !bothEnds {
+		b.Write(head[:cmp.Or(bytes.LastIndexByte(head, '\n')+1, len(head))])
+		return true
+	}
+	if b.Write(head); cut {
 		b.WriteString("\n[…]\n")
 	}
 	b.Write(t.Tail.Text[max(0, -gap):])

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -23,8 +24,8 @@ type recorder struct {
 	first  func() error // sends req, once
 
 	// Nothing of a reply shows until its message is saved, or never will be.
-	settled   chan struct{}
-	abandoned bool
+	settled chan struct{}
+	unsaved error // why it never will be
 
 	wake   chan struct{}
 	seq    int64 // of the last event that was looked at
@@ -50,14 +51,6 @@ func (w *work) newRecorder(req request) *recorder {
 // sendAhead starts the request while the message is being saved.
 func (r *recorder) sendAhead() {
 	go r.first() //nolint:errcheck // The next call gets the same error.
-}
-
-// abandon ends the request of a message that was not saved.
-func (r *recorder) abandon() {
-	r.abandoned = true
-	r.cancel(nil)
-	close(r.settled)
-	_ = r.first()
 }
 
 // reply runs the turn in the background, and gives up the seat at its end.
@@ -112,15 +105,27 @@ func (r *recorder) run(ctx context.Context) error {
 	}
 	defer r.show(end.Event)
 	if r.m.NoSave {
-		return err
+		return alongWith(err, r.unsaved)
 	}
 	switch _, saveErr := r.store.Append(context.WithoutCancel(ctx), r.chat, entries(append(r.pending, end))...); {
 	case errors.Is(saveErr, store.ErrNotFound):
 		return errDeleted
 	case saveErr != nil:
-		return errors.Join(err, saveErr)
+		return alongWith(err, fmt.Errorf("the end of this turn is not saved: %w", saveErr))
 	}
 	return err
+}
+
+// alongWith adds a failure to save to how the turn ended. It replaces a stop,
+// behind which the person would not hear of it.
+func alongWith(end, unsaved error) error {
+	if unsaved == nil {
+		return end
+	}
+	if end == nil || errors.Is(end, context.Canceled) {
+		return unsaved
+	}
+	return fmt.Errorf("%w; %w", end, unsaved)
 }
 
 // deliver sends the request. A model's limits are partly guesses, so while the
@@ -168,9 +173,7 @@ func (r *recorder) tell() {
 }
 
 func (r *recorder) take(e engines.Event) {
-	if <-r.settled; r.abandoned {
-		return
-	}
+	<-r.settled
 	text := strings.ToValidUTF8(e.Text, "\uFFFD")
 	switch e.Kind {
 	case engines.Notice:
@@ -200,7 +203,10 @@ func (r *recorder) add(e Event) {
 }
 
 func (r *recorder) show(e Event) {
-	if e.Chat, e.Turn = r.chat, r.turn.Number; r.m.Watch != nil {
+	if e.Chat, e.Turn = r.chat, r.turn.Number; r.m.NoSave {
+		e.Chat = ""
+	}
+	if r.m.Watch != nil {
 		r.m.Watch(e)
 	}
 }

@@ -9,12 +9,13 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/sync/errgroup"
 
 	"conch.example/conch.git/pkg/fence"
+	"conch.example/conch.git/pkg/internal/oneline"
 	"conch.example/conch.git/pkg/sniff"
 	"conch.example/conch.git/pkg/store"
 )
@@ -23,29 +24,21 @@ import (
 const saveAtOnce = 8
 
 // saveAttachments stores the inputs that are not stored yet, and what is sent of
-// each attachment. It returns the ids that it added, also with an error.
-func (w *work) saveAttachments(ctx context.Context) (added []string, err error) {
-	var (
-		g     errgroup.Group
-		fresh []*Attachment
-	)
+// each attachment. It returns those that it added, also with an error.
+func (w *work) saveAttachments(ctx context.Context) (added []*Attachment, err error) {
+	var g errgroup.Group
 	g.SetLimit(saveAtOnce)
 	for i, s := range w.turn.sent {
 		a := &w.turn.Attachments[i]
 		if a.ID == "" {
-			fresh = append(fresh, a)
+			added = append(added, a)
 		}
 		if s.fresh {
 			g.Go(func() error { return w.saveAttachment(ctx, a, s) })
 		}
 	}
 	err = g.Wait()
-	for _, a := range fresh {
-		if a.ID != "" {
-			added = append(added, a.ID)
-		}
-	}
-	return added, err
+	return slices.DeleteFunc(added, func(a *Attachment) bool { return a.ID == "" }), err
 }
 
 func (w *work) saveAttachment(ctx context.Context, a *Attachment, s *sent) error {
@@ -53,7 +46,7 @@ func (w *work) saveAttachment(ctx context.Context, a *Attachment, s *sent) error
 		stored, err := w.upload(ctx, a, s)
 		if a.AsSent = errors.Is(err, store.ErrTooLarge) || errors.Is(err, store.ErrEmpty); a.AsSent {
 			text := sniff.WholeCharacters(s.Text.data[:min(len(s.Text.data), store.MaxSize)])
-			stored, err = w.store.Add(ctx, bytes.NewReader(text), store.Upload{Name: path.Base(a.Name) + " (as sent).txt"})
+			stored, err = w.store.Add(ctx, bytes.NewReader(text), store.Upload{Name: path.Base(a.Name) + asSentSuffix})
 			s.Text.Original = len(text) == len(s.Text.data)
 		}
 		if err != nil {
@@ -111,8 +104,9 @@ func (w *work) save(ctx context.Context, req request) (receipt store.Receipt, st
 		receipt, err = w.store.Send(ctx, m)
 	}
 	if err != nil || receipt.Repeat {
-		for _, id := range added {
-			_ = w.store.Remove(context.WithoutCancel(ctx), id) // What stays is swept.
+		for _, a := range added {
+			_ = w.store.Remove(context.WithoutCancel(ctx), a.ID) // What stays is swept.
+			a.ID, a.AsSent = "", false
 		}
 	}
 	return receipt, start, err
@@ -122,7 +116,7 @@ func (w *work) save(ctx context.Context, req request) (receipt store.Receipt, st
 func (w *work) opening(req request) []record {
 	t := w.turn
 	message := record{Event: Event{Type: UserMessage, Text: t.Text, Attachments: t.Attachments}}
-	start := record{Event: Event{Type: TurnStarted, Choice: t.Choice}, Host: t.host, Sent: t.sent}
+	start := record{Event: Event{Type: TurnStarted, Choice: t.Choice}, Host: t.host, Relay: t.relay, Sent: t.sent}
 	if len(t.sent) > 0 {
 		start.Shape = t.shape
 	}
@@ -167,12 +161,7 @@ func (w *work) title() string {
 		}
 	}
 	title, _, _ = strings.Cut(strings.TrimSpace(title), "\n")
-	blank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
-	runes := []rune(strings.Join(strings.FieldsFunc(title, blank), " "))
-	if len(runes) > longest {
-		return strings.TrimSpace(string(runes[:longest-1])) + "…"
-	}
-	return string(runes)
+	return oneline.Short(title, longest)
 }
 
 // searchable returns the text that was sent, with its keys masked even if the
@@ -192,7 +181,7 @@ func (w *work) index(ctx context.Context) {
 	for i, s := range w.turn.sent {
 		if a := w.turn.Attachments[i]; s.partial && a.ID != "" && !a.AsSent {
 			a.NoRedact = false
-			if text, err := w.text(ctx, a, w.turn.shape.Encoding); err == nil {
+			if text, err := readText(ctx, w.input(ctx, a, a.Lines > 0), w.turn.shape.Encoding, true); err == nil {
 				claims = append(claims, store.Claim{ID: a.ID, Text: text.Text})
 			}
 		}

@@ -12,8 +12,11 @@ import (
 
 // Send records a message, claims its attachments and starts the reply, which
 // runs on whatever becomes of ctx. It first waits for the chat's earlier turn to
-// end, in any process. With an error, nothing was recorded. Nor was anything
-// sent, unless the message has Inputs and it is saving them that failed.
+// end, in any process. With an error, nothing was recorded or sent.
+//
+// The request of a message with Inputs starts while they are saved. If that
+// fails, the reply is paid for, so it runs on as with NoSave, and it is
+// [Reply.Wait] that gives the error.
 //
 // An engine that is not ready is no such error: the message is kept, and its
 // turn fails.
@@ -62,7 +65,7 @@ func (s *Service) Retry(ctx context.Context, m Message) (*Reply, error) {
 		}
 		w.retried, w.m.Text, w.past.Turns = old, old.Text, w.past.Turns[:len(w.past.Turns)-1]
 		w.doubt = old.refused()
-		if err := w.aim(ctx, old); err != nil || len(old.sent) == 0 {
+		if err := w.aim(ctx); err != nil || len(old.sent) == 0 {
 			return nil, err
 		}
 		return nil, w.settle(ctx, old.Attachments, *old.shape)
@@ -85,7 +88,7 @@ func (w *work) start(ctx context.Context, settle func(context.Context) (*Reply, 
 		}
 	}()
 	if w.m.Chat != "" {
-		if w.past, err = w.readHeld(ctx, w.chat); err != nil {
+		if w.past, err = w.readHeld(ctx, w.chat, 0); err != nil {
 			return nil, err
 		}
 	}
@@ -107,16 +110,18 @@ func (w *work) start(ctx context.Context, settle func(context.Context) (*Reply, 
 		ctx = context.WithoutCancel(ctx)
 	}
 	receipt, opening, err := w.save(ctx, req)
-	if err == nil && !receipt.Repeat {
-		return rec.reply(seat, receipt, opening), nil
-	}
-	switch rec.abandon(); {
-	case err == nil:
+	switch {
+	case err != nil && ahead:
+		w.m.NoSave, rec.unsaved = true, fmt.Errorf("this turn is not saved: %w", err)
+		receipt, opening = store.Receipt{Chat: w.m.Chat}, w.opening(req)
+	case err != nil:
+		rec.cancel(nil)
+		return nil, err
+	case receipt.Repeat:
+		rec.cancel(nil)
 		return repeat(receipt), nil
-	case ahead:
-		return nil, fmt.Errorf("%w; the message is not saved, though %s may have received it", err, w.info.Name)
 	}
-	return nil, err
+	return rec.reply(seat, receipt, opening), nil
 }
 
 // queue puts one process's sends to a chat in order; the store's lock, which has

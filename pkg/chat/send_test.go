@@ -49,18 +49,46 @@ func TestSendClaimsAllOrNothing(t *testing.T) {
 	same(t, "one named twice", len(f.say("", id, id).Attachments), 1)
 }
 
-func TestAMessageThatCantBeSavedEndsItsRequest(t *testing.T) {
+func TestAMessageThatCantBeSavedStillGetsItsReply(t *testing.T) {
+	for _, engine := range []string{"api", "agent"} {
+		f := setUp(t)
+		id := f.add("a.txt", "a")
+		var end chat.Event
+		r := f.start(chat.Message{
+			Choice: chat.Choice{Engine: engine}, Attachments: []string{id}, Inputs: piped("b.bin", "\x00\x01"),
+			Review: func([]*prompt.Part) error { return f.store.Remove(f.ctx, id) },
+			Watch: func(e chat.Event) {
+				if end = e; e.Chat != "" || e.Type == chat.UserMessage && e.Attachments[1].ID != "" {
+					t.Errorf("%+v names what is not saved", e)
+				}
+			},
+		})
+		err := r.Wait()
+		same(t, "error", errors.Is(err, store.ErrNotFound), true)
+		has(t, err.Error(), "this turn is not saved")
+		same(t, "end", fmt.Sprint(r.Chat, end.Status, " ", end.Text), "done ok")
+		same(t, "files", fmt.Sprint(f.files("attachments"), f.files("locks"), f.files("agents")), "[] [] []")
+	}
+}
+
+func TestTurnsReadsAPage(t *testing.T) {
 	f := setUp(t)
-	f.api.then(hanging("never shown", nil))
-	id := f.add("a.txt", "a")
-	_, err := f.Send(f.ctx, chat.Message{
-		Attachments: []string{id}, Inputs: piped("b.txt", "b"),
-		Review: func([]*prompt.Part) error { return f.store.Remove(f.ctx, id) },
-		Watch:  func(e chat.Event) { t.Errorf("got %+v", e) },
-	})
-	same(t, "error", errors.Is(err, store.ErrNotFound), true)
-	has(t, err.Error(), "not saved, though api may have received it")
-	same(t, "files", fmt.Sprint(f.files("attachments"), f.files("locks")), "[] []")
+	for i := range 5 {
+		f.say(fmt.Sprint(i + 1))
+	}
+	whole, err := f.Transcript(f.ctx, f.chat)
+	f.ok(err)
+	for page, want := range map[[2]int]string{{0, 2}: "45", {0, 9}: "12345", {4, 2}: "23", {3, 0}: "12", {1, 2}: "", {9, 1}: "5"} {
+		got, err := f.Turns(f.ctx, f.chat, page[0], page[1])
+		f.ok(err)
+		var texts string
+		for _, turn := range got.Turns {
+			texts += turn.Text
+			same(t, "reply", turn.Reply, "ok")
+		}
+		same(t, fmt.Sprint("before and limit ", page), texts, want)
+		same(t, "the chat's last event", got.Seq, whole.Seq)
+	}
 }
 
 func TestARepeatedSendIsOneMessage(t *testing.T) {

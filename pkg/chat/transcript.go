@@ -30,7 +30,8 @@ type Turn struct {
 	Status  Status   `json:"status"`
 	Error   *Error   `json:"error,omitempty"`
 
-	host   string
+	host   string // empty if it is not known
+	relay  string
 	shape  *shape
 	sent   []*sent
 	told   []string
@@ -49,7 +50,9 @@ func (t *Turn) choked() bool {
 }
 
 // sameProvider reports whether two turns went to one engine, on one server.
-func (t *Turn) sameProvider(u *Turn) bool { return t.Engine == u.Engine && t.host == u.host }
+func (t *Turn) sameProvider(u *Turn) bool {
+	return t.Engine == u.Engine && (t.host == u.host || t.host == "" || u.host == "") && (t.relay == u.relay || t.Model == u.Model)
+}
 
 func (t *Transcript) last() *Turn {
 	if len(t.Turns) == 0 {
@@ -60,25 +63,31 @@ func (t *Transcript) last() *Turn {
 
 // Transcript reads a chat, or fails with store.ErrNotFound.
 func (s *Service) Transcript(ctx context.Context, chat string) (*Transcript, error) {
+	return s.Turns(ctx, chat, 0, 0)
+}
+
+// Turns is [Service.Transcript] with only the last limit turns (all for 0) whose
+// numbers are under before, or for 0 the last of all. It reads no others.
+func (s *Service) Turns(ctx context.Context, chat string, before, limit int) (*Transcript, error) {
 	if _, err := s.mend(ctx, chat); err != nil {
 		return nil, err
 	}
-	return s.read(ctx, chat)
+	return s.read(ctx, chat, before, limit)
 }
 
-func (s *Service) read(ctx context.Context, chat string) (*Transcript, error) {
+func (s *Service) read(ctx context.Context, chat string, before, limit int) (*Transcript, error) {
 	c, err := s.store.Chat(ctx, chat)
 	if err != nil {
 		return nil, err
 	}
-	events, err := s.store.Events(ctx, chat, 0, 0)
+	events, err := s.store.Runs(ctx, chat, UserMessage, before, limit)
 	if err != nil {
 		return nil, err
 	}
 	all := &Transcript{Chat: c, Turns: []*Turn{}}
 	var pieces strings.Builder
 	for _, e := range events {
-		all.Seq = e.Seq
+		all.Seq = max(all.Seq, e.Seq)
 		r, err := decode(chat, e)
 		if err != nil {
 			return nil, err
@@ -88,7 +97,7 @@ func (s *Service) read(ctx context.Context, chat string) (*Transcript, error) {
 			all.Turns = append(all.Turns, &Turn{Number: r.Turn, Seq: r.Seq, Time: r.Time, Text: r.Text, Attachments: r.Attachments})
 		case TurnStarted:
 			t.Choice, t.Status, t.shape, t.sent, t.told = r.Choice, Running, r.Shape, r.Sent, r.Told
-			t.host, t.Notices, t.Reply, t.Error = r.Host, nil, "", nil
+			t.host, t.relay, t.Notices, t.Reply, t.Error = r.Host, r.Relay, nil, "", nil
 			if r.Attachments != nil {
 				t.Attachments = r.Attachments
 			}
@@ -104,13 +113,17 @@ func (s *Service) read(ctx context.Context, chat string) (*Transcript, error) {
 			t.Reply, t.Status, t.Error, t.learnt = r.Text, r.Status, r.Error, r.Learnt
 		}
 	}
+	// A message may have come since the turns were counted.
+	if limit > 0 {
+		all.Turns = all.Turns[max(0, len(all.Turns)-limit):]
+	}
 	return all, nil
 }
 
-// readHeld reads a chat whose turn the caller holds. A turn that has no end then
-// died with its process, and gets one.
-func (s *Service) readHeld(ctx context.Context, chat string) (*Transcript, error) {
-	all, err := s.read(ctx, chat)
+// readHeld reads the last turns of a chat whose turn the caller holds. One that
+// has no end then died with its process, and gets one.
+func (s *Service) readHeld(ctx context.Context, chat string, limit int) (*Transcript, error) {
+	all, err := s.read(ctx, chat, 0, limit)
 	if err != nil || all.last().Status != Running {
 		return all, err
 	}
@@ -140,7 +153,7 @@ func (s *Service) mend(ctx context.Context, chat string) (running bool, err erro
 	}
 	if err == nil {
 		defer held.Release()
-		_, err = s.readHeld(ctx, chat)
+		_, err = s.readHeld(ctx, chat, 1)
 	}
 	if errors.Is(err, store.ErrDiskFull) {
 		err = nil // The chat can still be read.

@@ -17,6 +17,10 @@ import (
 type Engine interface {
 	// Info describes the engine without any I/O.
 	Info() Info
+	// Host names the server that a request would go to, as the variables and an
+	// agent's settings stand now: [Local] for this machine, or "" if there is
+	// none or its address is bad. It asks no provider.
+	Host() string
 	// Limits returns what is built in about a model, without any I/O: Info's
 	// capabilities for "", or for a model of which nothing is known.
 	Limits(model string) plan.Capabilities
@@ -43,16 +47,13 @@ type Info struct {
 	// Agent says that the engine is a program with tools: it needs
 	// [Request.Dir], and takes integrations.
 	Agent bool `json:"agent"`
-	// Host is the server that a variable has chosen, or would: [Local] for this
-	// machine. It is empty for an engine that has none of its own.
-	Host string `json:"-"`
 	// Setup is a sentence on how to make the engine ready.
 	Setup string `json:"setup"`
 	// Capabilities are the built-in limits, which hold until a model says more.
 	Capabilities plan.Capabilities `json:"capabilities"`
 }
 
-// Local is the [Info.Host] of any server on this machine.
+// Local is the [Engine.Host] of any server on this machine.
 const Local = "localhost"
 
 // Model is one model of an engine.
@@ -63,6 +64,9 @@ type Model struct {
 	Capabilities plan.Capabilities `json:"capabilities"`
 	// ReplyTokens is the longest reply to ask for, where the provider wants a limit.
 	ReplyTokens int `json:"replyTokens,omitempty"`
+	// Relay names the server that the engine's own passes this model's requests
+	// on to, as Ollama does for a cloud model.
+	Relay string `json:"-"`
 }
 
 // Request is one turn: the history, then the person's new message.

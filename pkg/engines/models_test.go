@@ -1,7 +1,13 @@
 package engines_test
 
 import (
+	"cmp"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"slices"
+	"strings"
 	"testing"
 
 	"conch.example/conch.git/pkg/engines"
@@ -73,6 +79,76 @@ func TestPDFGoesNatively(t *testing.T) {
 			r.fails(o.err, engines.Rejected)
 		} else if o.err != nil || !slices.Equal(r.provider.Last().Messages[0].PDFs[0].Data, m.PDFs[0].Data) {
 			r.Errorf("got %v for %s", o.err, r.provider.Last())
+		}
+	})
+}
+
+func TestHostFollowsTheSettings(t *testing.T) {
+	each(t, slices.Concat(apis, standIns), func(r *rig) {
+		is := func(want string) {
+			r.Helper()
+			if got := r.open().Host(); got != want {
+				r.Errorf("the host is %q, want %q", got, want)
+			}
+		}
+		is(engines.Local)
+		switch r.engine {
+		case "claude-code":
+			delete(r.env, "ANTHROPIC_BASE_URL")
+			is("api.anthropic.com")
+			r.write(".claude/settings.json", `{"env":{"ANTHROPIC_BASE_URL":"https://me:secret@Gateway.example/x"}}`)
+			r.env["CLAUDE_CODE_USE_BEDROCK"] = "0"
+			is("gateway.example")
+			r.env["CLAUDE_CODE_USE_BEDROCK"] = "1"
+			is("bedrock")
+		case "codex":
+			for config, want := range map[string]string{
+				"": "api.openai.com", `openai_base_url = "https://gateway.example"`: "gateway.example",
+				`model_provider = "ollama"`: engines.Local, `model_provider = "amazon-bedrock"`: "amazon-bedrock",
+			} {
+				r.write(".codex/config.toml", config)
+				is(want)
+			}
+		}
+	})
+}
+
+// answering points an engine at a server that gives each path its one answer.
+func (r *rig) answering(variable string, answers map[string]string) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		body, _ := io.ReadAll(req.Body)
+		fmt.Fprint(w, cmp.Or(answers[req.URL.Path+" "+strings.TrimSpace(string(body))], answers[req.URL.Path]))
+	}))
+	r.Cleanup(server.Close)
+	r.env[variable] = server.URL
+}
+
+func TestCloudModelIsNotTheDefault(t *testing.T) {
+	each(t, []target{{engine: "ollama"}}, func(r *rig) {
+		r.answering("OLLAMA_HOST", map[string]string{
+			"/api/tags": `{"models":[{"name":"big:cloud","remote_host":"https://cloud.example:443"},{"name":"embed"},{"name":"small"}]}`,
+			"/api/show": `{"capabilities":["completion"]}`, `/api/show {"model":"embed"}`: `{"capabilities":["embedding"]}`,
+			`/api/show {"model":"big:cloud"}`: `{"remote_host":"https://cloud.example:443"}`,
+		})
+		models, err := r.open().Models(r.Context())
+		r.must(err)
+		if m := r.request().Model; m.ID != "small" || m.Relay != "" || len(models) != 2 || !models[0].Default || models[1].Relay != "cloud.example" {
+			r.Errorf("the default is %+v of %+v", m, models)
+		}
+	})
+}
+
+func TestReplyMayComeAsParts(t *testing.T) {
+	each(t, []target{{engine: "openai", model: "reasoner"}}, func(r *rig) {
+		r.answering("OPENAI_BASE_URL", map[string]string{"/chat/completions": `data: {"choices":[{"delta":{"content":[{"type":"thinking","thinking":[{"type":"text","text":"Hm"}]}]}}]}
+
+data: {"choices":[{"delta":{"content":[{"type":"text","text":"Yes"}],"refusal":null}}]}
+
+data: {"choices":[{"delta":{"content":", it is."},"finish_reason":"stop"}]}
+
+`})
+		if got := r.send(words("Is it?")).reply; got != "Yes, it is." {
+			r.Errorf("the reply is %q", got)
 		}
 	})
 }

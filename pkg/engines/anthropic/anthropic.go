@@ -44,8 +44,11 @@ func New(getenv func(string) string) *Engine {
 
 // Info describes the engine.
 func (e *Engine) Info() engines.Info {
-	return engines.Info{Name: name, Title: "Anthropic", Host: e.client.Host(), Setup: setup, Capabilities: capabilities(smallContext)}
+	return engines.Info{Name: name, Title: "Anthropic", Setup: setup, Capabilities: capabilities(smallContext)}
 }
+
+// Host names the server at the engine's address.
+func (e *Engine) Host() string { return e.client.Host() }
 
 // Ready checks that there is a key. It doesn't ask whether the key is good.
 func (e *Engine) Ready(context.Context) error {

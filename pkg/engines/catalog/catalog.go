@@ -3,9 +3,7 @@
 package catalog
 
 import (
-	"fmt"
 	"os"
-	"strings"
 
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/engines/anthropic"
@@ -27,16 +25,9 @@ func All(getenv func(string) string) []engines.Engine {
 	}
 }
 
-// Find returns the engine with this name, or an [*UnknownError].
+// Find returns the engine with this name, or an [*engines.UnknownError].
 func Find(getenv func(string) string, name string) (engines.Engine, error) {
-	var names []string
-	for _, e := range All(getenv) {
-		if e.Info().Name == name {
-			return e, nil
-		}
-		names = append(names, e.Info().Name)
-	}
-	return nil, &UnknownError{Name: name, Names: names}
+	return engines.Find(All(getenv), name)
 }
 
 // Sweep removes what the engines left on disk when their process was killed,
@@ -44,16 +35,3 @@ func Find(getenv func(string) string, name string) (engines.Engine, error) {
 func Sweep(getenv func(string) string, dryRun bool) []string {
 	return append(scratch.Sweep(os.TempDir(), dryRun), scratch.Sweep(codex.Folder(getenv), dryRun)...)
 }
-
-// UnknownError says that no engine has a name.
-type UnknownError struct {
-	Name  string
-	Names []string // those that there are
-}
-
-func (e *UnknownError) Error() string {
-	return fmt.Sprintf("there is no engine %q: the engines are %s", e.Name, strings.Join(e.Names, ", "))
-}
-
-// Hint says what to do next.
-func (e *UnknownError) Hint() string { return "'conch engines' shows which are ready" }

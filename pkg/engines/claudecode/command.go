@@ -15,6 +15,7 @@ import (
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/engines/internal/agent"
 	"conch.example/conch.git/pkg/engines/internal/turn"
+	"conch.example/conch.git/pkg/engines/internal/wire"
 )
 
 const (
@@ -152,19 +153,47 @@ const ownVariables = `ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN ANTHROPIC_BASE_URL 
 	CLAUDE_CODE_MAX_OUTPUT_TOKENS CLAUDE_CODE_MAX_RETRIES API_TIMEOUT_MS
 	CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC CLAUDE_CODE_DISABLE_* DISABLE_TELEMETRY DISABLE_ERROR_REPORTING`
 
-// environment lets the variables in settings.json win, as Claude Code does.
-func environment(getenv func(string) string, fromSettings map[string]any) []string {
-	lookup := func(name string) string {
+// variables lets those in settings.json win, as Claude Code does.
+func variables(getenv func(string) string, fromSettings map[string]any) func(string) string {
+	return func(name string) string {
 		if value, ok := fromSettings[name]; ok && value != nil {
 			return fmt.Sprint(value)
 		}
 		return getenv(name)
 	}
-	names := strings.Fields(ownVariables)
-	for cloud, variables := range map[string]string{"BEDROCK": "AWS_*", "VERTEX": "GOOGLE_APPLICATION_CREDENTIALS GOOGLE_CLOUD_* CLOUD_ML_REGION CLOUDSDK_* VERTEX_*", "FOUNDRY": "AZURE_*"} {
-		if lookup("CLAUDE_CODE_USE_"+cloud) != "" {
-			names = append(names, strings.Fields(variables)...)
-		}
+}
+
+// cloud is a provider that CLAUDE_CODE_USE_<name> puts in Anthropic's place.
+type cloud struct{ name, address, variables string }
+
+func chosenClouds(lookup func(string) string) []cloud {
+	const google = "GOOGLE_APPLICATION_CREDENTIALS GOOGLE_CLOUD_* CLOUD_ML_REGION CLOUDSDK_* VERTEX_*"
+	return slices.DeleteFunc([]cloud{
+		{"BEDROCK", "ANTHROPIC_BEDROCK_BASE_URL", "AWS_*"},
+		{"MANTLE", "ANTHROPIC_BEDROCK_MANTLE_BASE_URL", "AWS_*"},
+		{"ANTHROPIC_AWS", "ANTHROPIC_AWS_BASE_URL", "AWS_*"},
+		{"VERTEX", "ANTHROPIC_VERTEX_BASE_URL", google},
+		{"ANTHROPIC_GOOGLE_CLOUD", "ANTHROPIC_GOOGLE_CLOUD_BASE_URL", google},
+		{"FOUNDRY", "ANTHROPIC_FOUNDRY_BASE_URL", "AZURE_*"},
+	}, func(c cloud) bool {
+		return slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(strings.TrimSpace(lookup("CLAUDE_CODE_USE_"+c.name))))
+	})
+}
+
+// Host names the server at Claude Code's address, or else its cloud.
+func (e *Engine) Host() string {
+	lookup := variables(e.getenv, readSettings(e.getenv).Env)
+	var hosts []string
+	for _, c := range chosenClouds(lookup) {
+		hosts = append(hosts, cmp.Or(wire.Host(lookup(c.address)), strings.ToLower(c.name)))
+	}
+	return cmp.Or(strings.Join(hosts, " and "), wire.Host(cmp.Or(lookup("ANTHROPIC_BASE_URL"), "https://api.anthropic.com")))
+}
+
+func environment(getenv func(string) string, fromSettings map[string]any) []string {
+	lookup, names := variables(getenv, fromSettings), strings.Fields(ownVariables)
+	for _, c := range chosenClouds(lookup) {
+		names = append(names, strings.Fields(c.variables)...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(fromSettings)) {
 		if slices.ContainsFunc(names, func(pattern string) bool { ok, _ := filepath.Match(pattern, name); return ok }) {

@@ -2,6 +2,7 @@ package codex
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,6 +16,7 @@ import (
 
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/engines/internal/agent"
+	"conch.example/conch.git/pkg/engines/internal/wire"
 )
 
 const profileSuffix = ".config.toml"
@@ -24,6 +26,7 @@ type config struct {
 	Model     string              `toml:"model"`
 	Context   int                 `toml:"model_context_window"`
 	Provider  string              `toml:"model_provider"`
+	OpenAIURL string              `toml:"openai_base_url"`
 	Providers map[string]provider `toml:"model_providers"`
 	Servers   map[string]any      `toml:"mcp_servers"`
 }
@@ -65,11 +68,23 @@ func readConfig(home string) (c config, err error) {
 
 func (c config) provider() provider {
 	if c.Provider == "" || c.Provider == "openai" {
-		return provider{NeedsSignIn: true}
+		return provider{BaseURL: cmp.Or(c.OpenAIURL, "https://api.openai.com"), NeedsSignIn: true}
 	}
 	p := c.Providers[c.Provider]
 	p.onAWS = strings.HasPrefix(c.Provider, "amazon-bedrock")
 	return p
+}
+
+// Host names the server of the provider in Codex's settings, or else that provider.
+func (e *Engine) Host() string {
+	c, err := readConfig(Folder(e.getenv))
+	switch {
+	case err != nil:
+		return "" // Send reports a broken file.
+	case c.Provider == "ollama", c.Provider == "lmstudio": // built in
+		return cmp.Or(wire.Host(e.getenv("CODEX_OSS_BASE_URL")), engines.Local)
+	}
+	return cmp.Or(wire.Host(c.provider().BaseURL), c.Provider)
 }
 
 // variables lists what Codex needs of the environment. OPENAI_API_KEY is there

@@ -39,6 +39,9 @@ func (Engine) Info() engines.Info {
 	return engines.Info{Name: name, Title: "Mock", Setup: "It needs no set-up.", Capabilities: seeing()}
 }
 
+// Host is empty: nothing is sent anywhere.
+func (Engine) Host() string { return "" }
+
 // Limits returns what a model takes.
 func (Engine) Limits(id string) plan.Capabilities {
 	if m, err := engines.Pick(name, models(), id); err == nil {

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/engines/internal/wire"
 )
@@ -48,17 +50,29 @@ func (d details) context(wanted int) int {
 	return min(wanted, cmp.Or(trained, wanted))
 }
 
-// installed lists the models' names, the last one pulled first.
+// tag is a model in the list of /api/tags.
+type tag struct {
+	Name       string
+	RemoteHost string `json:"remote_host"`
+}
+
+// installed lists the models' names, the last one pulled first. Cloud models
+// come after all that run on the server, so that trying one doesn't make it
+// the default, and send the next chat's files away.
 func (e *Engine) installed(ctx context.Context) ([]string, error) {
-	var tags struct{ Models []struct{ Name string } }
+	var tags struct{ Models []tag }
 	if err := e.client.Ask(ctx, "api/tags", nil, &tags); err != nil {
 		return nil, err
 	}
-	var names []string
+	var local, cloud []string
 	for _, m := range tags.Models {
-		names = append(names, m.Name)
+		if m.RemoteHost == "" {
+			local = append(local, m.Name)
+		} else {
+			cloud = append(cloud, m.Name)
+		}
 	}
-	return names, nil
+	return append(local, cloud...), nil
 }
 
 func (e *Engine) noModels() error {
@@ -83,42 +97,53 @@ func (e *Engine) describe(ctx context.Context, id string) (m engines.Model, chat
 	})
 	wanted, _ := strconv.Atoi(strings.TrimSpace(e.client.Getenv("OLLAMA_CONTEXT_LENGTH"))) // Ollama too passes over a bad value.
 	c := wire.Plain(slices.Contains(d.Capabilities, "vision"), d.context(wanted))
-	return engines.Model{ID: id, Title: id, Capabilities: c}, d.chats(), err
+	return engines.Model{ID: id, Title: id, Capabilities: c, Relay: cmp.Or(wire.Host(d.RemoteHost), d.RemoteHost)}, d.chats(), err
 }
 
-// chatModels describes up to limit models, or all for 0. The first is the default.
-func (e *Engine) chatModels(ctx context.Context, limit int) ([]engines.Model, error) {
+// askAtOnce is how many models are described together. Ollama reads each one's
+// file for that.
+const askAtOnce = 8
+
+// chatModels describes the chat models, or with onlyDefault the first of them.
+func (e *Engine) chatModels(ctx context.Context, onlyDefault bool) ([]engines.Model, error) {
 	names, err := e.installed(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var models []engines.Model
-	for _, id := range names {
-		m, chats, err := e.describe(ctx, id)
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		if err != nil || !chats { // One damaged model doesn't hide the rest.
-			continue
-		}
-		m.Default = len(models) == 0
-		if models = append(models, m); len(models) == limit {
+	models := make([]engines.Model, len(names))
+	var asking errgroup.Group
+	asking.SetLimit(askAtOnce)
+	for i, id := range names {
+		asking.Go(func() error {
+			// One damaged model doesn't hide the rest.
+			if m, chats, err := e.describe(ctx, id); err == nil && chats {
+				models[i] = m
+			}
+			return ctx.Err()
+		})
+		if onlyDefault && (asking.Wait() != nil || models[i].ID != "") {
 			break
 		}
 	}
-	if len(models) == 0 {
+	if err := asking.Wait(); err != nil {
+		return nil, err
+	}
+	if models = slices.DeleteFunc(models, func(m engines.Model) bool { return m.ID == "" }); len(models) == 0 {
 		return nil, e.noModels()
 	}
+	models[0].Default = true
 	return models, nil
 }
 
 // Models lists the installed chat models.
-func (e *Engine) Models(ctx context.Context) ([]engines.Model, error) { return e.chatModels(ctx, 0) }
+func (e *Engine) Models(ctx context.Context) ([]engines.Model, error) {
+	return e.chatModels(ctx, false)
+}
 
-// Model asks Ollama what a model takes. The default is the last one pulled.
+// Model asks Ollama what a model takes. The default is the last local one pulled.
 func (e *Engine) Model(ctx context.Context, id string) (engines.Model, error) {
 	if id == "" {
-		models, err := e.chatModels(ctx, 1)
+		models, err := e.chatModels(ctx, true)
 		if err != nil {
 			return engines.Model{}, err
 		}

@@ -51,17 +51,16 @@ func address(value string) string {
 	if err != nil {
 		host = strings.Trim(hostport, "[]")
 	}
-	// A server that listens on every address can't be dialled by that one everywhere.
-	if host == "" || net.ParseIP(host).IsUnspecified() {
-		host = "127.0.0.1"
-	}
-	return "http://" + user + net.JoinHostPort(host, cmp.Or(port, "11434")) + "/" + path
+	return "http://" + user + net.JoinHostPort(cmp.Or(host, "127.0.0.1"), cmp.Or(port, "11434")) + "/" + path
 }
 
 // Info describes the engine.
 func (e *Engine) Info() engines.Info {
-	return engines.Info{Name: name, Title: "Ollama", Host: e.client.Host(), Setup: setup, Capabilities: wire.Plain(true, usualContext)}
+	return engines.Info{Name: name, Title: "Ollama", Setup: setup, Capabilities: wire.Plain(true, usualContext)}
 }
+
+// Host names the server at the engine's address.
+func (e *Engine) Host() string { return e.client.Host() }
 
 // Limits returns the usual limits: only Ollama knows those of each model.
 func (e *Engine) Limits(string) plan.Capabilities { return e.Info().Capabilities }

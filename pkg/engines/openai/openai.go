@@ -6,6 +6,7 @@ package openai
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
@@ -75,8 +76,11 @@ func Compatible(getenv func(string) string, s Service) *Engine {
 
 // Info describes the engine.
 func (e *Engine) Info() engines.Info {
-	return engines.Info{Name: e.service.Name, Title: e.service.Title, Host: e.client.Host(), Setup: e.service.Setup, Capabilities: wire.Plain(true, usualContext)}
+	return engines.Info{Name: e.service.Name, Title: e.service.Title, Setup: e.service.Setup, Capabilities: wire.Plain(true, usualContext)}
 }
+
+// Host names the server at the engine's address.
+func (e *Engine) Host() string { return e.client.Host() }
 
 // configured checks what can be checked without a request.
 func (e *Engine) configured() error {
@@ -165,9 +169,27 @@ func alternate(messages []engines.Message) []engines.Message {
 type chunk struct {
 	Choices []struct {
 		// Message is set by a server that doesn't stream.
-		Delta, Message struct{ Content, Refusal string }
+		Delta, Message struct{ Content, Refusal content }
 		FinishReason   string `json:"finish_reason"`
 	}
+}
+
+// content is a piece of a reply: a string or, from Mistral's models that reason,
+// a list of parts, of which only the text is the reply.
+type content string
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return json.Unmarshal(data, (*string)(c))
+	}
+	var parts []struct{ Type, Text string }
+	err := json.Unmarshal(data, &parts)
+	for _, p := range parts {
+		if p.Type == "text" {
+			*c += content(p.Text)
+		}
+	}
+	return err
 }
 
 // Send delivers the request and streams the reply.
@@ -181,7 +203,7 @@ func (e *Engine) Send(ctx context.Context, req engines.Request, emit func(engine
 				return false, nil
 			}
 			choice := c.Choices[0]
-			t.Delta(cmp.Or(choice.Delta.Content+choice.Delta.Refusal, choice.Message.Content+choice.Message.Refusal))
+			t.Delta(string(cmp.Or(choice.Delta.Content+choice.Delta.Refusal, choice.Message.Content+choice.Message.Refusal)))
 			switch choice.FinishReason {
 			case "length":
 				t.CutShort()

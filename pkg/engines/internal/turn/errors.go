@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"conch.example/conch.git/pkg/engines"
+	"conch.example/conch.git/pkg/internal/oneline"
 )
 
 // longestMessage bounds what a provider's error adds to a message, in characters.
@@ -18,7 +18,7 @@ const longestMessage = 400
 
 // Fail returns an error with the usual advice for its code.
 func (p Provider) Fail(code engines.Code, message string) *engines.Error {
-	return &engines.Error{Engine: p.Name, Code: code, Message: oneLine(p.Secrets.Mask(message)), Advice: p.advice(code)}
+	return &engines.Error{Engine: p.Name, Code: code, Message: oneline.Short(p.Secrets.Mask(message), longestMessage), Advice: p.advice(code)}
 }
 
 // NotReady returns an error that says how to set the engine up.
@@ -96,10 +96,14 @@ func classify(status int, said string) engines.Code {
 		return engines.BadKey
 	case status == http.StatusPaymentRequired, says("insufficient_quota", "credit balance", "billing_error", "quota exceeded. check your plan"):
 		return engines.NoCredit
+	case says("request too large"):
+		// OpenAI's 429 for more than an account may send in a minute, which no wait cures.
+		return engines.TooLong
 	case status == http.StatusTooManyRequests, status == 0 && says("rate_limit", "rate limit", "usage limit"):
 		return engines.RateLimited
 	case status == http.StatusRequestEntityTooLarge,
-		says("prompt is too long", "context length", "context_length", "context size", "context window", "exceeds the maximum length"):
+		says("context length", "context_length", "context size", "context window", "context limit", "prompt is too long", "input is too long",
+			"exceeds the maximum length", "maximum prompt length", "input token count", "range of input length", "reduce the length of the messages"):
 		return engines.TooLong
 	case status == http.StatusNotFound && says("image input"):
 		return engines.Rejected
@@ -142,14 +146,4 @@ func explain(said string) (message string, status int) {
 		return body.Message + ": " + upstream, status
 	}
 	return cmp.Or(body.Message, said), status
-}
-
-// oneLine makes a provider's text short and safe to print.
-func oneLine(s string) string {
-	words := strings.FieldsFunc(s, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	line := []rune(strings.Join(words, " "))
-	if len(line) > longestMessage {
-		return string(line[:longestMessage]) + "…"
-	}
-	return string(line)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"conch.example/conch.git/pkg/engines"
+	"conch.example/conch.git/pkg/internal/oneline"
 )
 
 // StallVariable sets how long an engine waits for the next sign of life.
@@ -138,7 +139,7 @@ func (t *Turn) Replace(text string) {
 
 // Notice tells the person something.
 func (t *Turn) Notice(format string, args ...any) {
-	t.send(engines.Notice, oneLine(t.secrets.Mask(fmt.Sprintf(format, args...))))
+	t.send(engines.Notice, oneline.Short(t.secrets.Mask(fmt.Sprintf(format, args...)), longestMessage))
 }
 
 // CutShort tells the person that the reply stops before its end.

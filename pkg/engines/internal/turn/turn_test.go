@@ -36,6 +36,11 @@ func TestRefusal(t *testing.T) {
 	}{
 		{429, `{"error":{"message":"You exceeded your current quota","code":"insufficient_quota"}}`, engines.NoCredit, "current quota"},
 		{429, `{"error":{"message":"Too many tokens for the context window this minute"}}`, engines.RateLimited, "this minute"},
+		{429, `{"error":{"message":"Request too large for gpt-4o on tokens per min (TPM): Limit 30000, Requested 41000.","code":"rate_limit_exceeded"}}`, engines.TooLong, "Limit 30000"},
+		{400, `{"error":{"message":"input length and max_tokens exceed context limit: 190000 + 32000 > 200000"}}`, engines.TooLong, "190000"},
+		{400, `[{"error":{"code":400,"message":"The input token count (2000000) exceeds the maximum number of tokens allowed"}}]`, engines.TooLong, "2000000"},
+		{400, `{"error":"This model's maximum prompt length is 131072"}`, engines.TooLong, "131072"},
+		{400, `{"message":"Input is too long for requested model."}`, engines.TooLong, "requested model"},
 		{400, `{"error":{"type":"invalid_request_error","message":"Your credit balance is too low"}}`, engines.NoCredit, "too low"},
 		{404, `{"error":{"message":"No endpoints found that support image input","code":404}}`, engines.Rejected, "image input"},
 		{404, `{"error":{"type":"invalid_request_error","message":"Unknown request URL"}}`, engines.Failed, "request URL"},

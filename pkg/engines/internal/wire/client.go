@@ -48,6 +48,15 @@ func New(p turn.Provider, variable, base string, credentials http.Header) *Clien
 	}
 	if u, err := url.Parse(strings.TrimSpace(base)); err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") {
 		c.base = u
+		// Servers print 0.0.0.0 as their address. HTTP_PROXY spares loopback, but
+		// not that, and would take a local chat off this machine.
+		if ip := net.ParseIP(u.Hostname()); ip.IsUnspecified() {
+			loopback := "[::1]"
+			if ip.To4() != nil {
+				loopback = "127.0.0.1"
+			}
+			u.Host = strings.TrimSuffix(loopback+":"+u.Port(), ":")
+		}
 		if password, _ := u.User.Password(); u.User != nil {
 			c.Secrets = c.Secrets.With(base64.StdEncoding.EncodeToString([]byte(u.User.Username() + ":" + password)))
 		}
@@ -71,12 +80,21 @@ func (c *Client) Valid() error {
 	return nil
 }
 
-// Host returns the server's name, for [engines.Info].
+// Host names the client's server, for [engines.Engine].
 func (c *Client) Host() string {
 	if c.base == nil {
 		return ""
 	}
-	host := strings.ToLower(c.base.Hostname())
+	return Host(c.base.String())
+}
+
+// Host names the server at an address, without anything that could be a key.
+func Host(address string) string {
+	u, err := url.Parse(strings.TrimSpace(address))
+	if err != nil {
+		return ""
+	}
+	host := strings.ToLower(u.Hostname())
 	if ip := net.ParseIP(host); ip.IsLoopback() || ip.IsUnspecified() {
 		return engines.Local
 	}

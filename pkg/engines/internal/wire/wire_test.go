@@ -64,6 +64,14 @@ func TestRetryAfter(t *testing.T) {
 	}
 }
 
+func TestEveryAddressMeansLoopback(t *testing.T) {
+	for base, want := range map[string]string{"http://0.0.0.0:8000/v1": "http://127.0.0.1:8000", "http://[::]": "http://[::1]"} {
+		if got := New(turn.Provider{}, "BASE", base, nil).origin(); got != want {
+			t.Errorf("%s: got %s, want %s", base, got, want)
+		}
+	}
+}
+
 // post streams from a handler, at an address that holds keys.
 func post(t *testing.T, handler http.HandlerFunc) error {
 	server := httptest.NewServer(handler)
