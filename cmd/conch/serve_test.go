@@ -22,7 +22,24 @@ import (
 	"conch.example/conch.git/pkg/store"
 )
 
-func init() { scriptCommands["gateway"] = cmdGateway }
+func init() {
+	scriptCommands["gateway"] = cmdGateway
+	scriptCommands["smalldisk"] = cmdSmallDisk
+}
+
+// smalldisk SCRIPT runs a shell script that has a disk of 8 MB at $DISK.
+func cmdSmallDisk(ts *testscript.TestScript, _ bool, args []string) {
+	cmdInstall(ts, false, []string{"unshare", "mount"})
+	ts.Setenv("DISK", ts.MkAbs("disk"))
+	ts.Check(os.Mkdir(ts.Getenv("DISK"), 0o700))
+	mounted := func(then string) error {
+		return ts.Exec("unshare", "--map-root-user", "--mount", "sh", "-c", `mount -t tmpfs -o size=8m tmpfs "$DISK" && `+then)
+	}
+	if err := mounted("true"); err != nil {
+		skipOutsideCI(ts, "needs a user namespace: "+err.Error())
+	}
+	ts.Check(mounted("sh -eu " + args[0]))
+}
 
 // cmdGateway is the client of a "conch serve" that a script has started.
 //
@@ -32,6 +49,7 @@ func init() { scriptCommands["gateway"] = cmdGateway }
 //	gateway await PATH TEXT                  reads a stream until a line has the text
 //	gateway pick NAME REGEXP                 sets a variable to the group that matches stdout
 //	gateway manual FILE                      writes the manual's shell blocks, aimed at $ADDR
+//	gateway keepers TEXT...                  prints the home's files that hold any of them
 //	gateway searchagent SECRET...            tries what the last agent was given as a token or a code
 func cmdGateway(ts *testscript.TestScript, _ bool, args []string) {
 	switch args[0] {
@@ -58,6 +76,11 @@ func cmdGateway(ts *testscript.TestScript, _ bool, args []string) {
 			script.WriteString(strings.ReplaceAll(block[1], defaultAddr, ts.Getenv("ADDR")))
 		}
 		ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(script.String()), 0o600))
+	case "keepers":
+		out := ts.Stdout()
+		for _, text := range args[1:] {
+			fmt.Fprint(out, strings.Join(enginetest.Keepers(ts.Value(scriptT{}).(testing.TB), text, ts.Getenv("CONCH_HOME")), "\n"))
+		}
 	case "searchagent":
 		searchAgent(ts, args[1:])
 	default:

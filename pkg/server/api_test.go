@@ -63,7 +63,9 @@ func TestBadMessagesAreRefused(t *testing.T) {
 	g := start(t)
 	const send = "POST /api/conversations/send"
 	for body, want := range map[string]string{
-		`{"text":" "}`: "empty", ``: "empty", `{"text":`: "can't read", `{"text":"a"} {}`: "follows", `[]`: "can't read",
+		`{"text":" "}`: "empty", ``: "empty", `{"text":`: "can't read", `{"text":"a"} {}`: "follows", `[]`: "it has a JSON array in place of an object",
+		`{"attachments":"x"}`: "attachments has a JSON string in place of an array", `{"model":4}`: ": model has a JSON number in place of a string",
+		`{"text":"K` + "\xf6" + `ln"}`: "not UTF-8", "\xff\xfe{\x00}\x00": "not UTF-8",
 		`{"text":"a","attachment":["x"]}`: "unknown field", `{"type":"other","text":"a"}`: "conversation.send",
 		`{"text":"a","engine":"nope"}`: "nope", `{"text":"a","model":"nope"}`: "no_model",
 	} {
@@ -127,6 +129,9 @@ func TestChatsArePagedRenamedAndFound(t *testing.T) {
 	g.do("PATCH /api/conversations/"+old, object{"title": " Sea\nlife "}).is(http.StatusNoContent)
 	g.do("GET /api/search?q=WALRUS", nil).is(http.StatusOK, `"title":"Sea life"`, `"name":"notes.txt"`, `"match":"walrus"`)
 	g.do("GET /api/search?q=narwhal", nil).is(http.StatusOK, `"hits":[]`)
+	for _, query := range []string{"100%", "a;b"} {
+		g.do("GET /api/search?q="+query, nil).is(http.StatusBadRequest, "percent-encoded")
+	}
 	g.do("GET /api/search?q=", nil).is(http.StatusOK, `"hits":[]`)
 }
 
@@ -134,6 +139,8 @@ func TestPreviews(t *testing.T) {
 	g := start(t)
 	for _, c := range []struct{ name, content, query, want string }{
 		{"a.go", "package a\n", "", `[[{"tag":"span","class":"keyword","children":["package"]}," a"]]`},
+		{"A.GO", "package a\n", "", `"language":"Go"`},
+		{"a.txt", "<b>&", "", `"lines":[["<b>&"]]`},
 		{"excel.csv", input("excel-1252.csv"), "", `["Renée","Köln","12,50 €"]`},
 		{"bom.csv", "\ufeffa,b\r\n1,2\r\n", "", `"rows":[["a","b"],["1","2"]]`},
 		{"a.tsv", "a\tb,c\n", "", `"rows":[["a","b,c"]]`},
@@ -163,19 +170,30 @@ func TestLongPreviewSaysWhereItEnds(t *testing.T) {
 	for cursor, rows := "", 0; ; {
 		var w render.Window
 		g.do(preview+cursor, nil).into(&w)
+		if rows == 0 && !strings.Contains(w.Note, "only part") {
+			t.Errorf("the first window says %q", w.Note)
+		}
 		for i, row := range w.Rows {
 			if rows++; row[0] != fmt.Sprint(rows) || len(row[1]) != 999 || int(w.First)+i != rows {
 				t.Fatalf("row %d, in a window from %d, is %.20q", rows, w.First, row)
 			}
 		}
 		if w.Next == (render.Cursor{}) {
-			if rows < 500 || !strings.Contains(w.Note, "Download") {
+			if rows < 500 || !strings.Contains(w.Note, "ends here") {
 				t.Errorf("it ends after %d rows, with %q", rows, w.Note)
 			}
 			return
 		}
 		cursor = string(must(w.Next.MarshalText()))
 	}
+}
+
+func TestPreviewShowsALongLineAfterAShortOne(t *testing.T) {
+	g := start(t)
+	preview := "GET /api/attachments/" + g.add("a.txt", "short\n"+strings.Repeat("long ", store.MB/2)) + "/preview"
+	var first struct{ Next string }
+	g.do(preview, nil).is(http.StatusOK, "short").into(&first)
+	g.do(preview+"?cursor="+first.Next, nil).is(http.StatusOK, "long long", `"first":2`)
 }
 
 func TestThumbnails(t *testing.T) {

@@ -121,8 +121,7 @@ func (s *Server) download(w http.ResponseWriter, r *http.Request) error {
 	h.Set("Content-Type", contentType)
 	h.Set("Content-Disposition", mime.FormatMediaType(disposition, map[string]string{"filename": a.Name}))
 	h.Set("ETag", `"`+a.SHA256+`"`)
-	http.ServeContent(w, r, "", time.Time{}, f)
-	return nil
+	return writeContent(w, r, f)
 }
 
 func (s *Server) links(w http.ResponseWriter, r *http.Request) error {

@@ -9,7 +9,10 @@ import (
 	"maps"
 	"mime"
 	"net/http"
+	"os"
+	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -74,6 +77,20 @@ func TestCutUploadLeavesNothing(t *testing.T) {
 		_ = conn.Close()
 		g.wantNothingStored()
 	}
+}
+
+func TestUploadStreamsToDisk(t *testing.T) {
+	g := start(t)
+	conn := g.dial(fmt.Sprintf("Content-Length: %d\r\n\r\n", 4*store.MB))
+	must(conn.Write(make([]byte, 3*store.MB)))
+	eventually(t, "the start of the upload on disk", func() bool {
+		return slices.ContainsFunc(g.stored(), func(name string) bool {
+			info, err := os.Stat(filepath.Join(g.Store.Home(), name))
+			return err == nil && info.Size() >= store.MB
+		})
+	})
+	must(conn.Write(make([]byte, store.MB)))
+	wantStatus(t, conn, http.StatusOK)
 }
 
 func TestStalledAndSlowClientsTimeOut(t *testing.T) {
@@ -187,7 +204,11 @@ func TestRanges(t *testing.T) {
 	if a := g.do("GET "+link, nil, "Range", "bytes=2-4").is(http.StatusPartialContent); a.body != "234" || a.header.Get("Content-Range") != "bytes 2-4/10" {
 		t.Errorf("got %q, %v", a.body, a.header)
 	}
-	g.do("GET "+link, nil, "Range", "bytes=20-").is(http.StatusRequestedRangeNotSatisfiable)
+	a := g.do("GET "+link, nil, "Range", "bytes=20-").is(http.StatusRequestedRangeNotSatisfiable, "bad_range")
+	if h := a.header; h.Get("Content-Range") != "bytes */10" || h.Get("Content-Disposition") != "" || h.Get("Cache-Control") != "no-store" {
+		t.Errorf("the refusal has %v", h)
+	}
+	g.do("GET "+link, nil, "If-Match", `"other"`).is(http.StatusPreconditionFailed, "no_match")
 }
 
 func TestTwentyFirstAttachmentIsRefused(t *testing.T) {
@@ -198,6 +219,7 @@ func TestTwentyFirstAttachmentIsRefused(t *testing.T) {
 	}
 	before := g.stored()
 	g.do("POST /api/conversations/send", object{"attachments": ids}).is(http.StatusBadRequest, "too_many", "20 attachments")
+	g.do("POST /api/plan", object{"attachments": ids}).is(http.StatusBadRequest, "too_many")
 	g.do("GET /api/conversations", nil).is(http.StatusOK, `"conversations":[]`)
 	if after := g.stored(); !reflect.DeepEqual(before, after) {
 		t.Errorf("the home changed from %v to %v", before, after)
@@ -211,10 +233,9 @@ func TestTwentyFirstAttachmentIsRefused(t *testing.T) {
 	g.wantNothingStored()
 }
 
-func TestFullStoreIs507(t *testing.T) {
-	for _, err := range []error{store.ErrDiskFull, store.ErrUnsentLimit} {
-		if e := refusalOf(fmt.Errorf("can't store a.txt: %w", err)); e.Status != http.StatusInsufficientStorage || e.Hint == "" {
-			t.Errorf("%v: %+v", err, e)
-		}
+// Package store tests the cap itself, which takes 2 GB to reach.
+func TestCapOnUnsentUploadsIs507(t *testing.T) {
+	if e := refusalOf(fmt.Errorf("can't store a.txt: %w", store.ErrUnsentLimit)); e.Status != http.StatusInsufficientStorage || e.Hint == "" {
+		t.Errorf("%+v", e)
 	}
 }

@@ -29,6 +29,9 @@ var (
 	errNoRoute       = &refusal{http.StatusNotFound, "not_found", "there is nothing at this path", "/api/openapi.yaml lists the routes"}
 	errMethod        = &refusal{http.StatusMethodNotAllowed, "bad_method", "this path doesn't take this method", "/api/openapi.yaml lists the routes"}
 	errEncoded       = &refusal{http.StatusUnsupportedMediaType, "unsupported_type", "an upload can't have a Content-Encoding", "send the file's own bytes"}
+	errNotUTF8       = &refusal{http.StatusBadRequest, "bad_request", "the request's JSON is not UTF-8", "encode it as UTF-8; in Windows PowerShell, add charset=utf-8 to the content type"}
+	errBadRange      = &refusal{http.StatusRequestedRangeNotSatisfiable, "bad_range", "the range is malformed, or starts past the end", "write it as bytes=FIRST-LAST, counted from 0"}
+	errPrecondition  = &refusal{http.StatusPreconditionFailed, "no_match", "If-Match names other bytes", "an attachment's ETag is its sha256, in quotes"}
 	errTooSlow       = &refusal{http.StatusRequestTimeout, "timeout", "the request took too long to arrive", "try again"}
 	errCutOff        = &refusal{http.StatusBadRequest, "cut_off", "the request was cut off", "try again"}
 )
@@ -100,6 +103,9 @@ func chatStatus(code string) int {
 
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	e := refusalOf(err)
+	// A handler may have got as far as the headers of a file.
+	w.Header().Del("Content-Disposition")
+	setSafeHeaders(w.Header())
 	if e.Status == http.StatusUnauthorized {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}

@@ -3,7 +3,6 @@ package server
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -20,6 +19,11 @@ import (
 const restFactor = 10
 
 var errIdle = errors.New("no reply is running")
+
+type renderedEvent struct {
+	chat.Event
+	Render *render.Patch `json:"render,omitempty"`
+}
 
 // eventStream writes one chat's events to one client.
 type eventStream struct {
@@ -93,14 +97,11 @@ func (e *eventStream) pass(ctx context.Context, batch []chat.Event) error {
 		if event.Seq <= e.sent {
 			continue
 		}
-		data, err := json.Marshal(struct {
-			chat.Event
-			Render *render.Patch `json:"render,omitempty"`
-		}{event, e.patch(event, batch[i+1:])})
-		if err != nil {
+		fmt.Fprintf(&out, "id: %d\ndata: ", event.Seq)
+		if err := encode(&out, renderedEvent{event, e.patch(event, batch[i+1:])}); err != nil {
 			return err
 		}
-		fmt.Fprintf(&out, "id: %d\ndata: %s\n\n", event.Seq, data)
+		out.WriteByte('\n')
 		e.sent = event.Seq
 	}
 	took := time.Since(start)
@@ -150,8 +151,9 @@ func (e *eventStream) checkIdle(ctx context.Context) error {
 	if !e.untilIdle {
 		return nil
 	}
-	rest, err := e.Store.Events(ctx, e.chat, e.sent, 0)
-	if err == nil && !slices.ContainsFunc(rest, func(r store.Event) bool { return r.Type == chat.TurnStarted || r.Type == chat.TurnEnded }) {
+	const few = 16 // more than the requests to stop that can follow a reply's end
+	rest, err := e.Store.Events(ctx, e.chat, e.sent, few)
+	if err == nil && len(rest) < few && !slices.ContainsFunc(rest, func(r store.Event) bool { return r.Type == chat.TurnStarted || r.Type == chat.TurnEnded }) {
 		return errIdle
 	}
 	return err

@@ -197,6 +197,14 @@ func TestSendsAtOnceStayInOrder(t *testing.T) {
 	stream.wantEnd()
 }
 
+func TestSendWaitsForAReplyLongerThanTheTimeouts(t *testing.T) {
+	const stall = 300 * time.Millisecond
+	g := start(t, func(ts *times) { ts.stall = stall })
+	id := must(g.chats.Send(t.Context(), chat.Message{Text: "first", Choice: chat.Choice{Engine: "puppet"}})).Chat
+	time.AfterFunc(3*stall, func() { g.puppet.end(nil) })
+	g.post(object{"conversationId": id, "text": "second", "engine": "mock"})
+}
+
 func TestRetriedSendIsOneMessage(t *testing.T) {
 	g := start(t)
 	message := object{"type": "conversation.send", "text": "once", "attachments": []string{g.add("a.txt", "a")}}
@@ -227,7 +235,8 @@ func TestStopFailAndRetry(t *testing.T) {
 	}
 	g.do(stop, nil).is(http.StatusNoContent)
 
-	g.do(retry, nil).is(http.StatusNoContent)
+	// Some clients send no body as an empty run of chunks.
+	g.do(retry, chunked(strings.NewReader("")), "Content-Type", "application/json").is(http.StatusNoContent)
 	g.puppet.end(&engines.Error{Engine: "puppet", Code: engines.BadKey, Message: "no", Advice: "mend it"})
 	if e := stream.until(chat.TurnEnded); e.Status != chat.Failed || e.Error.Code != "bad_key" || e.Error.Advice != "mend it" {
 		t.Errorf("got %+v", e)

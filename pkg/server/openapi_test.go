@@ -79,7 +79,6 @@ func checkDescribed(pattern string, sent any, a answer) {
 	isJSON := a.header.Get("Content-Type") == "application/json"
 	var err error
 	switch {
-	case a.status == http.StatusRequestedRangeNotSatisfiable:
 	case a.status >= http.StatusBadRequest:
 		err = conforms(a.body, "components", "responses", "Error", "content", "application/json", "schema")
 	case !routed:

@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"net/http"
 	"strings"
-	"time"
 
 	"conch.example/conch.git/pkg/chat"
 	"conch.example/conch.git/pkg/server/internal/render"
+	"conch.example/conch.git/pkg/store"
 )
 
 func (s *Server) thumbnail(w http.ResponseWriter, r *http.Request) error {
@@ -17,8 +17,7 @@ func (s *Server) thumbnail(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	w.Header().Set("Content-Type", mimeType)
-	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(data))
-	return nil
+	return writeContent(w, r, bytes.NewReader(data))
 }
 
 func (s *Server) preview(w http.ResponseWriter, r *http.Request) error {
@@ -37,36 +36,41 @@ func (s *Server) preview(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	notes, body := text.Notes, previewed(text)
-
-	var window render.Window
-	switch {
-	case body == "":
-		window.Type = "none"
-		notes = []string{cmp.Or(strings.Join(notes, " "), "Conch can't show this kind of file.")}
-	case text.Extracted:
-		window = render.Text(body, "", at)
-	case (a.Type == "text/csv" || a.Type == "text/tab-separated-values") && query.Get("as") != "text":
-		window = render.Table(body, at)
-	default:
-		window = render.Text(body, a.Name, at)
+	if text.Truncated && !text.Extracted {
+		// The numbers of the lines at its end, and where its rows start, are not known.
+		text.Text, _, _ = strings.Cut(text.Text, "\n[…]\n")
 	}
-	if text.Truncated && window.Next == (render.Cursor{}) {
-		notes = append(notes, "The preview holds only part of this file. Download it for the rest.")
-	}
-	window.Extracted, window.Note = text.Extracted, strings.TrimSpace(strings.Join(append(notes, window.Note), " "))
+	window := windowOn(a, text, at, query.Get("as") == "text")
+	window.Extracted, window.Note = text.Extracted, noteOn(window, text, at)
 	return writeJSON(w, window)
 }
 
-// previewed leaves out the end of a text that lacks its middle, because the
-// numbers of its lines, and where its rows start, are not known.
-func previewed(t chat.Text) string {
-	if !t.Truncated || t.Extracted {
-		return t.Text
+func windowOn(a store.Attachment, t chat.Text, at render.Cursor, asText bool) render.Window {
+	switch {
+	case t.Text == "":
+		return render.Window{Type: "none"}
+	case t.Extracted:
+		return render.Text(t.Text, "", at)
+	case asText || a.Type != "text/csv" && a.Type != "text/tab-separated-values":
+		return render.Text(t.Text, a.Name, at)
 	}
-	head, _, _ := strings.Cut(t.Text, "\n[…]\n")
-	if end := strings.LastIndexByte(head, '\n'); end >= 0 {
-		return head[:end+1]
+	// Half a row would pass for a whole one.
+	if end := strings.LastIndexAny(t.Text, "\r\n"); t.Truncated && end >= 0 {
+		t.Text = t.Text[:end+1]
 	}
-	return head
+	return render.Table(t.Text, at)
+}
+
+// noteOn tells of a cut from the first window on, since few scroll to the last.
+func noteOn(w render.Window, t chat.Text, at render.Cursor) string {
+	notes, none := strings.Join(t.Notes, " "), render.Cursor{}
+	switch {
+	case t.Text == "":
+		return cmp.Or(notes, "Conch can't show this kind of file.")
+	case t.Truncated && at != none && w.Next == none:
+		notes += " The preview ends here. Download the file for the rest."
+	case t.Truncated:
+		notes += " This file is long, so the preview holds only part of it. Download it for the rest."
+	}
+	return strings.TrimSpace(notes + " " + w.Note)
 }

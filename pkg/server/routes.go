@@ -63,14 +63,7 @@ func (s *Server) routes() []route {
 
 // serveHTTP does what every request needs before it has a route.
 func (s *Server) serveHTTP(w http.ResponseWriter, r *http.Request) {
-	h := w.Header()
-	h.Set("X-Content-Type-Options", "nosniff")
-	h.Set("Content-Security-Policy", inertPolicy)
-	h.Set("Cross-Origin-Resource-Policy", "same-origin")
-	h.Set("Referrer-Policy", "same-origin")
-	// A browser's cache would outlive the deletion of a chat.
-	h.Set("Cache-Control", "no-store")
-
+	setSafeHeaders(w.Header())
 	start, out := time.Now(), &response{ResponseWriter: w, stall: s.times.stall}
 	switch {
 	case !allowedHost(r):
@@ -85,16 +78,28 @@ func (s *Server) serveHTTP(w http.ResponseWriter, r *http.Request) {
 	s.Log.Debug("request", "route", r.Pattern, "status", cmp.Or(out.status, http.StatusOK), "took", time.Since(start))
 }
 
+func setSafeHeaders(h http.Header) {
+	h.Set("X-Content-Type-Options", "nosniff")
+	h.Set("Content-Security-Policy", inertPolicy)
+	h.Set("Cross-Origin-Resource-Policy", "same-origin")
+	h.Set("Referrer-Policy", "same-origin")
+	// A browser's cache would outlive the deletion of a chat.
+	h.Set("Cache-Control", "no-store")
+}
+
 func (s *Server) handler(rt route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if err := s.admit(r, rt.access); err != nil {
+		err := s.admit(r, rt.access)
+		if err == nil && rt.access == signedIn {
+			err = checkQuery(r)
+		}
+		if err != nil {
 			s.fail(w, r, err)
 			return
 		}
 		r = r.WithContext(r.Context())
 		r.Body = s.timedBody(w, r)
-		err := rt.serve(w, r)
-		if err == nil {
+		if err = rt.serve(w, r); err == nil {
 			return
 		}
 		// Many clients look at the answer only once they have sent everything.

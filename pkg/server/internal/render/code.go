@@ -2,6 +2,7 @@ package render
 
 import (
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/alecthomas/chroma/v3"
@@ -25,7 +26,33 @@ func (h highlighter) block(language, code string) []Node {
 	if language == "" || time.Now().After(h.deadline) {
 		return h.runs(nil, code)
 	}
-	return h.runs(lexers.Get(language), code)
+	return h.runs(lexerOf(language), code)
+}
+
+// labels remembers the lexer for each label of a code block. For one that is no
+// language's name, such as "output", chroma tries every pattern of a file name,
+// which takes as long as highlighting 10 KB.
+var labels struct {
+	sync.Mutex
+	lexers map[string]chroma.Lexer
+}
+
+func lexerOf(label string) chroma.Lexer {
+	const most, longest = 256, 255
+	if len(label) > longest {
+		return nil
+	}
+	labels.Lock()
+	defer labels.Unlock()
+	lexer, known := labels.lexers[label]
+	if !known {
+		if labels.lexers == nil || len(labels.lexers) == most {
+			labels.lexers = map[string]chroma.Lexer{}
+		}
+		lexer = lexers.Get(label)
+		labels.lexers[strings.Clone(label)] = lexer
+	}
+	return lexer
 }
 
 // runs cuts code into strings and spans, none of which goes on past a line end.

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/alecthomas/chroma/v3"
 )
 
 // A busy machine must not change the colours.
@@ -178,6 +180,16 @@ func TestCostlyRepliesStayBounded(t *testing.T) {
 func TestHighlightingOutOfTimeKeepsTheCode(t *testing.T) {
 	if got := outline(newHighlighter(-1).block("go", "return 1\n")); got != "return 1\n" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestLabelsAreRememberedWithinBounds(t *testing.T) {
+	labels.lexers = map[string]chroma.Lexer{}
+	for i := range 255 {
+		labels.lexers[fmt.Sprint(i)] = nil
+	}
+	if lexerOf("output") != nil || len(labels.lexers) != 256 || lexerOf("yml") == nil || len(labels.lexers) != 1 {
+		t.Errorf("%d labels are kept", len(labels.lexers))
 	}
 }
 

@@ -70,6 +70,9 @@ func Text(text, name string, at Cursor) Window {
 		w.Next = Cursor{at.Offset + int64(end), at.Before + lines}
 	}
 	lexer := lexers.Match(name)
+	if lower := strings.ToLower(name); lexer == nil && lower != name {
+		lexer = lexers.Match(lower)
+	}
 	if lexer != nil {
 		w.Language = lexer.Config().Name
 	}
