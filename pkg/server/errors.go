@@ -84,8 +84,10 @@ func storeStatus(e store.Error) (status int, code string) {
 		return http.StatusInsufficientStorage, "unsent_limit"
 	case store.ErrDiskFull:
 		return http.StatusInsufficientStorage, "disk_full"
+	case store.ErrDamaged:
+		return http.StatusInternalServerError, "damaged"
 	}
-	return http.StatusInternalServerError, "damaged"
+	return http.StatusInternalServerError, "internal"
 }
 
 func chatStatus(code string) int {

@@ -6,9 +6,9 @@ info:
     What `conch serve` answers on loopback. Every request needs a loopback `Host` with the
     gateway's port. Every request under `/api` and `/media` is refused (403) if its `Origin` or
     `Sec-Fetch-Site` names another origin. All under `/api` but the sign-in need
-    `Authorization: Bearer` (401). A request's JSON is sent as `application/json` (415), and an
-    unknown field is an error (400). An answer may leave out a field that is empty, zero or false,
-    unless it is required.
+    `Authorization: Bearer` (401). A request's JSON is sent as `application/json` (415). An
+    unknown field, JSON that is not UTF-8 and a query that is not percent-encoded are errors (400).
+    An answer may leave out a field that is empty, zero or false, unless it is required.
 servers:
   - url: http://127.0.0.1:4717
 security:
@@ -93,7 +93,7 @@ paths:
   /api/attachments/{id}:
     parameters: [{$ref: "#/components/parameters/Id"}]
     get:
-      summary: The bytes, with ranges. Text is always `text/plain`.
+      summary: The bytes, with ranges. Text is always `text/plain`. A range past the end gets 416.
       responses:
         "200": {description: The bytes., content: {"*/*": {}}}
         "206": {description: A range of them., content: {"*/*": {}}}
@@ -129,6 +129,7 @@ paths:
     parameters: [{$ref: "#/components/parameters/Id"}]
     get:
       summary: One bounded window on an attachment's prepared text, which is decoded, extracted and masked.
+      description: Of a very long text the windows hold only a part, and each `note` says so.
       parameters:
         - {name: cursor, in: query, description: The `next` of the window before., schema: {type: string}}
         - {name: noRedact, in: query, description: "`true` leaves keys and hidden text in.", schema: {type: boolean}}
@@ -437,8 +438,9 @@ components:
       type: object
       required: [kind, text]
       properties:
-        kind: {enum: [cut, omitted, unread, unseen, redacted, hidden, encoding, broken], description: With the first four the model gets less than was attached.}
+        kind: {enum: [cut, omitted, unread, unseen, redacted, hidden, encoding, broken]}
         text: {type: string}
+        loss: {type: boolean, description: The model gets less than was attached.}
     Attached:
       type: object
       description: An attachment of a message, with what the model gets of it.

@@ -5,6 +5,8 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -130,4 +132,15 @@ func TestDescriptionIsStrict(t *testing.T) {
 
 func TestDescriptionIsServed(t *testing.T) {
 	start(t).do("GET /api/openapi.yaml", nil).is(http.StatusOK, "openapi: 3.1.0", "/api/conversations/send:")
+}
+
+func TestManualHasEveryRoute(t *testing.T) {
+	manual := string(must(os.ReadFile("../../docs/gateway.md")))
+	for _, r := range new(Server).routes() {
+		method, path, _ := strings.Cut(r.pattern, " ")
+		row := regexp.MustCompile("(?m)^\\| [^|]*" + method + "[^|]* " + regexp.QuoteMeta(path) + "` \\|")
+		if strings.HasPrefix(path, "/api/") && path != "/api/openapi.yaml" && !row.MatchString(manual) {
+			t.Errorf("the manual has no row for %s", r.pattern)
+		}
+	}
 }
