@@ -104,7 +104,8 @@ func (c client) call(line string, body []byte, headers ...string) []byte {
 	for pair := range slices.Chunk(headers, 2) {
 		req.Header.Set(pair[0], pair[1])
 	}
-	resp := must(http.DefaultClient.Do(req))
+	resp, err := http.DefaultClient.Do(req)
+	must(0, err)
 	defer resp.Body.Close()
 	data := must(io.ReadAll(resp.Body))
 	if resp.StatusCode >= http.StatusMultipleChoices {

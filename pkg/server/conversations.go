@@ -1,18 +1,15 @@
 package server
 
 import (
+	"context"
 	"net/http"
 	"runtime"
-	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
 
 	"conch.example/conch.git/pkg/chat"
 	"conch.example/conch.git/pkg/server/internal/render"
 )
-
-const maxTitle = 200 // characters
 
 func (s *Server) conversations(w http.ResponseWriter, r *http.Request) error {
 	limit, err := pageSize(r)
@@ -43,35 +40,35 @@ func (s *Server) conversation(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	all, err := s.chats.Transcript(r.Context(), r.PathValue("id"))
+	page, err := s.chats.Turns(r.Context(), r.PathValue("id"), int(before), limit)
 	if err != nil {
 		return err
 	}
-	turns, out := all.Turns, object{"conversation": all.Chat}
-	if before > 0 {
-		turns = turns[:min(before-1, int64(len(turns)))]
+	turns, err := renderTurns(r.Context(), page.Turns)
+	if err != nil {
+		return err
 	}
-	if len(turns) > limit {
-		turns = turns[len(turns)-limit:]
+	out := object{"conversation": page.Chat, "turns": turns}
+	if len(turns) > 0 && turns[0].Number > 1 {
 		out["earlier"] = turns[0].Number
 	}
+	return writeJSON(w, out)
+}
 
+// renderTurns uses every core, because highlighting is slow.
+func renderTurns(ctx context.Context, turns []*chat.Turn) ([]renderedTurn, error) {
 	rendered := make([]renderedTurn, len(turns))
 	var work errgroup.Group
 	work.SetLimit(runtime.GOMAXPROCS(0))
 	for i, t := range turns {
 		work.Go(func() error {
-			if r.Context().Err() == nil {
+			if ctx.Err() == nil {
 				rendered[i] = renderedTurn{t, list(render.Markdown(t.Reply))}
 			}
-			return r.Context().Err()
+			return ctx.Err()
 		})
 	}
-	if err := work.Wait(); err != nil {
-		return err
-	}
-	out["turns"] = rendered
-	return writeJSON(w, out)
+	return rendered, work.Wait()
 }
 
 func (s *Server) rename(w http.ResponseWriter, r *http.Request) error {
@@ -81,11 +78,7 @@ func (s *Server) rename(w http.ResponseWriter, r *http.Request) error {
 	if err := readJSON(r, &in, smallJSON); err != nil {
 		return err
 	}
-	title := strings.Join(strings.Fields(in.Title), " ")
-	if title == "" || utf8.RuneCountInString(title) > maxTitle {
-		return badRequest("a title has from 1 to %d characters", maxTitle)
-	}
-	return done(w, s.Store.Rename(r.Context(), r.PathValue("id"), title))
+	return done(w, s.Store.Rename(r.Context(), r.PathValue("id"), in.Title))
 }
 
 func (s *Server) deleteConversation(w http.ResponseWriter, r *http.Request) error {

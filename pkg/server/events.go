@@ -47,7 +47,7 @@ func (s *Server) events(w http.ResponseWriter, r *http.Request) error {
 	if until := query.Get("until"); until != "" && until != "idle" {
 		return badRequest(`until can only be "idle"`)
 	}
-	all, err := s.chats.Transcript(ctx, r.PathValue("id"))
+	all, err := s.chats.Turns(ctx, r.PathValue("id"), 0, 1)
 	if err != nil {
 		return err
 	}

@@ -29,7 +29,7 @@ func (s *Server) info(w http.ResponseWriter, _ *http.Request) error {
 			"attachmentBytes": store.MaxSize,
 			"unsentBytes":     int64(store.MaxUnsent),
 			"requestBytes":    messageJSON,
-			"titleChars":      maxTitle,
+			"titleChars":      store.MaxTitle,
 			"uploadSeconds":   store.UploadLife / time.Second,
 			"draftSeconds":    store.DraftLife / time.Second,
 			"linkSeconds":     s.times.link / time.Second,

@@ -11,11 +11,6 @@ func (s *Server) engines(w http.ResponseWriter, r *http.Request) error {
 	ctx, cancel := context.WithTimeout(r.Context(), s.times.survey)
 	defer cancel()
 	all, offer := s.chats.Engines(ctx)
-	for _, e := range all {
-		if p := e.Problem; p != nil && ctx.Err() != nil && (p.Message == "" || p.Message == ctx.Err().Error()) {
-			p.Message = e.Title + " did not answer in time"
-		}
-	}
 	return writeJSON(w, object{"engines": all, "default": offer})
 }
 

@@ -36,10 +36,6 @@ func (s *Server) preview(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if text.Truncated && !text.Extracted {
-		// The numbers of the lines at its end, and where its rows start, are not known.
-		text.Text, _, _ = strings.Cut(text.Text, "\n[…]\n")
-	}
 	window := windowOn(a, text, at, query.Get("as") == "text")
 	window.Extracted, window.Note = text.Extracted, noteOn(window, text, at)
 	return writeJSON(w, window)
