@@ -56,3 +56,22 @@ compare "A 300 MB log" "$FENCE large.log" "cat large.log"
 compare "A 300 MB log, default budget" "conch fence large.log" "cat large.log"
 HYPERFINE="--runs 5" compare "100,000 tiny files" "$FENCE -r tiny" "find tiny -type f -exec cat {} +"
 compare "All of Go's src, default budget" "conch fence -r $SRC" "find $SRC -type f -exec cat {} +"
+
+echo "Options and other commands: 3 MB or 10,000 files, and ten times that"
+head -c $((3 << 20)) ascii.log >usual.log
+find tiny -type f | sort >100000.txt
+grep '^tiny/[0-9]/' 100000.txt >10000.txt
+for files in 10000 100000; do
+	[ -s $files.tgz ] || tar czf $files.tgz -T $files.txt
+done
+for flag in -n --json --strict --tokens; do
+	growth "fence $flag, a log" "$FENCE $flag usual.log" "$FENCE $flag ascii.log"
+done
+for flag in "" --json --tree --tokens; do
+	growth "fence $flag --files-from" "$FENCE $flag --files-from 10000.txt" "$FENCE $flag --files-from 100000.txt"
+done
+growth "fence --files-from, default budget" "conch fence --files-from 10000.txt" "conch fence --files-from 100000.txt"
+growth "fence, a tar.gz of the files" "$FENCE 10000.tgz" "$FENCE 100000.tgz"
+growth "sniff, a log" "conch sniff usual.log" "conch sniff ascii.log"
+growth "sniff, the files" "xargs -a 10000.txt conch sniff" "xargs -a 100000.txt conch sniff"
+growth "name, the files" "xargs -a 10000.txt conch name" "xargs -a 100000.txt conch name"

@@ -4,6 +4,7 @@
 #   compare TITLE COMMAND...              times the commands in one run of hyperfine, output
 #                                         to a pipe; prints medians, and the first over each
 #   peak TITLE COMMAND                    prints a shell command's time and peak memory
+#   growth TITLE USUAL TENFOLD            prints how much longer the second command takes
 # HYPERFINE holds more options for one compare, such as "--runs 5" or "--prepare=sync".
 set -euo pipefail
 
@@ -42,4 +43,10 @@ peak() {
 	/usr/bin/time -o "$WORK/peak" -f '%e %M' bash -o pipefail -c "$2" 2>"$WORK/peak.log" >/dev/null ||
 		{ cat "$WORK/peak.log" >&2; return 1; }
 	awk -v title="$1" '{ printf "%s\n  %9.0f ms  %.0f MB at the peak\n", title, $1 * 1000, $2 / 1024 }' "$WORK/peak"
+}
+
+# growth TITLE USUAL TENFOLD prints the medians of two commands, and the second over the first.
+growth() {
+	HYPERFINE="--runs 5 ${HYPERFINE:-}" compare "" "$2" "$3" |
+		awk -v title="$1" 'NR == 2 { usual = $1 } NR == 3 { printf "  %-36s %8.1f ms %9.1f ms  x%.1f\n", title, usual, $1, $1 / usual }'
 }
