@@ -3,6 +3,7 @@ package prompt
 import (
 	"bytes"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/tiktoken-go/tokenizer/codec"
 
@@ -15,9 +16,17 @@ const Tokenizer = "o200k_base"
 
 var vocabulary = sync.OnceValue(codec.NewO200kBase)
 
-// tokenPiece bounds what is counted at once: the work on a run without a break
-// grows with the square of its length.
-const tokenPiece = 2048
+const (
+	// longestWord bounds what is counted at once: the work on a run without a
+	// break grows with the square of its length.
+	longestWord = 2048
+	// The counts of so many words, of up to this size, are remembered.
+	rememberedWords, rememberedSize = 1 << 16, 32
+)
+
+// wordCounts holds maps of words to their tokens. Most words of any text have
+// been seen before, and the tokenizer takes ten times as long as a map.
+var wordCounts = sync.Pool{New: func() any { return map[string]int64{} }}
 
 // tokenCounter counts the tokens of a text that comes in pieces. A nil one
 // counts nothing.
@@ -30,11 +39,21 @@ func (c *tokenCounter) add(p []byte) {
 	if c == nil {
 		return
 	}
+	known := wordCounts.Get().(map[string]int64)
+	defer wordCounts.Put(known)
 	rest := append(c.held, p...) //nolint:gocritic // What is left of it goes back below.
-	for len(rest) > tokenPiece {
-		end := tokenBreak(rest[:tokenPiece])
-		c.count(rest[:end])
-		rest = rest[end:]
+	for end := wordEnd(rest); end > 0; end = wordEnd(rest) {
+		word := rest[:end]
+		n, ok := known[string(word)]
+		if !ok {
+			if n = countTokens(word); len(known) == rememberedWords {
+				clear(known)
+			}
+			if end <= rememberedSize {
+				known[string(word)] = n
+			}
+		}
+		c.n, rest = c.n+n, rest[end:]
 	}
 	c.held = append(c.held[:0], rest...)
 }
@@ -43,26 +62,30 @@ func (c *tokenCounter) total() int64 {
 	if c == nil {
 		return 0
 	}
-	c.count(c.held)
-	c.held = nil
-	return c.n
+	return c.n + countTokens(c.held)
 }
 
-func (c *tokenCounter) count(p []byte) {
+func countTokens(p []byte) int64 {
 	n, _ := vocabulary().Count(string(p)) // It fails only on a time-out, and has none.
-	c.n += int64(n)
+	return int64(n)
 }
 
-// tokenBreak returns a place in p that no token spans, if there is one: the end
-// of a word, ahead of white space or punctuation.
-func tokenBreak(p []byte) int {
-	for i := len(p) - 1; i > 0; i-- {
-		if c := p[i-1] | 0x20; (c >= 'a' && c <= 'z' || p[i-1] >= '0' && p[i-1] <= '9') && bytes.IndexByte([]byte(" \t\r\n,.;:\"()"), p[i]) >= 0 {
+// wordEnd returns the first place in p that no token spans, or 0 if more text
+// must come first. A token that has letters or digits ends where they do, unless
+// an apostrophe follows.
+func wordEnd(p []byte) int {
+	letter := func(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
+	digit := func(c byte) bool { return c >= '0' && c <= '9' }
+	for i := 1; i < min(len(p), longestWord); i++ {
+		if a, b := p[i-1], p[i]; b < utf8.RuneSelf && (letter(a) && !letter(b) && b != '\'' || digit(a) && !digit(b)) {
 			return i
 		}
 	}
-	if i := bytes.LastIndexByte(p, '\n'); i >= 0 {
+	if len(p) < longestWord {
+		return 0
+	}
+	if i := bytes.LastIndexByte(p[:longestWord], '\n'); i >= 0 {
 		return i + 1
 	}
-	return len(sniff.WholeCharacters(p))
+	return len(sniff.WholeCharacters(p[:longestWord]))
 }
