@@ -133,7 +133,8 @@ func (g *gatherer) argument(arg string) error {
 	case info.IsDir() && !g.opt.Recursive:
 		return &Error{fmt.Errorf("%s is a folder", arg), "pass -r to attach the files in it", true}
 	case info.IsDir() || info.Mode().IsRegular():
-		return g.add(arg, info, "")
+		link, _ := os.Lstat(arg)
+		return g.add(arg, g.namer.resolve(arg, link), info, "")
 	case !g.once(arg):
 		return nil
 	}
@@ -152,12 +153,7 @@ func (g *gatherer) once(key string) bool {
 }
 
 // add adds a regular file or a folder, unless there is a reason to leave it out.
-func (g *gatherer) add(path string, info fs.FileInfo, reason walk.Reason) error {
-	resolved, err := g.namer.resolve(path)
-	if err != nil {
-		// Such as /dev/stdin for a file that was deleted: it has no other path.
-		resolved = path
-	}
+func (g *gatherer) add(path, resolved string, info fs.FileInfo, reason walk.Reason) error {
 	if !g.once(resolved) {
 		return nil
 	}

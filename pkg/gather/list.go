@@ -27,11 +27,11 @@ func (g *gatherer) list() error {
 	wd, _ := g.namer.resolveDir(".")
 	withheld := walk.Withheld(wd)
 	for _, path := range paths {
-		_, err := os.Lstat(path)
+		info, err := os.Lstat(path)
 		// Git puts a name with accents in quotes, with octal escapes.
 		if unquoted, qerr := strconv.Unquote(path); err != nil && qerr == nil {
 			path = unquoted
-			_, err = os.Lstat(path)
+			info, err = os.Lstat(path)
 		}
 		if err != nil {
 			e := Unreadable(path, err)
@@ -40,21 +40,22 @@ func (g *gatherer) list() error {
 			}
 			return e
 		}
-		info, err := os.Stat(path)
-		if err != nil {
-			g.named = append(g.named, prepare.Input{Name: g.namer.name(path), LeftOut: walk.Link, Detail: "it leads nowhere"})
-			continue
+		resolved := g.namer.resolve(path, info)
+		if info.Mode()&fs.ModeSymlink != 0 {
+			if info, err = os.Stat(path); err != nil {
+				g.named = append(g.named, prepare.Input{Name: g.namer.name(path), LeftOut: walk.Link, Detail: "it leads nowhere"})
+				continue
+			}
 		}
-		if err := g.add(path, info, g.listRules(path, info, withheld)); err != nil {
+		if err := g.add(path, resolved, info, g.listRules(path, resolved, info, withheld)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (g *gatherer) listRules(path string, info fs.FileInfo, withheld func(string) string) walk.Reason {
+func (g *gatherer) listRules(path, resolved string, info fs.FileInfo, withheld func(string) string) walk.Reason {
 	name, inside := g.namer.locate(path)
-	resolved, _ := g.namer.resolve(path)
 	wd, _ := g.namer.resolveDir(".")
 	target, stays := walk.Within(wd, resolved)
 	switch {

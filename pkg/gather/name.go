@@ -1,10 +1,10 @@
 package gather
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"conch.example/conch.git/pkg/names"
 	"conch.example/conch.git/pkg/walk"
@@ -91,13 +91,17 @@ func (n *namer) folder(path string) string {
 }
 
 // resolve is walk.Resolve, with what it learns of folders kept for a long list.
-func (n *namer) resolve(path string) (string, error) {
-	dir, base := filepath.Split(path)
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || strings.HasPrefix(base, "..") {
-		return walk.Resolve(path)
+// Info is from os.Lstat. A file with no other path, such as a deleted one behind
+// /dev/stdin, keeps the one it has.
+func (n *namer) resolve(path string, info fs.FileInfo) string {
+	if dir, base := filepath.Split(path); info != nil && info.Mode().IsRegular() {
+		if dir, err := n.resolveDir(dir + "."); err == nil {
+			return filepath.Join(dir, base)
+		}
+	} else if resolved, err := walk.Resolve(path); err == nil {
+		return resolved
 	}
-	dir, err := n.resolveDir(dir + ".")
-	return filepath.Join(dir, base), err
+	return path
 }
 
 func (n *namer) resolveDir(dir string) (string, error) {
