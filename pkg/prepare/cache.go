@@ -16,7 +16,7 @@ type Cache interface {
 }
 
 // cacheVersion changes when the same input is to give other items.
-const cacheVersion = 1
+const cacheVersion = 2
 
 // maxCached bounds the text of an entry; a large archive can hold far more.
 const maxCached = 16 << 20
