@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 	"time"
+	"unicode"
 )
 
 const pdfType = "application/pdf"
@@ -30,7 +31,7 @@ func pdfStream(entries, content string) string {
 // pdfOf builds a file of 200-point pages. They may use the font F, the red
 // picture I, and the form X, which is slow to read and draws nothing.
 func pdfOf(pages ...pdfPage) []byte {
-	idle := ""
+	idle := "1000 0 0 0 900 900 d1" // As a glyph, X is a box.
 	var kids strings.Builder
 	for i, page := range pages {
 		fmt.Fprintf(&kids, "%d 0 R ", 5+2*i)
@@ -84,6 +85,7 @@ func usePrivateCache(t testing.TB) {
 func TestPDF(t *testing.T) {
 	usePrivateCache(t)
 	t.Run("pages", testPDFPages)
+	t.Run("glyphs", testPDFGlyphs)
 	t.Run("public files", testPublicPDFs)
 	t.Run("rendering", testPDFRendering)
 	t.Run("stopping", testPDFStopping)
@@ -115,7 +117,31 @@ func testPDFPages(t *testing.T) {
 	wantTranscript(t, pdfType, pdfOf(hebrew), "--- Page 1 ---\nsome English words \u05d0\u05d1 \u05d2\u05d3 and more\n")
 }
 
+func testPDFGlyphs(t *testing.T) {
+	// As TeX's do, these fonts name their glyphs in ways that PDFium doesn't know.
+	unknown := "/Subtype/Type3/FontMatrix[.001 0 0 .001 0 0]/FontBBox[0 0 900 900]/CharProcs<</odd 4 0 R>>" +
+		"/Encoding<</Differences[0" + strings.Repeat("/odd", 128) + "]>>/FirstChar 0/LastChar 127/Widths[" + strings.Repeat("1000 ", 54) + "0 0 " + strings.Repeat("1000 ", 72) + "]"
+	fonts := "/Resources<</Font<</F<</Subtype/Type1/BaseFont/Helvetica>>/S<</BaseFont/ABCDEF+CMSY10" + unknown +
+		">>/E<</BaseFont/CMEX10" + unknown + ">>/U<</BaseFont/Unknown" + unknown + ">>/B<<" + unknown + ">>>>>>"
+	for shown, want := range map[string]string{
+		`(Copyright )Tj /S 10 Tf (\015)Tj /F 10 Tf [750(c)-250( 2026)]TJ`:      "Copyright © 2026\n",
+		`(a )Tj /S 10 Tf (6)Tj /F 10 Tf (= )Tj /E 10 Tf (P)Tj /F 10 Tf ( P)Tj`: "a ≠ ∑ P\n",
+		`[(Jos)-110(\302)443(e Mart\302)305(\365n, or \302e)]TJ`:               "José Martín, or ´e\n",
+		`/B 10 Tf (e\036cient 1\0252)Tj`:                                       "efficient 1–2\n",
+		`/U 10 Tf (Laid out as ASCII)Tj`:                                       "Laid out as ASCII\n",
+		`(Seen)Tj /U 5 Tf (` + strings.Repeat(`7K\003`, 12) + `)Tj`:            "Seen\n<page 1>\n",
+		`(Seen)Tj 0 900 Td (cut off)Tj`:                                        "Seen\n",
+	} {
+		wantTranscript(t, pdfType, pdfOf(pdfPage{"BT /F 10 Tf 5 150 Td " + shown + " ET", fonts}), "--- Page 1 ---\n"+want)
+	}
+}
+
 func testPublicPDFs(t *testing.T) {
+	// Its font says that most of the Arabic glyphs stand for nothing.
+	stray := func(r rune) bool { return r > unicode.MaxASCII && !unicode.In(r, unicode.Arabic, unicode.Mn) }
+	if got := transcript(t.Context(), t, documentOf(pdfType, publicPDF(t, "habibi.pdf"))); strings.ContainsFunc(got, stray) || !strings.Contains(got, " habibi ") {
+		t.Errorf("got %+q", got)
+	}
 	// Raised footnote marks neither break the row nor join its numbers.
 	const row = "\nPopulation 273.879.750 1 83,190,556 2 8,935,112 3 67,413,000 453\n"
 	if got := transcript(t.Context(), t, documentOf(pdfType, publicPDF(t, "google-doc-document.pdf"))); !strings.Contains(got, row) {

@@ -119,13 +119,13 @@ func (e *engine) close() {
 const stampLength = 40
 
 func (e *engine) read(page requests.Page) message {
-	raw := e.pageText(page)
+	raw, garbled := e.pageText(page)
 	if e.ownHyphens {
 		raw = strings.NewReplacer("\x02", "-", "\ufffe", "-").Replace(raw)
 	}
 	text := tidy(raw)
 	reply := message{verb: pageRead}
-	if utf8.RuneCount(text) <= stampLength && e.isPicture(page, len(text) > 0) {
+	if garbled || utf8.RuneCount(text) <= stampLength && e.isPicture(page, len(text) > 0) {
 		reply.a = 1
 	}
 	if lines := e.annotations(page); len(lines) > 0 {

@@ -24,11 +24,17 @@ type session struct {
 	// allowance is the time that the next request may take. Each answer earns
 	// some back, so a long file may take long, and a file of slow pages may not.
 	allowance time.Duration
+	fetched   int // since the last page
 	buf       []byte
 }
 
 const (
-	earnedByText    = 250 * time.Millisecond
+	// A page earns by its text and by the bytes that it is read from, since a
+	// tiny file can repeat one slow, empty page for ever.
+	earnedByPage    = 25 * time.Millisecond
+	earnedByLetter  = time.Millisecond
+	earnedByByte    = 2 * time.Microsecond
+	mostEarned      = 250 * time.Millisecond
 	earnedByPicture = 2 * time.Second
 	crashCost       = 500 * time.Millisecond
 )
@@ -103,7 +109,8 @@ func (s *session) exchange(ctx context.Context, request message) (message, error
 	}
 	switch reply.verb {
 	case pageRead:
-		s.allowance = min(s.allowance+earnedByText, TimeLimit)
+		earned := min(earnedByPage+time.Duration(len(reply.body))*earnedByLetter+time.Duration(s.fetched)*earnedByByte, mostEarned)
+		s.allowance, s.fetched = min(s.allowance+earned, TimeLimit), 0
 	case rendered:
 		s.allowance = min(s.allowance+earnedByPicture, TimeLimit)
 	}
@@ -129,7 +136,7 @@ func (s *session) converse(m message) (message, error) {
 		if err != nil && !errors.Is(err, io.EOF) {
 			return message{}, err
 		}
-		m = message{verb: block, body: s.buf[:n]}
+		m, s.fetched = message{verb: block, body: s.buf[:n]}, s.fetched+n
 	}
 }
 

@@ -1,83 +1,138 @@
 package pdfium
 
 import (
-	"bytes"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
-	"unicode/utf8"
 
+	gopdfium "github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/structs"
-	"golang.org/x/text/unicode/norm"
 )
 
-func (e *engine) pageText(page requests.Page) (text string) {
-	textPage := must(e.lib.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})).TextPage
-	if n := must(e.lib.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: textPage})).Count; n > 0 {
-		text = must(e.lib.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: textPage, Count: n})).Text
+// A textPage holds a page's characters while they are put right. Each keeps
+// its index, by which PDFium tells its font and its place.
+type textPage struct {
+	lib   gopdfium.Pdfium
+	ref   references.FPDF_TEXTPAGE
+	chars []rune
+}
+
+// dropped stands in place of a character that was taken out.
+const dropped = 0
+
+// pageText also reports whether much of the text is in fonts that can't be read.
+func (e *engine) pageText(page requests.Page) (text string, garbled bool) {
+	t := textPage{lib: e.lib, ref: must(e.lib.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})).TextPage}
+	if t.load(); len(t.chars) > 0 {
 		box := must(e.lib.FPDF_GetPageBoundingBox(&requests.FPDF_GetPageBoundingBox{Page: page})).Rect
-		left, bottom, right, top := float64(box.Left), float64(box.Bottom), float64(box.Right), float64(box.Top)
-		outside := func(i int) bool {
-			at := must(e.lib.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: textPage, Index: i}))
-			return at.X < left-1 || at.X > right+1 || at.Y < bottom-1 || at.Y > top+1
-		}
-		switch {
-		case strings.ContainsFunc(text, isRightToLeft):
-			text = e.rightToLeftText(textPage, n)
-		case outside(0) || outside(n-1):
-			// The page is cropped, or has labels that are not meant to show.
-			text = must(e.lib.FPDFText_GetBoundedText(&requests.FPDFText_GetBoundedText{TextPage: textPage, Left: left, Top: top, Right: right, Bottom: bottom})).Text
-		default:
-			text = e.mendLines(textPage, text)
+		t.crop(box)
+		garbled = t.nameGlyphs()
+		if slices.ContainsFunc(t.chars, isRightToLeft) {
+			t.orderRightToLeft()
+		} else {
+			t.mendLines()
+			t.joinOverlays()
 		}
 	}
-	must(e.lib.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: textPage}))
-	return text
+	must(e.lib.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: t.ref}))
+	return t.String(), garbled
+}
+
+func (t *textPage) load() {
+	n := must(t.lib.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: t.ref})).Count
+	if n <= 0 {
+		return
+	}
+	// The whole text is far quicker to ask for, but it leaves out control codes.
+	if t.chars = []rune(must(t.lib.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: t.ref, Count: n})).Text); len(t.chars) == n {
+		return
+	}
+	t.chars = make([]rune, n)
+	for i := range t.chars {
+		t.chars[i] = rune(must(t.lib.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: t.ref, Index: i})).Unicode)
+		if pair := utf16.DecodeRune(t.at(i-1), t.chars[i]); pair != unicode.ReplacementChar {
+			t.chars[i-1], t.chars[i] = pair, dropped
+		}
+	}
+}
+
+func (t *textPage) String() string {
+	return string(slices.DeleteFunc(t.chars, func(r rune) bool { return r == dropped }))
+}
+
+// at gives character i, or a space beyond either end.
+func (t *textPage) at(i int) rune {
+	if i < 0 || i >= len(t.chars) {
+		return ' '
+	}
+	return t.chars[i]
+}
+
+// box gives the room that a character takes in its line, or none.
+func (t *textPage) box(i int) structs.FPDF_FS_RECTF {
+	got, err := t.lib.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: t.ref, Index: i})
+	if err != nil {
+		return structs.FPDF_FS_RECTF{}
+	}
+	return got.Rect
+}
+
+// angle gives the direction of a character's line.
+func (t *textPage) angle(i int) float64 {
+	matrix := must(t.lib.FPDFText_GetMatrix(&requests.FPDFText_GetMatrix{TextPage: t.ref, Index: i})).Matrix
+	return math.Atan2(float64(matrix.B), float64(matrix.A))
+}
+
+// crop drops what lies outside a page that is cropped, or has labels that are
+// not meant to show.
+func (t *textPage) crop(page structs.FPDF_FS_RECTF) {
+	outside := func(i int) bool {
+		b := t.box(i)
+		return b.Right < page.Left || b.Left > page.Right || b.Top < page.Bottom || b.Bottom > page.Top
+	}
+	if !outside(0) && !outside(len(t.chars)-1) {
+		return
+	}
+	// A line end has no place of its own, and stays if any of its line does.
+	shown := false
+	for i, r := range t.chars {
+		switch {
+		case r == '\r' && t.at(i+1) == '\n', r == '\n', r == ' ':
+			if !shown {
+				t.chars[i] = dropped
+			}
+			shown = shown && r != '\n'
+		case outside(i):
+			t.chars[i] = dropped
+		default:
+			shown = true
+		}
+	}
 }
 
 // mendLines takes out the line breaks that PDFium puts in the middle of a line,
 // around a raised number or an index's punctuation. Asking for places is slow,
 // so a line that starts with a letter is taken as it is.
-func (e *engine) mendLines(page references.FPDF_TEXTPAGE, text string) string {
-	box := func(at int) (structs.FPDF_FS_RECTF, bool) {
-		char, err := e.lib.FPDFText_GetCharIndexFromTextIndex(&requests.FPDFText_GetCharIndexFromTextIndex{TextPage: page, NTextIndex: at})
-		if err != nil {
-			return structs.FPDF_FS_RECTF{}, false
+func (t *textPage) mendLines() {
+	for i := 1; i+2 < len(t.chars); i++ {
+		last, next := t.chars[i-1], t.chars[i+2]
+		if t.chars[i] != '\r' || t.chars[i+1] != '\n' || last == '\n' || unicode.IsLetter(next) {
+			continue
 		}
-		got, err := e.lib.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: page, Index: char.CharIndex})
-		if err != nil {
-			return structs.FPDF_FS_RECTF{}, false
-		}
-		return got.Rect, true
-	}
-	var mended strings.Builder
-	for at := 0; ; { // at counts UTF-16 units, as PDFium does.
-		line, rest, found := strings.Cut(text, "\r\n")
-		if mended.WriteString(line); !found {
-			return mended.String()
-		}
-		var last rune
-		for _, last = range line {
-			at += utf16.RuneLen(last)
-		}
-		joint := "\r\n"
-		if next, _ := utf8.DecodeRuneInString(rest); line != "" && rest != "" && !unicode.IsLetter(next) {
-			a, okA := box(at - 1)
-			b, okB := box(at + 2)
-			height := max(a.Top-a.Bottom, b.Top-b.Bottom)
-			shared, gap := min(a.Top, b.Top)-max(a.Bottom, b.Bottom), b.Left-a.Right
-			if okA && okB && shared > 0.3*height && gap > -0.2*height && gap < height {
-				// A footnote's mark must not become a number's last digit.
-				if joint = ""; last != ' ' && next != ' ' && (gap > 0.15*height || unicode.IsDigit(last) && unicode.IsDigit(next)) {
-					joint = " "
-				}
+		a, b := t.box(i-1), t.box(i+2)
+		height := max(a.Top-a.Bottom, b.Top-b.Bottom)
+		shared, gap := min(a.Top, b.Top)-max(a.Bottom, b.Bottom), b.Left-a.Right
+		if shared > 0.3*height && gap > -0.2*height && gap < height {
+			t.chars[i], t.chars[i+1] = dropped, dropped
+			// A footnote's mark must not become a number's last digit.
+			if last != ' ' && next != ' ' && (gap > 0.15*height || unicode.IsDigit(last) && unicode.IsDigit(next)) {
+				t.chars[i] = ' '
 			}
 		}
-		mended.WriteString(joint)
-		text, at = rest, at+2
 	}
 }
 
@@ -93,58 +148,4 @@ func (e *engine) fromWordProcessor() bool {
 		}
 	}
 	return false
-}
-
-// tidy turns PDFium's text into lines that end in "\n" and hold no control
-// characters. It gives nothing for text that is all white space.
-func tidy(raw string) []byte {
-	text := make([]byte, 0, len(raw)+1)
-	var last rune
-	for i, r := range raw {
-		switch {
-		case r >= ' ' && r < 0x7f, r == '\t':
-			text = append(text, byte(r))
-		case r == '\r', r == '\n' && last != '\r':
-			text = append(bytes.TrimRight(text, " "), '\n')
-		case r == 2, r == 0xfffe:
-			// A hyphen at a line's end. Only one inside a word came from the line break.
-			rest := raw[i+utf8.RuneLen(r):]
-			if next, _ := utf8.DecodeRuneInString(rest); !unicode.IsLetter(last) || !unicode.IsLetter(next) || unicode.IsUpper(next) != unicode.IsUpper(last) || isCode(text, rest) {
-				text = append(text, '-')
-			}
-		case unicode.IsControl(r), r == 0xffff, r == 0xad:
-		case isGlyphForm(r):
-			text = append(text, strings.TrimSpace(norm.NFKC.String(string(r)))...)
-		default:
-			text = utf8.AppendRune(text, r)
-		}
-		last = r
-	}
-	text = bytes.TrimRightFunc(bytes.TrimLeft(text, "\n"), unicode.IsSpace)
-	if len(text) == 0 {
-		return nil
-	}
-	return append(text, '\n')
-}
-
-// isCode reports whether the text around a hyphen is an identifier, such as a
-// key or a UUID, which is broken only at hyphens of its own.
-func isCode(before []byte, after string) bool {
-	const reach, fewest = 32, 12
-	outside := func(r rune) bool {
-		return r >= utf8.RuneSelf || r != '-' && r != '_' && r != 2 && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	}
-	before, after = before[max(0, len(before)-reach):], after[:min(len(after), reach)]
-	if i := strings.IndexFunc(after, outside); i >= 0 {
-		after = after[:i]
-	}
-	word := string(before[bytes.LastIndexFunc(before, outside)+1:]) + after
-	// Digits at its end may be a footnote's mark.
-	return len(word) >= fewest && strings.ContainsAny(strings.Trim(word, "0123456789"), "0123456789")
-}
-
-// isGlyphForm reports the characters that fonts use for the look of others:
-// ligatures, shaped Arabic letters, and radicals in place of whole kanji.
-func isGlyphForm(r rune) bool {
-	return r >= 0xfb00 && r <= 0xfdff || r >= 0xfe70 && r <= 0xfefc || r >= 0x2f00 && r <= 0x2fd5
 }
