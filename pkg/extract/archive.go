@@ -57,7 +57,7 @@ func readZip(ctx context.Context, doc Document, _ Options, yield func(Part) erro
 		if f.Mode()&(fs.ModeSymlink|fs.ModeDevice|fs.ModeSocket) == 0 {
 			part.Open = func() (io.Reader, error) { return openZipMember(ctx, f) }
 		}
-		if err := yieldFile(yield, part); err != nil {
+		if err := yieldOn(yield, part); err != nil {
 			return err
 		}
 	}
@@ -115,7 +115,7 @@ func tarMembers(ctx context.Context, r io.Reader, size int64, yield func(Part) e
 		default: // folders, and records about the archive itself
 			continue
 		}
-		if err := yieldFile(yield, part); err != nil {
+		if err := yieldOn(yield, part); err != nil {
 			return err
 		}
 	}
@@ -142,7 +142,7 @@ func readGzip(ctx context.Context, doc Document, _ Options, yield func(Part) err
 	if ext := path.Ext(name); strings.EqualFold(ext, ".gz") && ext != name {
 		name = strings.TrimSuffix(name, ext)
 	}
-	return yieldFile(yield, Part{Kind: File, Name: name, Size: -1, Open: func() (io.Reader, error) {
+	return yieldOn(yield, Part{Kind: File, Name: name, Size: -1, Open: func() (io.Reader, error) {
 		// Each call starts afresh, so the caller need not hold a large log.
 		stream, err := gunzip(ctx, doc)
 		if err != nil {
@@ -202,8 +202,8 @@ func (f fileBody) Read(p []byte) (int, error) {
 	return n, damaged(err)
 }
 
-// yieldFile lets the next file follow one of which the caller has had enough.
-func yieldFile(yield func(Part) error, part Part) error {
+// yieldOn lets the next part follow one of which the caller has had enough.
+func yieldOn(yield func(Part) error, part Part) error {
 	if err := yield(part); !errors.Is(err, ErrEnough) {
 		return err
 	}

@@ -84,16 +84,8 @@ func codePage(sample []byte) encoding.Encoding {
 		return best
 	}
 	// The detector knows no DOS code page, and misses a name of rare characters.
-	// No Western word has four accented letters in a row.
-	run, western := 0, true
-	for _, b := range sample {
-		if run++; b < utf8.RuneSelf {
-			run = 0
-		}
-		western = western && run < 4
-	}
 	switch {
-	case western:
+	case looksWestern(sample):
 		return charmap.CodePage850
 	case !slices.ContainsFunc(sample, func(b byte) bool { return b >= 0xb0 && b < 0xe0 }): // its box-drawing characters
 		return charmap.CodePage866

@@ -10,9 +10,6 @@ import (
 	"net/url"
 	"path"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // openCost is what opening a member counts as on the meter, so that naming a
@@ -102,7 +99,7 @@ func (b *bundle) open(name string) (io.Reader, uint64) {
 		b.fail(err)
 	}
 	if len(head) == 1 && head[0] >= 0xEF {
-		return transform.NewReader(r, unicode.BOMOverride(transform.Nop)), f.UncompressedSize64
+		return withoutBOM(r), f.UncompressedSize64
 	}
 	return r, f.UncompressedSize64
 }

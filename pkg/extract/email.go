@@ -1,162 +1,130 @@
 package extract
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"io"
-	"math"
 	"slices"
 	"strings"
-
-	"github.com/emersion/go-message/textproto"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"unicode/utf8"
 )
 
-const (
-	maxEmailHeader = 1 << 20
-	maxEmailText   = 32 << 20
-	maxEmailParts  = 1000
-	maxEmailDepth  = 20
-)
+const maxEmailText = 32 << 20
 
-// readEmail goes through the message twice, for its text and then for its
-// files, since they may alternate and a file is too large to hold.
+// An email is a message whose parts have been found, and are read where they lie.
+type email struct {
+	ctx      context.Context
+	data     *io.SectionReader
+	root     *emailPart
+	files    []*emailPart
+	notes    []string
+	textSize int64
+	// failure is the first. What is around it is still read.
+	failure error
+}
+
 func readEmail(ctx context.Context, doc Document, _ Options, yield func(Part) error) error {
-	eol, err := emailLineEnd(ctx, doc)
+	e, err := openEmail(ctx, io.NewSectionReader(doc.Data, 0, doc.Size))
 	if err != nil {
 		return err
 	}
-	root, err := openEmail(ctx, doc, eol)
-	if err != nil {
-		return err
+	var parts []Part
+	if text := bytes.Trim(slices.Concat(e.headers(), []byte("\n"), e.text(e.root)), "\n"); len(text) > 0 {
+		parts = append(parts, Part{Kind: Text, Text: append(text, '\n')})
 	}
-	walk := &emailWalk{ctx: ctx}
-	body, failure := walk.text(root, 0)
-	text := slices.Concat(emailHeaders(root.header), []byte("\n"), body)
-	if text = bytes.Trim(text, "\n"); len(text) > 0 {
-		if err := yield(Part{Kind: Text, Text: append(text, '\n')}); err != nil && !errors.Is(err, ErrEnough) {
+	for _, note := range slices.Compact(e.notes) {
+		parts = append(parts, Part{Kind: Note, Text: []byte(note)})
+	}
+	for _, p := range e.files {
+		parts = append(parts, Part{Kind: File, Name: p.fileName(), Size: -1, Charset: p.params["charset"], Open: func() (io.Reader, error) {
+			if p.cut {
+				return nil, damaged(io.ErrUnexpectedEOF)
+			}
+			return fileBody{ctx, undoTransfer(e.content(p), p.transferEncoding())}, nil
+		}})
+	}
+	for _, part := range parts {
+		if err := yieldOn(yield, part); err != nil {
 			return err
 		}
 	}
-	if walk.encrypted {
-		if err := yield(Part{Kind: Note, Text: []byte("Its body is encrypted.")}); err != nil {
-			return err
+	return e.failure
+}
+
+func openEmail(ctx context.Context, data *io.SectionReader) (*email, error) {
+	start := make([]byte, 3)
+	_, _ = data.ReadAt(start, 0) // The scanner meets the same error.
+	if string(start) == "\ufeff" {
+		data = io.NewSectionReader(data, 3, data.Size()-3)
+	} else if start[0] >= 0xfe { // UTF-16
+		if data.Size() > 2*maxEmailText {
+			return nil, tooMuchEmailText()
 		}
-	}
-	if !walk.hasFiles {
-		return failure
-	}
-	if root, err = openEmail(ctx, doc, eol); err != nil {
-		return err
-	}
-	return cmp.Or((&emailWalk{ctx: ctx}).files(root, 0, yield), failure)
-}
-
-func openEmail(ctx context.Context, doc Document, eol string) (*emailPart, error) {
-	data := transform.NewReader(io.NewSectionReader(doc.Data, 0, doc.Size), unicode.BOMOverride(transform.Nop))
-	if eol != "" {
-		data = transform.NewReader(data, evenLineEnds{eol: eol})
-	}
-	limited := &io.LimitedReader{R: fileBody{ctx, data}, N: maxEmailHeader}
-	r := bufio.NewReader(limited)
-	// A message that was cut from a mailbox starts with blank lines or a separator.
-	for {
-		start, _ := r.Peek(5)
-		if len(start) == 0 || start[0] != '\r' && start[0] != '\n' && string(start) != "From " {
-			break
+		text, err := io.ReadAll(withoutBOM(data))
+		if err != nil {
+			return nil, err
 		}
-		_, _ = r.ReadString('\n') // ReadHeader meets the same error.
+		data = io.NewSectionReader(bytes.NewReader(text), 0, int64(len(text)))
 	}
-	header, err := textproto.ReadHeader(r)
-	if limited.N == 0 {
-		return nil, headersTooLarge()
-	} else if err != nil {
-		return nil, err
+	s := &emailScanner{ctx: ctx, data: data, window: make([]byte, 0, min(emailWindow, data.Size()))}
+	e := &email{ctx: ctx, data: data, root: s.readMessage()}
+	if e.failure = s.err; s.isCut {
+		e.failure = cmp.Or(s.err, io.ErrUnexpectedEOF)
+	} else if s.unclosed {
+		e.notes = append(e.notes, "Its last part is not closed, so its end may be missing.")
 	}
-	limited.N = math.MaxInt64
-	return newEmailPart(header, r), nil
+	return e, nil
 }
 
-func headersTooLarge() *Error {
-	return pastLimit("Its headers are larger than %d MB", maxEmailHeader>>20)
-}
+func tooMuchEmailText() error { return pastLimit("Its text is larger than %d MB", maxEmailText>>20) }
 
-func emailHeaders(h textproto.Header) (text []byte) {
-	for _, key := range []string{"From", "Reply-To", "To", "Cc", "Bcc", "Date", "Subject"} {
-		// An encoded line break must not start a header of its own.
-		if value := strings.Join(strings.Fields(decodeWords(strings.Join(h.Values(key), ", "))), " "); value != "" {
-			text = append(text, key+": "+value+"\n"...)
+func (e *email) headers() (text []byte) {
+	for _, key := range emailFields[:shownEmailFields] {
+		var values []string
+		for _, value := range e.root.header[strings.ToLower(key)] {
+			// An encoded line break must not start a header of its own.
+			if value = oneLine(decodeWords(value)); value != "" {
+				values = append(values, value)
+			}
+		}
+		if len(values) > 0 {
+			text = append(text, key+": "+strings.Join(values, ", ")+"\n"...)
 		}
 	}
 	return text
 }
 
-// emailWalk is one pass through a message's tree of parts.
-type emailWalk struct {
-	ctx                 context.Context
-	parts, textSize     int
-	hasFiles, encrypted bool
+func (e *email) content(p *emailPart) io.Reader {
+	return io.NewSectionReader(e.data, p.start, p.end-p.start)
 }
 
-func (w *emailWalk) children(p *emailPart, depth int, visit func(*emailPart) error) error {
-	if depth >= maxEmailDepth {
-		return pastLimit("Its parts are nested more than %d deep", maxEmailDepth)
-	}
-	limited := &io.LimitedReader{R: p.raw}
-	parts := textproto.NewMultipartReader(limited, p.params["boundary"])
-	for {
-		limited.N = maxEmailHeader
-		child, err := parts.NextPart()
-		if limited.N == 0 {
-			return headersTooLarge()
-		}
-		limited.N = math.MaxInt64
-		if err == io.EOF { //nolint:errorlint // A wrapped EOF means that the message was cut short.
-			return nil
-		} else if err != nil {
-			return err
-		}
-		if w.parts++; w.parts > maxEmailParts {
-			return pastLimit("It has more than 1,000 parts")
-		}
-		if err := visit(newEmailPart(child.Header, child)); err != nil {
-			return err
-		}
-		// What is left of this part must not count as the next one's headers.
-		if _, err := io.Copy(io.Discard, child); err != nil {
-			return err
-		}
-	}
-}
-
-// text gives what a reader of the part sees, as far as it can be read.
-func (w *emailWalk) text(p *emailPart, depth int) ([]byte, error) {
+// text gives what a reader of the part sees, and lists the files in it.
+func (e *email) text(p *emailPart) []byte {
 	switch p.role() {
 	case emailEncrypted:
-		w.encrypted = true
+		e.notes = append(e.notes, "Its body is encrypted.")
 	case emailFile:
-		w.hasFiles = true
+		if p.end > p.start || p.name != "" {
+			e.files = append(e.files, p)
+		}
 	case emailBody:
-		return w.body(p)
+		text, err := e.body(p)
+		e.failure = cmp.Or(e.failure, err)
+		return text
 	case emailContainer:
 		var texts [][]byte
-		err := w.children(p, depth, func(child *emailPart) error {
-			text, err := w.text(child, depth+1)
-			if len(text) > 0 {
+		for _, child := range p.children {
+			if text := e.text(child); len(text) > 0 {
 				texts = append(texts, text)
 			}
-			return err
-		})
-		if p.mediaType == "multipart/alternative" && len(texts) > 0 {
-			return bestAlternative(texts), err
 		}
-		return bytes.Join(texts, []byte("\n")), err
+		if p.mediaType == "multipart/alternative" && len(texts) > 0 {
+			return bestAlternative(texts)
+		}
+		return bytes.Join(texts, []byte("\n"))
 	}
-	return nil, nil
+	return nil
 }
 
 // bestAlternative takes the plainest form, which comes first, unless it is a
@@ -169,34 +137,35 @@ func bestAlternative(texts [][]byte) []byte {
 	return plain
 }
 
-func (w *emailWalk) body(p *emailPart) ([]byte, error) {
-	raw, failure := io.ReadAll(io.LimitReader(p.content(), int64(maxEmailText-w.textSize)+1))
-	if w.textSize += len(raw); w.textSize > maxEmailText {
-		return nil, pastLimit("Its text is larger than %d MB", maxEmailText>>20)
+func (e *email) body(p *emailPart) ([]byte, error) {
+	if e.textSize += p.end - p.start; e.textSize > maxEmailText {
+		return nil, tooMuchEmailText()
 	}
-	text := decodeCharset(raw, p.params["charset"])
+	raw := make([]byte, p.end-p.start)
+	if _, err := io.ReadFull(e.content(p), raw); err != nil {
+		return nil, err
+	}
+	var prose []byte
+	if p.transferEncoding() == "base64" {
+		raw, prose = cutProse(raw)
+	}
+	raw, _ = io.ReadAll(undoTransfer(bytes.NewReader(raw), p.transferEncoding())) // Any bytes can be decoded.
+	raw, label := append(raw, prose...), p.params["charset"]
 	if p.mediaType == "text/html" {
-		markdown, err := htmlToMarkdown(w.ctx, bytes.NewReader(text))
-		return markdown, cmp.Or(err, failure)
+		return htmlToMarkdown(e.ctx, bytes.NewReader(decodeHTML(raw, label)))
 	}
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	if !isStated(label) && !utf8.Valid(raw) && !looksWestern(raw) {
+		// As a file, its encoding is inferred and the person is told.
+		delete(p.params, "charset")
+		e.files = append(e.files, p)
+		return nil, nil
+	}
+	text := []byte(strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(string(decodeCharset(raw, label))))
 	if strings.EqualFold(p.params["format"], "flowed") {
 		text = unflow(text, strings.EqualFold(p.params["delsp"], "yes"))
 	}
-	if text = bytes.TrimRight(text, " \t\r\n"); len(text) == 0 {
-		return nil, failure
+	if text = bytes.TrimRight(text, " \t\n"); len(text) == 0 {
+		return nil, nil
 	}
-	return append(bytes.TrimLeft(text, "\n"), '\n'), failure
-}
-
-func (w *emailWalk) files(p *emailPart, depth int, yield func(Part) error) error {
-	switch p.role() {
-	case emailContainer:
-		return w.children(p, depth, func(child *emailPart) error { return w.files(child, depth+1, yield) })
-	case emailFile:
-		return yieldFile(yield, Part{Kind: File, Name: p.fileName(w.parts), Size: -1, Charset: p.params["charset"], Open: func() (io.Reader, error) {
-			return fileBody{w.ctx, p.content()}, nil
-		}})
-	}
-	return nil
+	return append(bytes.TrimLeft(text, "\n"), '\n'), nil
 }

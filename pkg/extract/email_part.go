@@ -3,37 +3,46 @@ package extract
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"mime"
 	"regexp"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
-	"github.com/emersion/go-message"
-	"github.com/emersion/go-message/textproto"
 	"github.com/gabriel-vasile/mimetype"
-	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding/charmap"
 )
 
 // emailPart is a message or one of its parts.
 type emailPart struct {
-	header    textproto.Header
-	raw       io.Reader
+	header     map[string][]string // the fields in emailFields, by their names in lower case
+	start, end int64               // of its content
+	cut        bool                // the message ends in the middle of it
+	number     int
+	children   []*emailPart
+
 	mediaType string
 	params    map[string]string
 	name      string
 	attached  bool
 }
 
-func newEmailPart(header textproto.Header, raw io.Reader) *emailPart {
-	p := &emailPart{header: header, raw: raw}
-	p.mediaType, p.params = headerParams(header.Get("Content-Type"))
-	disposition, params := headerParams(header.Get("Content-Disposition"))
+func (p *emailPart) field(name string) string { return strings.TrimSpace(cmp.Or(p.header[name]...)) }
+
+// settle reads the fields that say what the part is.
+func (p *emailPart) settle(usualType string) {
+	p.mediaType, p.params = headerParams(p.field("content-type"))
+	if !strings.Contains(p.mediaType, "/") {
+		p.mediaType = usualType
+	}
+	disposition, params := headerParams(p.field("content-disposition"))
 	p.name, p.attached = decodeWords(cmp.Or(params["filename"], p.params["name"])), disposition == "attachment"
-	return p
 }
+
+func (p *emailPart) transferEncoding() string {
+	encoding, _ := headerParams(p.field("content-transfer-encoding"))
+	return encoding
+}
+
+func (p *emailPart) isMultipart() bool { return strings.HasPrefix(p.mediaType, "multipart/") }
 
 type emailRole int
 
@@ -51,25 +60,17 @@ func (p *emailPart) role() emailRole {
 		return emailEncrypted
 	case strings.HasSuffix(t, "pkcs7-signature"), t == "application/pgp-signature":
 		return emailSignature
-	case strings.HasPrefix(t, "multipart/") && p.params["boundary"] != "":
+	case len(p.children) > 0:
 		return emailContainer
 	case p.attached || p.name != "":
 		return emailFile
-	case t == "", t == "text", t == "text/plain", t == "text/html", t == "message/delivery-status", strings.HasPrefix(t, "multipart/"):
+	case t == "text/plain", t == "text/html", t == "message/delivery-status", p.isMultipart():
 		return emailBody
 	}
 	return emailFile
 }
 
-// content undoes the transfer encoding alone, so that a file keeps its bytes.
-func (p *emailPart) content() io.Reader {
-	var h message.Header
-	h.Set("Content-Transfer-Encoding", strings.TrimSpace(p.header.Get("Content-Transfer-Encoding")))
-	entity, _ := message.New(h, p.raw) // An unknown encoding leaves the body as it is.
-	return entity.Body
-}
-
-func (p *emailPart) fileName(number int) string {
+func (p *emailPart) fileName() string {
 	if p.name != "" {
 		return p.name
 	}
@@ -79,62 +80,38 @@ func (p *emailPart) fileName(number int) string {
 	} else if known := mimetype.Lookup(p.mediaType); known != nil {
 		extension = known.Extension()
 	}
-	return fmt.Sprintf("part-%d%s", number, extension)
+	return fmt.Sprintf("part-%d%s", p.number, extension)
 }
 
-var extendedCharset = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\*="?([\w-]+)'`) })
+var (
+	headerKind = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.+/-]*`) })
+	// A name without quotes may hold spaces; other values end at one.
+	headerParam = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)([\w-]*name[\d*]*)\s*=\s*([^";\s][^;]*)|([\w*-]+)\s*=\s*(?:"((?:\\.|[^"])*)|([^;\s]*))`)
+	})
+)
 
 // headerParams splits a value such as `text/plain; name="a.txt"`, as mail
-// programs write it. The mime package alone drops a name that is encoded in
-// anything but UTF-8, and refuses unquoted spaces and equals signs.
-func headerParams(value string) (string, map[string]string) {
-	label := ""
-	if m := extendedCharset().FindStringSubmatch(value); m != nil {
-		label, value = m[1], strings.ReplaceAll(value, m[1]+"'", "utf-8'")
-	}
-	kind, params, err := mime.ParseMediaType(value)
-	if err != nil {
-		kind, value, _ = strings.Cut(value, ";")
-		kind, params = strings.ToLower(strings.TrimSpace(kind)), map[string]string{}
-		for param := range strings.SplitSeq(value, ";") {
-			if key, v, ok := strings.Cut(param, "="); ok {
-				params[strings.ToLower(strings.TrimSpace(key))] = strings.Trim(v, "\" \t")
-			}
+// programs write it. The mime package gives up on all of it for one lost quote
+// or semicolon, or one repeat, so it gets a fair copy. It also drops a name that
+// is encoded in anything but UTF-8.
+func headerParams(value string) (kind string, params map[string]string) {
+	const most = 100
+	fair, seen, label := "a", map[string]bool{}, ""
+	for _, m := range headerParam().FindAllStringSubmatch(value, most) {
+		key, text := strings.ToLower(m[1]+m[3]), m[4]+strings.ReplaceAll(strings.TrimSpace(m[2]+m[5]), `"`, "")
+		if first, rest, ok := strings.Cut(text, "'"); ok && (strings.HasSuffix(key, "*0*") || strings.Index(key, "*") == len(key)-1) {
+			label, text = first, "utf-8'"+rest
+		}
+		if !seen[key] {
+			seen[key], fair = true, fair+";"+key+`="`+strings.TrimRight(text, `\`)+`"`
 		}
 	}
+	_, params, _ = mime.ParseMediaType(fair)
 	for _, key := range []string{"filename", "name"} {
 		if name, ok := params[key]; ok {
 			params[key] = string(decodeCharset([]byte(name), label))
 		}
 	}
-	return kind, params
-}
-
-// decodeWords reads a header's text, with its =?charset?…?= words.
-func decodeWords(value string) string {
-	value = utf8Text(value)
-	decoded, err := (&mime.WordDecoder{CharsetReader: charset.NewReaderLabel}).DecodeHeader(value)
-	if err != nil {
-		return value
-	}
-	return utf8Text(decoded)
-}
-
-// decodeCharset gives valid UTF-8. Mail that is labelled ASCII is often not.
-func decodeCharset(raw []byte, label string) []byte {
-	if e, _ := charset.Lookup(label); e != nil && !strings.EqualFold(label, "us-ascii") {
-		if text, err := e.NewDecoder().Bytes(raw); err == nil && utf8.Valid(text) {
-			return text
-		}
-	}
-	return []byte(utf8Text(string(raw)))
-}
-
-// utf8Text reads text that has no label as UTF-8 or, failing that, as
-// Windows-1252.
-func utf8Text(s string) string {
-	if !utf8.ValidString(s) {
-		s, _ = charmap.Windows1252.NewDecoder().String(s) // Every byte has a reading.
-	}
-	return s
+	return strings.ToLower(headerKind().FindString(strings.TrimLeft(value, `"' `))), params
 }

@@ -5,83 +5,251 @@ import (
 	"context"
 	"errors"
 	"io"
-
-	"golang.org/x/text/transform"
+	"slices"
+	"strings"
 )
 
-// emailLineEnd gives the line end to read a message with. Filters and editors
-// leave a mix, in which a boundary goes unseen. It gives "" if the line ends
-// agree, or if a NUL shows that some of them may be a binary part's bytes.
-func emailLineEnd(ctx context.Context, doc Document) (string, error) {
-	r := fileBody{ctx, io.NewSectionReader(doc.Data, 0, doc.Size)}
-	buf := make([]byte, 1+32<<10) // The first byte is the one before this block.
-	var cr, lf, crlf int
-	for {
-		n, err := r.Read(buf[1:])
-		block := buf[1 : 1+n]
-		cr, lf = cr+bytes.Count(block, []byte("\r")), lf+bytes.Count(block, []byte("\n"))
-		crlf += bytes.Count(buf[:1+n], []byte("\r\n"))
-		buf[0] = buf[n]
+const (
+	maxEmailHeaders = 1 << 20
+	maxEmailParts   = 1000
+	maxEmailDepth   = 20
+	// maxStrayLines is how many lines in a row may be no field, and still be in a header.
+	maxStrayLines = 20
+	// emailWindow is how much of a message is in memory, and its longest line. A
+	// longer one comes in pieces.
+	emailWindow = 64 << 10
+)
+
+// emailFields are the fields that are shown, and then those that say what a part is.
+var emailFields = [...]string{"From", "Reply-To", "To", "Cc", "Bcc", "Date", "Subject", "Content-Type", "Content-Disposition", "Content-Transfer-Encoding"}
+
+const shownEmailFields = 7
+
+// An emailScanner finds where the parts of a message lie. It takes what mail
+// programs take: any mix of line ends, lines out of place in a header, and
+// boundaries that are never closed. Once it has an error it is at its end.
+type emailScanner struct {
+	ctx    context.Context
+	data   *io.SectionReader
+	err    error
+	window []byte
+	base   int64 // of the window
+
+	line            []byte // without its end
+	at, next        int64  // the starts of this line and the next
+	before          int64  // the end of the text on the line before
+	ended, goesOn   bool   // the line has a line end; it is a later piece of a long one
+	boundaries      []string
+	parts, headers  int
+	unclosed, isCut bool
+}
+
+// lineEndLength gives the length of the line end that p starts with, or 0.
+func lineEndLength(p []byte) int {
+	for _, end := range [...]string{"\n", "\r\n", "\r\r\n", "\r"} {
+		if len(p) >= len(end) && string(p[:len(end)]) == end {
+			return len(end)
+		}
+	}
+	return 0
+}
+
+// seek stands on the line that starts at an offset.
+func (s *emailScanner) seek(at int64) {
+	s.before, s.at, s.next, s.line, s.goesOn = at, at, at, nil, false
+	for s.more() {
+		atEnd := s.base+int64(len(s.window)) == s.data.Size()
+		if from := at - s.base; from >= 0 && from < int64(len(s.window)) {
+			rest := s.window[from:]
+			n := bytes.IndexAny(rest, "\r\n")
+			// A line end may be three bytes long.
+			if s.ended = n >= 0 && (atEnd || n+3 <= len(rest)); s.ended || atEnd || from == 0 {
+				if n < 0 {
+					n = len(rest)
+				}
+				if s.line, s.next = rest[:n], at+int64(n); s.ended {
+					s.next += int64(lineEndLength(rest[n:]))
+				}
+				return
+			}
+		}
+		n, err := s.data.ReadAt(s.window[:cap(s.window)], at)
+		if s.window, s.base, s.err = s.window[:n], at, s.ctx.Err(); err != nil && (!errors.Is(err, io.EOF) || at+int64(n) < s.data.Size()) {
+			s.err = err
+		}
+	}
+}
+
+func (s *emailScanner) more() bool { return s.err == nil && s.at < s.data.Size() }
+
+func (s *emailScanner) step() {
+	before, goesOn := s.at+int64(len(s.line)), !s.ended
+	s.seek(s.next)
+	s.before, s.goesOn = before, goesOn
+}
+
+// delimiter gives the depth of the open multipart whose boundary the line is,
+// or -1, and whether it is the closing one.
+func (s *emailScanner) delimiter() (depth int, closes bool) {
+	rest, ok := bytes.CutPrefix(s.line, []byte("--"))
+	if !ok || s.goesOn {
+		return -1, false
+	}
+	rest, depth = bytes.TrimRight(rest, " \t"), -1
+	for i, boundary := range slices.Backward(s.boundaries) {
+		if len(rest) < len(boundary) || boundary == "" || string(rest[:len(boundary)]) != boundary {
+			continue
+		}
+		if after := rest[len(boundary):]; len(after) == 0 {
+			return i, false
+		} else if depth < 0 && bytes.HasPrefix(after, []byte("--")) {
+			depth = i
+		}
+	}
+	return depth, depth >= 0
+}
+
+func (s *emailScanner) inPart() bool {
+	depth, _ := s.delimiter()
+	return s.more() && depth < 0
+}
+
+// cutField splits a header's line. key is empty for a field that is not used.
+func cutField(line []byte) (key string, value []byte, isField bool) {
+	name, value, found := bytes.Cut(line, []byte(":"))
+	name = bytes.TrimSpace(name)
+	if !found || len(name) == 0 || bytes.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return "", nil, false
+	}
+	if slices.ContainsFunc(emailFields[:], func(field string) bool { return strings.EqualFold(field, string(name)) }) {
+		key = strings.ToLower(string(name))
+	}
+	return key, value, true
+}
+
+// readHeader leaves the scanner on the first line of the content. A line that
+// is no field goes on with the one before if the header resumes after it, and
+// otherwise starts a body that no blank line sets apart.
+func (s *emailScanner) readHeader() map[string][]string {
+	header := map[string][]string{}
+	var key string
+	var value []byte
+	flush := func() {
+		if key != "" {
+			header[key] = append(header[key], string(value))
+		}
+	}
+	for first := true; s.inPart() && len(s.line) > 0; first = false {
+		if s.headers += len(s.line) + 1; s.headers > maxEmailHeaders {
+			s.err = pastLimit("Its headers are larger than %d MB", maxEmailHeaders>>20)
+		}
+		next, start, isField := cutField(s.line)
 		switch {
-		case bytes.IndexByte(block, 0) >= 0:
-			return "", nil
-		case err == nil:
-		case !errors.Is(err, io.EOF):
-			return "", err
-		case cr == 0, cr == crlf && lf == crlf:
-			return "", nil
-		case 2*crlf > lf:
-			return "\r\n", nil
+		case s.goesOn, !first && (s.line[0] == ' ' || s.line[0] == '\t'):
+			value = append(value, s.line...)
+		case isField:
+			flush()
+			key, value = next, append(value[:0], start...)
+		case bytes.HasSuffix(value, []byte(";")) && s.line[0] != '-' && bytes.ContainsRune(s.line, '='), s.headerResumes():
+			value = append(append(value, ' '), s.line...)
 		default:
-			return "\n", nil
+			flush()
+			return header
 		}
+		s.step()
+	}
+	if flush(); s.inPart() {
+		s.step()
+	}
+	return header
+}
+
+// headerResumes looks ahead for a field that only a header would have.
+func (s *emailScanner) headerResumes() bool {
+	before := s.before
+	defer func(at int64) {
+		s.seek(at)
+		s.before = before
+	}(s.at)
+	for n := 0; n < maxStrayLines && len(s.line) > 0 && !bytes.HasPrefix(s.line, []byte("--")); n++ {
+		if key, _, _ := cutField(s.line); key != "" || bytes.HasPrefix(s.line, []byte("X-")) || bytes.HasPrefix(s.line, []byte("Received:")) {
+			return true
+		}
+		s.step()
+	}
+	return false
+}
+
+// readMessage gives the tree of parts, as far as it could be read.
+func (s *emailScanner) readMessage() *emailPart {
+	// A message that was cut from a mailbox starts with blank lines or a separator.
+	for s.seek(0); s.more() && (len(bytes.TrimSpace(s.line)) == 0 || bytes.HasPrefix(s.line, []byte("From "))); {
+		s.step()
+	}
+	return s.readPart("text/plain")
+}
+
+// readPart leaves the scanner on a boundary of an outer part, or at the end.
+func (s *emailScanner) readPart(usualType string) *emailPart {
+	p := &emailPart{number: s.parts, header: s.readHeader()}
+	p.settle(usualType)
+	if p.start, p.end = s.at, s.at; p.isMultipart() {
+		s.readChildren(p)
+	}
+	for s.inPart() {
+		s.step()
+	}
+	if s.err != nil {
+		return p
+	}
+	if p.end = max(p.start, s.before); !s.more() {
+		p.end = s.at
+		// A last boundary that only lacks its dashes leaves an empty part.
+		if len(s.boundaries) > 0 && !p.isMultipart() && (len(p.header) > 0 || p.end-p.start > 8) {
+			p.cut = !s.ended
+			s.unclosed, s.isCut = true, p.cut
+		}
+	}
+	return p
+}
+
+func (s *emailScanner) readChildren(p *emailPart) {
+	own := len(s.boundaries)
+	if own == maxEmailDepth {
+		s.err = pastLimit("Its parts are nested more than %d deep", maxEmailDepth)
+	}
+	s.boundaries = append(s.boundaries, strings.TrimSpace(p.params["boundary"]))
+	defer func() { s.boundaries = s.boundaries[:own] }()
+	s.findBoundary()
+	usualType := "text/plain"
+	if p.mediaType == "multipart/digest" {
+		usualType = "message/rfc822"
+	}
+	for depth, closes := s.delimiter(); depth == own && s.err == nil; depth, closes = s.delimiter() {
+		if s.step(); closes {
+			return
+		}
+		if s.parts++; s.parts > maxEmailParts {
+			s.err = pastLimit("It has more than 1,000 parts")
+			return
+		}
+		p.children = append(p.children, s.readPart(usualType))
 	}
 }
 
-// evenLineEnds turns each CR, LF or CRLF into eol.
-type evenLineEnds struct {
-	transform.NopResetter
-	eol string
-}
-
-func (e evenLineEnds) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
-	for ; nSrc < len(src); nSrc++ {
-		switch c, more := src[nSrc], nSrc+1 < len(src); {
-		case nDst+len(e.eol) > len(dst):
-			return nDst, nSrc, transform.ErrShortDst
-		case c == '\r' && !more && !atEOF:
-			return nDst, nSrc, transform.ErrShortSrc
-		case c == '\r' && more && src[nSrc+1] == '\n':
-		case c == '\r', c == '\n':
-			nDst += copy(dst[nDst:], e.eol)
-		default:
-			dst[nDst] = c
-			nDst++
+// findBoundary passes the preamble. Where the header's boundary is lost or
+// wrong, the first part shows what it is.
+func (s *emailScanner) findBoundary() {
+	for s.inPart() {
+		if s.goesOn || !bytes.HasPrefix(s.line, []byte("--")) {
+			s.step()
+			continue
+		}
+		at, boundary := s.at, strings.TrimSpace(string(s.line[2:]))
+		s.step()
+		if key, _, _ := cutField(s.line); strings.HasPrefix(key, "content-") && boundary != "" {
+			s.boundaries[len(s.boundaries)-1] = boundary
+			s.seek(at)
 		}
 	}
-	return nDst, nSrc, nil
-}
-
-// unflow joins the lines that the sender's program wrapped, which end in a space
-// (RFC 3676). With dropSpace, that space was added, as inside a long link.
-func unflow(text []byte, dropSpace bool) []byte {
-	out := make([]byte, 0, len(text))
-	open := -1 // the depth of quoting of a line that goes on
-	for line := range bytes.SplitSeq(text, []byte("\n")) {
-		words := bytes.TrimLeft(line, ">")
-		depth := len(line) - len(words)
-		words = bytes.TrimPrefix(words, []byte(" "))
-		signature := string(words) == "-- "
-		if depth != open || signature {
-			if out = append(append(out, '\n'), line[:depth]...); depth > 0 && len(words) > 0 {
-				out = append(out, ' ')
-			}
-		}
-		if out, open = append(out, words...), -1; bytes.HasSuffix(words, []byte(" ")) && !signature {
-			if open = depth; dropSpace {
-				out = out[:len(out)-1]
-			}
-		}
-	}
-	return out[1:]
 }

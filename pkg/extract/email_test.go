@@ -1,7 +1,10 @@
 package extract
 
 import (
+	"encoding/base64"
 	"fmt"
+	"math/rand/v2"
+	"mime/quotedprintable"
 	"strings"
 	"testing"
 )
@@ -95,9 +98,65 @@ func TestEmailBodies(t *testing.T) {
 		"Content-Type: application/pkcs7-mime\n\nMIAG":        "<note: Its body is encrypted.>\n",
 		"Content-Type: application/pdf; name=a.pdf\n\nreport": "<file a.pdf: report>\n",
 		"Content-Type: a/b; name=c\n\n\x00\r\n\r":             "<file c: \x00\r\n\r>\n",
-		"no headers here": damagedEnding,
+		"no headers here": "no headers here\n",
 	} {
 		wantTranscript(t, emailType, []byte(message), want)
+	}
+}
+
+// Each of these is shown by mail programs.
+func TestMalformedEmail(t *testing.T) {
+	const mixed, coded = "Content-Type: multipart/mixed; boundary=b\n\n", "Content-Transfer-Encoding: base64\n\n"
+	long := strings.Repeat("word ", 40_000) + "end"
+	for name, c := range map[string][2]string{
+		"an indented start":          {" From: a\n>From a b\nSubject : s\n\nbody", "From: a >From a b\nSubject: s\n\nbody\n"},
+		"no blank line":              {"Subject: s\nDear all,\nNote: this\n\nbody", "Subject: s\n\nDear all,\nNote: this\n\nbody\n"},
+		"no blank line, then parts":  {mixed[:len(mixed)-1] + "MIME follows\n--b\nContent-Type: text/html\n\n<b>x</b>\n--b--", "**x**\n"},
+		"a fold without its space":   {"Subject: one\ntwo\nContent-Type: a/b;\nname=c\n\nx", "Subject: one two\n<file c: x>\n"},
+		"doubled returns":            {"To: a\r\r\nSubject: s\r\r\n\r\r\nb\r\r\nc", "To: a\nSubject: s\n\nb\nc\n"},
+		"a part without a header":    {mixed + "--b\none\n--b\n--b \n\ntwo\n--b-->\nepilogue", "one\n\ntwo\n"},
+		"no closing dashes":          {mixed + "--b\n\none\n--b\n\n", "one\n"},
+		"no closing line":            {mixed + "--b\n\none\n--b\nContent-Type: a/b; name=c\n\nx\n", "one\n<note: Its last part is not closed, so its end may be missing.>\n<file c: x\n>\n"},
+		"an inner part left open":    {mixed + "--b\nContent-Type: multipart/mixed; boundary=b2\n\n--b2\n\none\n--b\n\ntwo\n--b--", "one\n\ntwo\n"},
+		"no parts":                   {mixed + "only text\n-- \nsigned", "only text\n-- \nsigned\n"},
+		"a wrong boundary":           {mixed + "--c\nContent-Type: a/b; name=.env\n" + coded + "YQ==\n--c--", "<file .env: a>\n"},
+		"a digest":                   {"Content-Type: multipart/digest; boundary=b\n\n--b\n\nTo: a\n--b--", "<file part-1.eml: To: a>\n"},
+		"sloppy parameters":          {"Content-Type: Text/Plain> charset=koi8-r (Russian); charset=x; a=\"b\n\n\xc4\xc1", "да\n"},
+		"a name in pieces":           {"Content-Type: a/b; name*0*=koi8-r''%C4; name*1=\"; \\\"x\"; name*2*=%C1\n\nx", "<file д; \"xа: x>\n"},
+		"sloppy base64":              {"Content-Type: a/b; name=c\n" + coded + "YQ==\nY*g== \nYw", "<file c: abc>\n"},
+		"a footer after base64":      {coded + "b25lCg==\n-- \nThe list", "one\n-- \nThe list\n"},
+		"base64 in name only":        {coded + "It was decoded on the way.", "It was decoded on the way.\n"},
+		"sloppy quoted-printable":    {"Content-Transfer-Encoding: \"quoted-printable\"\n\na=b\x0c=c3=a9= \r\n" + long + "=", "a=b\x0cé" + long + "\n"},
+		"UTF-8 labelled Western":     {"Content-Type: text/plain; charset=iso-8859-1\n\né", "é\n"},
+		"a charset in the page only": {"Content-Type: text/html\n\n<meta charset=koi8-r>\xc4\xc1", "да\n"},
+		"no charset":                 {"To: a\n\n\xd0\xd2\xc9\xd7\xc5\xd4", "To: a\n<file part-0.txt: \xd0\xd2\xc9\xd7\xc5\xd4>\n"},
+		"UTF-16":                     {"\xff\xfeT\x00o\x00:\x00a\x00", "To: a\n"},
+	} {
+		t.Run(name, func(t *testing.T) { wantTranscript(t, emailType, []byte(c[0]), c[1]) })
+	}
+}
+
+// Any bytes come back whole, wherever lines and boundaries fall in the scanner's window.
+func TestEmailFilesKeepTheirBytes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 60 {
+		data := make([]byte, emailWindow-200+random.IntN(200))
+		alphabet := []string{"ab", "a-= \xff\x00\r\n"}[random.IntN(2)]
+		for i := range data {
+			data[i] = alphabet[random.IntN(len(alphabet))]
+		}
+		data[len(data)-1] = 'a'
+		var quoted strings.Builder
+		w := quotedprintable.NewWriter(&quoted)
+		w.Binary = true
+		_, _ = w.Write(data)
+		w.Close()
+		for encoding, content := range map[string]string{"binary": string(data), "base64": base64.StdEncoding.EncodeToString(data), "quoted-printable": quoted.String()} {
+			message := "Content-Type: multipart/mixed; boundary=z\r\n\r\n--z\r\nContent-Type: a/b; name=c\r\nContent-Transfer-Encoding: " + encoding + "\r\n\r\n" + content + "\r\n--z--\r\n"
+			if transcript(t.Context(), t, documentOf(emailType, []byte(message))) != "<file c: "+string(data)+">\n" {
+				t.Fatalf("%d bytes in %s are changed", len(data), encoding)
+			}
+		}
 	}
 }
 

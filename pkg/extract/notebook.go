@@ -13,8 +13,6 @@ import (
 	"unsafe"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 const (
@@ -29,7 +27,7 @@ func readNotebook(ctx context.Context, doc Document, _ Options, yield func(Part)
 		return pastLimit("It is larger than %d MB", maxNotebook>>20)
 	}
 	data := bytes.NewBuffer(make([]byte, 0, doc.Size+bytes.MinRead))
-	if _, err := data.ReadFrom(transform.NewReader(io.NewSectionReader(doc.Data, 0, doc.Size), unicode.BOMOverride(transform.Nop))); err != nil {
+	if _, err := data.ReadFrom(withoutBOM(io.NewSectionReader(doc.Data, 0, doc.Size))); err != nil {
 		return err
 	}
 	// gjson gives slices of this string, so the pictures are never copied.
