@@ -104,6 +104,16 @@ func (b *bundle) open(name string) (io.Reader, uint64) {
 	return r, f.UncompressedSize64
 }
 
+// load returns a member that is read whole, as a page is.
+func (b *bundle) load(name string) []byte {
+	r, _ := b.open(name)
+	data, err := io.ReadAll(io.LimitReader(r, maxHTML+1))
+	if b.fail(err); len(data) > maxHTML {
+		b.fail(tooMuchHTML())
+	}
+	return data
+}
+
 // scan returns a scanner that stands on a member's root element.
 func (b *bundle) scan(name string) *xmlScanner {
 	r, size := b.open(name)

@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"bytes"
+	"io"
 	"path"
 	"strings"
 )
@@ -197,9 +199,23 @@ func (d *docx) readCell(x *xmlScanner, row []string) []string {
 func (d *docx) importedChunk(member string) {
 	switch strings.ToLower(path.Ext(member)) {
 	case ".html", ".htm", ".xhtml":
-		r, _ := d.open(member)
-		d.writeHTML(r, false)
+		d.writePage(member, false)
+	case ".mht", ".mhtml":
+		data := d.load(member)
+		e, err := openEmail(d.meter.ctx, io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
+		if d.fail(err); err == nil {
+			d.importedText(e.text(e.root))
+			d.fail(e.failure)
+		}
+	case ".txt":
+		d.importedText(bytes.ReplaceAll(decodeCharset(d.load(member), ""), []byte("\r\n"), []byte("\n")))
 	default:
 		d.send(Note, "A part of it is in another format and was not read. Saving it again in Word converts that part.")
 	}
+}
+
+func (d *docx) importedText(text []byte) {
+	l := &line{sink: d.sink}
+	l.write(text, span{})
+	d.endParagraph(l, 0, 0, "")
 }

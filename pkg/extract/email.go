@@ -152,7 +152,7 @@ func (e *email) body(p *emailPart) ([]byte, error) {
 	raw, _ = io.ReadAll(undoTransfer(bytes.NewReader(raw), p.transferEncoding())) // Any bytes can be decoded.
 	raw, label := append(raw, prose...), p.params["charset"]
 	if p.mediaType == "text/html" {
-		return htmlToMarkdown(e.ctx, bytes.NewReader(decodeHTML(raw, label)))
+		return htmlToMarkdown(e.ctx, decodeHTML(raw, label))
 	}
 	if !isStated(label) && !utf8.Valid(raw) && !looksWestern(raw) {
 		// As a file, its encoding is inferred and the person is told.

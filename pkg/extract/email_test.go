@@ -130,6 +130,7 @@ func TestMalformedEmail(t *testing.T) {
 		"UTF-8 labelled Western":     {"Content-Type: text/plain; charset=iso-8859-1\n\né", "é\n"},
 		"a charset in the page only": {"Content-Type: text/html\n\n<meta charset=koi8-r>\xc4\xc1", "да\n"},
 		"no charset":                 {"To: a\n\n\xd0\xd2\xc9\xd7\xc5\xd4", "To: a\n<file part-0.txt: \xd0\xd2\xc9\xd7\xc5\xd4>\n"},
+		"a title that closes itself": {"Content-Type: text/html\n\n<title/><p>x", "x\n"},
 		"UTF-16":                     {"\xff\xfeT\x00o\x00:\x00a\x00", "To: a\n"},
 	} {
 		t.Run(name, func(t *testing.T) { wantTranscript(t, emailType, []byte(c[0]), c[1]) })

@@ -27,8 +27,7 @@ func readEPUB(b *bundle) {
 	missing := false
 	for i := 0; i < len(chapters) && b.err == nil; i++ {
 		if b.has(chapters[i]) {
-			r, _ := b.open(chapters[i])
-			b.writeHTML(r, true)
+			b.writePage(chapters[i], true)
 		} else {
 			missing = true
 		}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/net/html"
 )
 
 // equation writes Office's maths on one line, as in (a+b)/2 or x^2. Its bare
@@ -66,6 +68,44 @@ func (b *bundle) equation(x *xmlScanner) string {
 	case "mr":
 		return strings.Join(all, ", ")
 	case "m", "eqArr":
+		return strings.Join(all, "; ")
+	}
+	return strings.Join(all, "")
+}
+
+// mathML does the same for the maths in a page.
+func (w *htmlWriter) mathML(n *html.Node) string {
+	kind := n.Data[strings.IndexByte(n.Data, ':')+1:]
+	if n.Type == html.TextNode {
+		return oneLine(n.Data)
+	} else if strings.HasPrefix(kind, "annotation") || kind == "mphantom" {
+		return ""
+	}
+	var all []string
+	for c := range n.ChildNodes() {
+		if text := w.mathML(c); (text != "" || c.Type == html.ElementNode) && w.hold(len(text)+16) {
+			all = append(all, text)
+		}
+	}
+	term := append(all[:len(all):len(all)], "", "", "")
+	switch kind {
+	case "mfrac":
+		return grouped(term[0]) + "/" + grouped(term[1])
+	case "msup", "mover":
+		return term[0] + "^" + grouped(term[1])
+	case "msub", "munder":
+		return term[0] + "_" + grouped(term[1])
+	case "msubsup", "munderover":
+		return term[0] + "_" + grouped(term[1]) + "^" + grouped(term[2]) + " "
+	case "msqrt":
+		return "√" + grouped(strings.Join(all, ""))
+	case "mroot":
+		return "^" + grouped(term[1]) + "√" + grouped(term[0])
+	case "mfenced":
+		return "(" + strings.Join(all, ", ") + ")"
+	case "mtr":
+		return strings.Join(all, ", ")
+	case "mtable":
 		return strings.Join(all, "; ")
 	}
 	return strings.Join(all, "")

@@ -18,10 +18,21 @@ import (
 type reader = func(ctx context.Context, doc Document, opt Options, yield func(Part) error) error
 
 func readerFor(mimeType string) reader {
-	if r := officeReader(mimeType); r != nil {
-		return r
+	switch mimeType {
+	case "application/pdf":
+		return readPDF
+	case "message/rfc822":
+		return readEmail
+	case "application/x-ipynb+json":
+		return readNotebook
+	case "application/zip":
+		return readZip
+	case "application/x-tar":
+		return readTar
+	case "application/gzip":
+		return readGzip
 	}
-	return otherReader(mimeType)
+	return officeReader(mimeType)
 }
 
 // Reads reports whether [Read] knows the type. For some, such as Word 97, all

@@ -1,8 +1,9 @@
 package extract
 
 import (
+	"bytes"
+	"cmp"
 	"context"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,26 +13,31 @@ import (
 
 // htmlToMarkdown converts a page in UTF-8. The result is valid UTF-8 that ends
 // at a line end, or is empty.
-func htmlToMarkdown(ctx context.Context, r io.Reader) ([]byte, error) {
+func htmlToMarkdown(ctx context.Context, page []byte) ([]byte, error) {
 	var text []byte
 	m := &markdown{sink: newSink(ctx, 0, func(p Part) error {
 		text = append(text, p.Text...)
 		return nil
 	})}
-	m.writeHTML(r, false)
+	m.writeHTML(page, false)
 	err := m.close()
 	return text, err
 }
 
 // writeHTML lays a page out as a word processor's file would be, so that cells,
 // escapes and limits are the same for both.
-func (m *markdown) writeHTML(r io.Reader, isXML bool) {
-	root, err := parseHTML(r, isXML)
+func (m *markdown) writeHTML(page []byte, isXML bool) {
+	root, err := parseHTML(page, isXML)
 	if m.fail(err); m.err != nil {
 		return
 	}
 	w := htmlWriter{markdown: m, line: line{sink: m.sink}}
 	w.blocks(root)
+}
+
+// writePage lays out a member that is a page.
+func (b *bundle) writePage(member string, isXML bool) {
+	b.writeHTML(decodeHTML(b.load(member), ""), isXML)
 }
 
 type htmlWriter struct {
@@ -41,10 +47,9 @@ type htmlWriter struct {
 	level  int    // of the heading that is open
 	depth  int    // of the lists that are open
 	marker string // of the list item that has no text yet
-	number int    // of the next item; bulleted for none
+	number int    // of the next item
+	format string // of the open list's numbers, as in listLevel; none for bullets
 }
-
-const bulleted = -1 << 31
 
 func htmlAttr(n *html.Node, name string) (string, bool) {
 	for _, a := range n.Attr {
@@ -104,7 +109,7 @@ func citesNote(n *html.Node) bool {
 func isHidden(n *html.Node) bool {
 	_, hidden := htmlAttr(n, "hidden")
 	style, _ := htmlAttr(n, "style")
-	return hidden || strings.Contains(";"+strings.ReplaceAll(style, " ", ""), ";display:none")
+	return hidden || strings.Contains(";"+strings.ToLower(strings.Join(strings.Fields(style), "")), ";display:none")
 }
 
 func (w *htmlWriter) element(n *html.Node) {
@@ -112,7 +117,10 @@ func (w *htmlWriter) element(n *html.Node) {
 		return
 	}
 	switch strings.TrimPrefix(n.Data, inert) {
-	case "template", "rp", "rt", "annotation", "annotation-xml":
+	case "template", "rp", "rt":
+		return
+	case "math", "m:math", "mml:math":
+		w.line.write([]byte(w.mathML(n)), w.look)
 		return
 	case "p", "div", "section", "article", "aside", "header", "footer", "nav", "main", "figure", "figcaption",
 		"dl", "dt", "dd", "address", "center", "details", "summary", "fieldset", "hr", "caption", "tr", "td", "th":
@@ -161,18 +169,19 @@ func (w *htmlWriter) element(n *html.Node) {
 func (w *htmlWriter) structure(n *html.Node) {
 	switch n.Data {
 	case "ul", "ol":
-		outer := w.number
-		if w.number = bulleted; n.Data == "ol" {
-			w.number = htmlNumber(n, "start", 1)
+		number, format := w.number, w.format
+		if w.format = ""; n.Data == "ol" {
+			kind, _ := htmlAttr(n, "type")
+			w.number, w.format = htmlNumber(n, "start", 1), cmp.Or(kind, "1")
 		}
 		w.depth++
 		w.blocks(n)
 		w.depth--
-		w.number = outer
+		w.number, w.format = number, format
 	case "li":
-		if w.marker = bullet; w.depth > 0 && w.number != bulleted {
+		if w.marker = bullet; w.format != "" {
 			w.number = htmlNumber(n, "value", w.number) + 1
-			w.marker = strconv.Itoa(w.number-1) + "."
+			w.marker = listNumber(w.number-1, w.format) + "."
 		}
 		w.blocks(n)
 		w.marker = ""
@@ -195,81 +204,25 @@ func (w *htmlWriter) apart(inCell bool, n *html.Node) string {
 }
 
 func (w *htmlWriter) preformatted(n *html.Node) {
-	for d := range n.Descendants() {
-		if d.Type == html.TextNode {
-			w.line.write([]byte(d.Data), span{})
-		} else if d.Data == "br" {
-			w.line.write([]byte("\n"), span{})
-		}
-	}
-	text, fence := w.line.finish(), "```"
-	for strings.Contains(text, fence) {
-		fence += fence
-	}
+	w.verbatim(n)
+	text := w.line.finish()
 	if text != "" && !w.inCell {
-		text = fence + "\n" + text + "\n" + fence
+		text = strings.TrimSuffix(codeFence("", text+"\n"), "\n")
 	}
 	w.put("", text, false)
 }
 
-// isLayout reports whether a table only places things on the page, as in most
-// mail from machines.
-func isLayout(table *html.Node) bool {
-	if role, _ := htmlAttr(table, "role"); role == "presentation" {
-		return true
-	}
-	rows, cells := 0, 0
-	for d := range table.Descendants() {
-		if d.Type != html.ElementNode {
-			continue
-		}
-		switch d.Data {
-		case "th":
-			return false
-		case "table":
-			return true
-		case "tr":
-			rows++
-		case "td":
-			cells++
-		}
-	}
-	return cells <= rows
-}
-
-func (w *htmlWriter) readTable(table *html.Node) {
-	if isLayout(table) {
-		w.blocks(table)
-		return
-	}
-	var rows [][]string
-	takenUntil := map[int]int{} // by column, the first row that a cell from above leaves free
-	for group := range table.ChildNodes() {
-		if group.Data == "caption" {
-			w.blocks(group)
-			continue
-		}
-		for tr := range group.ChildNodes() {
-			if tr.Type != html.ElementNode || tr.Data != "tr" {
-				continue
+// verbatim writes text with its own spaces. Editors put each line of code in a block.
+func (w *htmlWriter) verbatim(n *html.Node) {
+	for c := range n.ChildNodes() {
+		switch {
+		case c.Type == html.TextNode:
+			w.line.write([]byte(c.Data), span{})
+		case !isHidden(c):
+			w.verbatim(c)
+			if c.Data == "br" || (c.Data == "div" || c.Data == "p") && !bytes.HasSuffix(w.line.text, []byte("\n")) {
+				w.line.write([]byte("\n"), span{})
 			}
-			var row []string
-			for td := range tr.ChildNodes() {
-				if td.Type != html.ElementNode || td.Data != "td" && td.Data != "th" {
-					continue
-				}
-				for takenUntil[len(row)] > len(rows) && w.err == nil {
-					row = w.cells(row, "", 1)
-				}
-				const widestSpan = 1000 // as in browsers
-				first := len(row)
-				row = w.cells(w.cells(row, w.apart(true, td), 1), "", min(htmlNumber(td, "colspan", 1), widestSpan)-1)
-				for column, height := first, htmlNumber(td, "rowspan", 1); column < len(row) && height > 1; column++ {
-					takenUntil[column] = len(rows) + height
-				}
-			}
-			rows = append(rows, row)
 		}
 	}
-	w.table(rows)
 }

@@ -16,13 +16,9 @@ const (
 // inert starts the names that simplifyHTML gives to formatting elements.
 const inert = "x-"
 
-func parseHTML(r io.Reader, isXML bool) (*html.Node, error) {
-	page, err := io.ReadAll(io.LimitReader(r, maxHTML+1))
-	if err != nil {
-		return nil, err
-	}
+func parseHTML(page []byte, isXML bool) (*html.Node, error) {
 	if len(page) > maxHTML || bytes.Count(page, []byte("<")) > maxHTMLTags {
-		return nil, pastLimit("It holds a page of HTML with more than %d MB or 400,000 tags", maxHTML>>20)
+		return nil, tooMuchHTML()
 	}
 	root, err := html.Parse(simplifyHTML(page, isXML))
 	if err != nil {
@@ -30,6 +26,10 @@ func parseHTML(r io.Reader, isXML bool) (*html.Node, error) {
 		return nil, tooDeep()
 	}
 	return root, nil
+}
+
+func tooMuchHTML() *Error {
+	return pastLimit("It holds a page of HTML with more than %d MB or 400,000 tags", maxHTML>>20)
 }
 
 // simplifyHTML makes a page safe to parse. The parser copies each unclosed <b>
@@ -59,7 +59,7 @@ func simplifyHTML(page []byte, isXML bool) io.Reader {
 		prefix := ""
 		switch dropText = false; string(name) {
 		case "script", "style", "title", "iframe", "noembed", "noframes":
-			if dropText = kind != html.EndTagToken && !closesItself; !dropText {
+			if dropText = kind == html.StartTagToken; !dropText {
 				z.NextIsNotRawText()
 			}
 			continue

@@ -234,3 +234,22 @@ func (m *markdown) appendCell(text []byte, cell string) []byte {
 	}
 	return text
 }
+
+// codeFence puts lines in a Markdown fence that is longer than any in them.
+func codeFence(language, lines string) string {
+	if lines == "" {
+		return ""
+	}
+	longest, run := 2, 0
+	for i := range len(lines) {
+		if run++; lines[i] != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	if len(language) > 32 || strings.ContainsAny(language, "`\r\n") {
+		language = ""
+	}
+	fence := strings.Repeat("`", longest+1)
+	return fence + language + "\n" + lines + fence + "\n"
+}

@@ -135,7 +135,7 @@ func notebookOutput(ctx context.Context, output gjson.Result) (string, error) {
 		return "[" + other + " left out]\n", ctx.Err()
 	}
 	if html := cellText(forms["text/html"]); html != "" {
-		markdown, err := htmlToMarkdown(ctx, strings.NewReader(html))
+		markdown, err := htmlToMarkdown(ctx, []byte(html))
 		if _, unreadable := errors.AsType[*Error](err); unreadable {
 			return "[text/html left out]\n", ctx.Err()
 		}
@@ -178,23 +178,4 @@ func cellText(value gjson.Result) string {
 		return ""
 	}
 	return text + "\n"
-}
-
-// codeFence puts lines in a Markdown fence that is longer than any in them.
-func codeFence(language, lines string) string {
-	if lines == "" {
-		return ""
-	}
-	longest, run := 2, 0
-	for i := range len(lines) {
-		if run++; lines[i] != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	if len(language) > 32 || strings.ContainsAny(language, "`\r\n") {
-		language = ""
-	}
-	fence := strings.Repeat("`", longest+1)
-	return fence + language + "\n" + lines + fence + "\n"
 }

@@ -55,6 +55,9 @@ func officeCases() []officeCase {
 			`<s><ser><cat><formatCode>m/d/yy</formatCode><pt idx="0"><v>46085</v></pt><pt idx="1"><v>46086</v></pt></cat><val><formatCode>General</formatCode><pt idx="1"><v>4.4000000000000004</v></pt></val></ser></s>`),
 			"[Chart]\n\n|  | Value |\n| --- | --- |\n| 2026-03-04 |  |\n| 2026-03-05 | 4.4 |\n"},
 		{"docx imported HTML", docxOf(`<w:altChunk r:id="aFChunk"/>`).with("chunk.html", "<h1>Made</h1>"), "# Made\n"},
+		{"docx imported web archive", docxOf(`<w:altChunk r:id="aFChunk"/>`).with("word/_rels/document.xml.rels", relationsXML("aFChunk", "a.mht"), "word/a.mht",
+			"Content-Type: multipart/related; boundary=b\n\n--b\nContent-Type: text/html\nContent-Transfer-Encoding: quoted-printable\n\n<h1>Caf=C3=A9</h1>\n--b--"), "# Café\n"},
+		{"docx imported text", docxOf(`<w:altChunk r:id="aFChunk"/>`).with("word/_rels/document.xml.rels", relationsXML("aFChunk", "a.txt"), "word/a.txt", "a\r\nb\r\n"), "a\nb\n"},
 		{"docx unused first header", docxOf(`<w:sectPr><w:headerReference w:type="first" r:id="header"/></w:sectPr>`).with("word/header.xml", "<w:hdr>"+p("", run("Old"))+"</w:hdr>"), ""},
 		{"docx in UTF-16", docxOf("").with("word/document.xml", utf16), "wide\n"},
 		{"docx entities stay unexpanded", docxOf("").with("word/document.xml", `<!DOCTYPE d [<!ENTITY e SYSTEM "file:///x">]><document><body>`+p("", run("&e;"))+"</body></document>"), "&e;\n"},
@@ -83,6 +86,10 @@ func officeCases() []officeCase {
 		{"epub self-closing tags", epubOf(`<html><head><title/><script src="a"/></head><body><a id="x"/><h2>One</h2><p>a` + "\n" + ` b<a epub:type="noteref" href="#n">1</a></p><p hidden="">no</p></body></html>`), "## One\n\na b<sup>1</sup>\n"},
 		{"epub lists and code", epubOf(`<ol start="3"><li><p>a_b</p><ul><li>c</li></ul></li><li>d</li></ol><pre>x &lt; y` + "\n  z</pre><blockquote><p>q</p><p>r</p></blockquote>"), "3. a_b\n    - c\n4. d\n\n```\nx < y\n  z\n```\n\n> q\n>\n> r\n"},
 		{"epub unclosed formatting ends with its paragraph", epubOf(`<p><b id="1"><font>a<p>b &amp;lt; <<u>i> <![CDATA[<c>]]>`), "**a**\n\nb &lt; <i> <c>\n"},
+		{"epub in another encoding", epubOf(`<?xml version="1.0" encoding="windows-1251"?><p>` + "\xe4\xe0"), "да\n"},
+		{"epub maths", epubOf(`<p><math><semantics><mrow><mfrac><mn>1</mn> <mn>2</mn></mfrac><mo>=</mo><msup><mi>x</mi><mrow><mi>n</mi><mo>+</mo><mn>1</mn></mrow></msup></mrow><annotation>no</annotation></semantics></math>`), "1/2=x^(n+1)\n"},
+		{"epub lettered lists", epubOf(`<ol type="a"><li>x<ol type="I" start="4"><li>y</ol><li>z</ol>`), "a. x\n    IV. y\nb. z\n"},
+		{"epub hidden cells and code", epubOf(`<table><tr><td>a<td hidden="">no<td>b<tr style="DISPLAY:` + "\n" + `none"><td>no<td>no</table><pre><div>c<i hidden="">no</i></div><div>d</div></pre>`), "| a | b |\n| --- | --- |\n\n```\nc\nd\n```\n"},
 		{"epub tables", epubOf(`<table><tr><td rowspan="2">a|b</td><td><ul><li>x</li><li>y</li></ul></td></tr><tr><td>2</td></tr></table>`), "| a\\|b | - x<br>- y |\n| --- | --- |\n|  | 2 |\n"},
 	}
 }

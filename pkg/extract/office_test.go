@@ -190,6 +190,15 @@ func TestOfficeRefusals(t *testing.T) {
 	}
 }
 
+func TestDenseMarkupIsRefused(t *testing.T) {
+	s := newSink(t.Context(), 10, nil)
+	s.markup = markupFloor
+	newXMLScanner(s, strings.NewReader("<a>"+strings.Repeat(`<b c=""/>`, 100)+"</a>"), 64).skip()
+	if s.err == nil || !strings.Contains(s.err.Error(), "more markup") {
+		t.Errorf("got %v", s.err)
+	}
+}
+
 func TestOfficeBombIsRefusedUnread(t *testing.T) {
 	var buf bytes.Buffer
 	z := zip.NewWriter(&buf)

@@ -34,6 +34,7 @@ type sink struct {
 	found      int
 	held, kept int
 	sections   int
+	markup     int64 // the tags and attributes that were scanned
 }
 
 func newSink(ctx context.Context, size int64, yield func(Part) error) *sink {
