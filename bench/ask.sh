@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # conch ask against a provider on loopback, beside aichat: the time until the
-# request has arrived, for a small text, a later turn, and a chat of 200 turns.
+# request has arrived, for texts, a later turn, and chats of up to 200 turns. Then
+# the commands that send nothing: a dry run, chat show and engines.
 # shellcheck source=bench/lib.sh
 . "$(dirname "$0")/lib.sh"
 need aichat vips
@@ -26,8 +27,18 @@ timeask 11 "$ask photo.jpg orders.xlsx -m Look" "conch ask -c -m More"
 echo "A folder of source files"
 timeask 11 "$ask -r $source/httputil $source/cookiejar $source/httptest -m Review"
 
-echo "A chat of 200 turns, each with a small text: making it, and turns 201 to 211"
-timeask 1 "$ask small.txt -m Review" >/dev/null
-timeask 199 "conch ask -c small.txt -m More"
-timeask 11 "conch ask -c -m More"
-compare "Showing it" "conch chat show"
+echo "The other APIs, and logs of 3 and 30 MB"
+seq -f '2026-03-01T10:00:00Z INFO request %.0f was served' 600000 >huge.log
+head -n 60000 huge.log >large.log
+timeask 5 "conch ask -e "{openrouter,ollama}" small.txt -m Review" "$ask "{large,huge}".log -m Why"
+
+for turns in 2 20 200; do
+	echo "A chat of $turns turns, each with a small text: making it, the next turns, and reading it"
+	timeask 1 "$ask small.txt -m Review" >/dev/null
+	timeask $((turns - 1)) "conch ask -c small.txt -m More"
+	timeask 11 "conch ask -c --no-save -m More" "conch ask -c --dry-run -m More" "conch chat show"{," --json"}
+	timeask 11 "conch ask -c -m More"
+done
+
+echo "Engines, with no agent installed"
+timeask 11 "conch engines"{," --json"," "{anthropic,openrouter,openai,ollama,mock}}

@@ -1,5 +1,6 @@
 // Ask times commands against a provider on loopback: from the start of the
-// process until its request for a reply has arrived, and until it has ended.
+// process until its request for a reply has arrived, if it makes one, and until it
+// has ended.
 //
 //	ask RUNS COMMAND...
 //
@@ -62,15 +63,21 @@ func run() error {
 			cmd, start := exec.Command(words[0], words[1:]...), time.Now()
 			cmd.Env = env
 			out, err := cmd.CombinedOutput()
-			at := arrived.Swap(nil)
-			if err != nil || at == nil {
-				return fmt.Errorf("%s got no reply: %v\n%s", command, err, out)
+			if err != nil {
+				return fmt.Errorf("%s: %w\n%s", command, err, out)
 			}
-			before[i], whole[i] = append(before[i], at.Sub(start)), append(whole[i], time.Since(start))
+			whole[i] = append(whole[i], time.Since(start))
+			if at := arrived.Swap(nil); at != nil {
+				before[i] = append(before[i], at.Sub(start))
+			}
 		}
 	}
 	for i, command := range commands {
-		fmt.Printf("  %7.1f ms to the request  %7.1f ms in all  %.70s\n", median(before[i]), median(whole[i]), command)
+		request := "no request"
+		if len(before[i]) > 0 {
+			request = fmt.Sprintf("%.1f ms to the request", median(before[i]))
+		}
+		fmt.Printf("  %25s  %7.1f ms in all  %.70s\n", request, median(whole[i]), command)
 	}
 	return nil
 }

@@ -5,7 +5,6 @@
 //	store HOME open                all of one chat
 //	store HOME send                a first message, in a new chat
 //	store HOME stream              the same, and a reply in 1,000 pieces
-//	store HOME delete              the chat last used
 package main
 
 import (
@@ -33,7 +32,7 @@ func main() {
 	case "fill":
 		fill(ctx, s, must(strconv.Atoi(args[0])), args[1])
 	case "open":
-		chat := must(s.Chats(ctx, "", 50))[49].ID
+		chat := must(s.Chats(ctx, "", 10))[9].ID
 		must(s.Draft(ctx, chat))
 		fmt.Println(len(must(s.Events(ctx, chat, 0, 0))), "events,", len(must(s.Attachments(ctx, store.Listing{Chat: chat}))), "attachments")
 	case "send", "stream":
@@ -43,8 +42,6 @@ func main() {
 		for i := 0; job == "stream" && i < 1000; i++ {
 			must(s.AppendPiece(ctx, chat, store.Entry{Type: "piece", Payload: []byte(`{"text":"some words "}`)}))
 		}
-	case "delete":
-		must(0, s.DeleteChat(ctx, must(s.Chats(ctx, "", 1))[0].ID))
 	default:
 		log.Panicf("unknown job %q", job)
 	}

@@ -36,10 +36,23 @@ copy made from them. A reply that is being written stops.`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, ids []string) error {
 			return a.withChats(cmd.Context(), func(_ *store.Store, chats *chat.Service) error {
-				return a.eachStored(ids, func(id string) error { return chats.Delete(cmd.Context(), id) })
+				return a.lastOf(chats.Delete(cmd.Context(), ids...))
 			})
 		},
 	}
+}
+
+// lastOf returns the last of some joined errors, and reports those before it.
+func (a *app) lastOf(err error) error {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		return err
+	}
+	all := joined.Unwrap()
+	for _, e := range all[:len(all)-1] {
+		a.report(e)
+	}
+	return all[len(all)-1]
 }
 
 // withChats runs work on the saved chats, for a command that starts no turn.

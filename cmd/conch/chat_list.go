@@ -80,12 +80,7 @@ func listStored[T any](ctx context.Context, a *app, asJSON bool, find func(*stor
 	case err != nil && !errors.Is(err, store.ErrNoStore):
 		return err
 	case asJSON:
-		for _, item := range all {
-			if err := a.printJSON(item); err != nil {
-				return err
-			}
-		}
-		return nil
+		return printJSONLines(a, all)
 	case len(all) == 0:
 		if isTerminal(a.stdout) {
 			a.tell("nothing found")

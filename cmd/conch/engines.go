@@ -100,15 +100,6 @@ func runModels(ctx context.Context, a *app, opts enginesOptions, name string) er
 	return t.flush()
 }
 
-func printJSONLines[T any](a *app, rows []T) error {
-	for _, row := range rows {
-		if err := a.printJSON(row); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func takes(c plan.Capabilities) string {
 	kinds := "text"
 	if c.Images {

@@ -57,7 +57,9 @@ func runStoreLs(ctx context.Context, a *app, o storeLsOptions) error {
 	}
 	defer s.Close()
 	if o.json {
-		return s.EachAttachment(ctx, o.Listing, func(at store.Attachment) error { return a.printJSON(listedAttachment{at, at.Sent}) })
+		list := a.newJSONList()
+		err := s.EachAttachment(ctx, o.Listing, func(at store.Attachment) error { return list.add(listedAttachment{at, at.Sent}) })
+		return cmp.Or(err, list.flush())
 	}
 	size := func(n int64) string { return strconv.FormatInt(n, 10) }
 	if isTerminal(a.stdout) {

@@ -86,12 +86,7 @@ func runStoreSweep(ctx context.Context, a *app, o storeSweepOptions) error {
 
 func printSwept(a *app, items []sweptItem, o storeSweepOptions) error {
 	if o.json {
-		for _, item := range items {
-			if err := a.printJSON(item); err != nil {
-				return err
-			}
-		}
-		return nil
+		return printJSONLines(a, items)
 	}
 	action := "removed"
 	if o.dryRun {

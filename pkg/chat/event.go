@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	fastjson "github.com/segmentio/encoding/json"
+
 	"conch.example/conch.git/pkg/prompt"
 	"conch.example/conch.git/pkg/redact"
 	"conch.example/conch.git/pkg/sniff"
@@ -146,7 +148,8 @@ func entries(records []record) []store.Entry {
 }
 
 func decode(chat string, e store.Event) (r record, err error) {
-	if err := json.Unmarshal(e.Payload, &r); err != nil {
+	// Each turn reads the whole chat, and encoding/json would take most of that time.
+	if err := fastjson.Unmarshal(e.Payload, &r); err != nil {
 		return r, fmt.Errorf("event %d of chat %s: %w: %w", e.Seq, chat, store.ErrDamaged, err)
 	}
 	r.Type, r.Chat, r.Seq, r.Time = e.Type, chat, e.Seq, e.Time

@@ -131,7 +131,7 @@ func hanging(partial string, release <-chan struct{}) sendFunc {
 // fixture is a service on a home of its own, with two providers and an agent.
 type fixture struct {
 	*chat.Service
-	t                 *testing.T
+	t                 testing.TB
 	ctx               context.Context
 	home              string
 	store             *store.Store
@@ -140,7 +140,7 @@ type fixture struct {
 	chat              string // that say goes on with
 }
 
-func setUp(t *testing.T, change ...func(*chat.Options)) *fixture {
+func setUp(t testing.TB, change ...func(*chat.Options)) *fixture {
 	t.Helper()
 	f := &fixture{t: t, ctx: t.Context(), home: t.TempDir(), api: &spy{name: "api"}, other: &spy{name: "other"}, agent: &spy{name: "agent", agent: true}}
 	f.opt = chat.Options{Engines: []engines.Engine{f.api, f.other, f.agent, mock.New()}, Default: chat.Choice{Engine: "api"}, Budget: plan.DefaultBudget}

@@ -215,15 +215,20 @@ func (s *Service) Stop(ctx context.Context, chat string) error {
 	return err
 }
 
-// Delete deletes a chat with all that only it used, and ends its running turn.
-func (s *Service) Delete(ctx context.Context, chat string) error {
+// Delete deletes chats with all that only they used, and ends their running
+// turns. It goes on past one that it can't delete, and joins the errors.
+func (s *Service) Delete(ctx context.Context, chats ...string) error {
 	// A turn that was killed has left copies outside the home.
 	scratch.Sweep(os.TempDir(), false)
-	if err := s.store.DeleteChat(ctx, chat); err != nil {
-		return err
+	if err := s.store.DeleteChat(ctx, chats...); err != nil {
+		return err // The turns of those that are gone soon see it for themselves.
 	}
-	if r := s.running(chat); r != nil {
-		return r.halt(ctx, errDeleted)
+	for _, chat := range chats {
+		if r := s.running(chat); r != nil {
+			if err := r.halt(ctx, errDeleted); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -12,6 +11,8 @@ import (
 	"path"
 	"strings"
 	"time"
+
+	fastjson "github.com/segmentio/encoding/json"
 
 	"conch.example/conch.git/pkg/sniff"
 )
@@ -57,8 +58,9 @@ func scanAttachmentAnd(r row, more ...any) (Attachment, error) {
 	if err := r.Scan(append([]any{&id, &sent, &meta}, more...)...); err != nil {
 		return a, err
 	}
-	// The id and the name become a path.
-	if json.Unmarshal([]byte(meta), &a) != nil || a.ID != id || !ValidID(id) || a.Name != path.Base(a.Name) || strings.Contains(a.Name, `\`) {
+	// The id and the name become a path. With encoding/json, decoding would be most
+	// of a listing's time.
+	if fastjson.Unmarshal([]byte(meta), &a) != nil || a.ID != id || !ValidID(id) || a.Name != path.Base(a.Name) || strings.Contains(a.Name, `\`) {
 		return Attachment{}, &damage{databaseFile, fmt.Sprintf("the record of attachment %.40q is unreadable", id)}
 	}
 	a.Sent = sent

@@ -102,12 +102,41 @@ func updateChat(ctx context.Context, tx querier, id, set string, args ...any) er
 	return err
 }
 
-// DeleteChat deletes a chat with its events, draft, search entries and agent
-// folder, and each attachment that no other chat or draft has. A turn that is
-// running fails at its next event, with [ErrNotFound].
-func (s *Store) DeleteChat(ctx context.Context, id string) error {
-	var trash []trashed
-	err := s.writeToFree(ctx, durable, func(tx querier) error {
+// DeleteChat deletes chats with their events, drafts, search entries and agent
+// folders, and each attachment that no other chat or draft has. A turn that is
+// running fails at its next event, with [ErrNotFound]. It goes on past a chat
+// that it can't delete, and joins the errors.
+//
+// To leave no text behind, it reads the whole database once, however many chats
+// it is given.
+func (s *Store) DeleteChat(ctx context.Context, ids ...string) error {
+	var (
+		trash []trashed
+		gone  []string
+		errs  []error
+	)
+	for _, id := range ids {
+		its, err := s.deleteChat(ctx, id)
+		if errs = append(errs, failed(fmt.Sprintf("delete chat %.40q", id), err)); err == nil {
+			trash, gone = append(trash, its...), append(gone, id)
+		} else if ctx.Err() != nil {
+			break
+		}
+	}
+	if len(gone) > 0 {
+		s.announce()
+		what := "chat " + gone[0]
+		if len(gone) > 1 {
+			what = fmt.Sprintf("each of %d chats", len(gone))
+		}
+		errs = append(errs, s.finishDeleting(ctx, what, trash))
+	}
+	return errors.Join(errs...)
+}
+
+// deleteChat deletes a chat's rows, and returns what is left to remove.
+func (s *Store) deleteChat(ctx context.Context, id string) (trash []trashed, err error) {
+	err = s.writeToFree(ctx, durable, func(tx querier) error {
 		trash = []trashed{{id, trashedChat}}
 		own, err := collect(ctx, tx, column[string], `
 			SELECT attachment FROM holds AS mine WHERE chat = ?1
@@ -135,11 +164,7 @@ func (s *Store) DeleteChat(ctx context.Context, id string) error {
 		}
 		return trash[0].note(ctx, tx)
 	})
-	if err != nil {
-		return failed(fmt.Sprintf("delete chat %.40q", id), err)
-	}
-	s.announce()
-	return s.finishDeleting(ctx, "chat "+id, trash)
+	return trash, err
 }
 
 // letGo discards an attachment that has lost its last chat. One that is a card

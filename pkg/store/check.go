@@ -1,18 +1,18 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"path"
 	"slices"
-	"strings"
 	"sync"
 
+	fastjson "github.com/segmentio/encoding/json"
 	"golang.org/x/sync/errgroup"
 
 	"conch.example/conch.git/pkg/internal/oneline"
@@ -36,15 +36,22 @@ type Checked struct {
 // sweep would clear is no problem. With problems it fails with [ErrDamaged].
 func (s *Store) Check(ctx context.Context) (Checked, error) {
 	c := checker{Store: s}
+	var steps errgroup.Group
 	for _, step := range []func(context.Context) error{c.database, c.attachments, c.strays} {
-		// One broken table doesn't keep the rest from being checked.
-		if err := classify(step(ctx)); errors.Is(err, ErrDamaged) {
-			c.problem(databaseFile, err)
-		} else if err != nil {
-			return c.Checked, failed("check the store", err)
-		}
+		steps.Go(func() error {
+			// One broken table doesn't keep the rest from being checked.
+			err := classify(step(ctx))
+			if errors.Is(err, ErrDamaged) {
+				c.problem(databaseFile, err)
+				return nil
+			}
+			return err
+		})
 	}
-	slices.SortStableFunc(c.Problems, func(a, b Problem) int { return strings.Compare(a.Path, b.Path) })
+	if err := steps.Wait(); err != nil {
+		return c.Checked, failed("check the store", err)
+	}
+	slices.SortFunc(c.Problems, func(a, b Problem) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.What, b.What)) })
 	if c.Problems = slices.Compact(c.Problems); len(c.Problems) > 0 {
 		return c.Checked, ErrDamaged
 	}
@@ -69,6 +76,17 @@ func (c *checker) problem(name string, err error) {
 }
 
 func (c *checker) database(ctx context.Context) error {
+	conn, err := c.db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	// Each row is looked up in its indexes, which in the usual cache of 2 MB
+	// means reading their pages over and over.
+	if err := run(ctx, conn, "PRAGMA cache_size = -24000"); err != nil {
+		return err
+	}
+	defer func() { _ = run(context.WithoutCancel(ctx), conn, "PRAGMA cache_size = -2000") }() // It only sets a number.
 	for _, query := range []string{
 		`SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'`,
 		`SELECT DISTINCT format('%s refers to %s that are gone', "table", parent) FROM pragma_foreign_key_check`,
@@ -80,7 +98,7 @@ func (c *checker) database(ctx context.Context) error {
 			WHERE seq <> (SELECT coalesce(max(seq), 0) FROM events WHERE chat = id)`,
 		fmt.Sprintf(`SELECT '%s' WHERE (SELECT count(*) FROM postings) <> (SELECT count(*) FROM shelves) * %d`, errBadIndex.What, buckets),
 	} {
-		problems, err := collect(ctx, c.db, column[string], query)
+		problems, err := collect(ctx, conn, column[string], query)
 		if err != nil {
 			return err
 		}
@@ -181,7 +199,7 @@ func (d *disk) verifyMeta(a Attachment) error {
 	}
 	name := path.Join(a.dir(), metaFile)
 	meta := Attachment{Sent: a.Sent}
-	if err := json.Unmarshal(data, &meta); err != nil {
+	if err := fastjson.Unmarshal(data, &meta); err != nil {
 		return &damage{name, fmt.Sprintf("it can't be read: %v", err)}
 	}
 	if meta != a {

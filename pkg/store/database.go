@@ -151,6 +151,11 @@ func collect[T any](ctx context.Context, q querier, scan func(row) (T, error), q
 	if err != nil {
 		return nil, err
 	}
+	return scanAll(rows, scan)
+}
+
+// scanAll reads rows to their end, and closes them.
+func scanAll[T any](rows *sql.Rows, scan func(row) (T, error)) ([]T, error) {
 	defer rows.Close()
 	all := []T{}
 	for rows.Next() {

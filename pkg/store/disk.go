@@ -154,7 +154,7 @@ func (d *disk) writeFile(name string, fill func(io.Writer) error) error {
 		return err
 	}
 	defer f.Close()
-	if err := fill(steppedWriter{d, f}); err != nil {
+	if err := fill(&pacedWriter{disk: d, file: f}); err != nil {
 		return err
 	}
 	if err := d.step("sync", f.Sync); err != nil {
@@ -163,15 +163,25 @@ func (d *disk) writeFile(name string, fill func(io.Writer) error) error {
 	return f.Close()
 }
 
-type steppedWriter struct {
+// pacedWriter hands a large file to the disk as it comes. Left to their last
+// syncs, a few uploads fill the disk's queue, and a draft's sync waits behind
+// all of their bytes.
+type pacedWriter struct {
 	disk *disk
 	file *os.File
+	held int // bytes written since the last were handed over
 }
 
-func (w steppedWriter) Write(p []byte) (n int, err error) {
+func (w *pacedWriter) Write(p []byte) (n int, err error) {
 	err = w.disk.step("write", func() (err error) {
-		n, err = w.file.Write(p)
-		return err
+		if n, err = w.file.Write(p); err != nil {
+			return err
+		}
+		if w.held += n; w.held < MB {
+			return nil
+		}
+		w.held = 0
+		return writeBehind(w.file)
 	})
 	return n, err
 }

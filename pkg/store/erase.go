@@ -5,10 +5,13 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"encoding/binary"
 	"encoding/json"
 	"slices"
 	"time"
+
+	"modernc.org/sqlite"
 )
 
 // erase removes what deleted rows leave in the database's files. SQLite's
@@ -32,7 +35,7 @@ func (s *Store) zeroGaps(ctx context.Context) error {
 		// The bound on depth ends a loop in a damaged file.
 		for depth := 0; err == nil && len(level) > 0 && depth < 20; depth++ {
 			var below []int64
-			err = readPages(ctx, tx, level, func(number int64, p page) {
+			err = readPages(ctx, tx, level, "AND "+pageFilter+"(data)", func(number int64, p page) {
 				below = append(below, p.children()...)
 				if !allZero(p.gap()) {
 					stained = append(stained, number)
@@ -57,7 +60,7 @@ func (s *Store) zeroGaps(ctx context.Context) error {
 func zeroGapsOf(ctx context.Context, tx querier, numbers []int64) error {
 	for _, number := range numbers {
 		var p page
-		if err := readPages(ctx, tx, []int64{number}, func(_ int64, read page) { p = slices.Clone(read) }); err != nil {
+		if err := readPages(ctx, tx, []int64{number}, "", func(_ int64, read page) { p = slices.Clone(read) }); err != nil {
 			return err
 		}
 		if allZero(p.gap()) {
@@ -71,12 +74,12 @@ func zeroGapsOf(ctx context.Context, tx querier, numbers []int64) error {
 	return nil
 }
 
-func readPages(ctx context.Context, tx querier, numbers []int64, visit func(int64, page)) error {
+func readPages(ctx context.Context, tx querier, numbers []int64, condition string, visit func(int64, page)) error {
 	list, err := json.Marshal(numbers)
 	if err != nil {
 		return err
 	}
-	rows, err := tx.QueryContext(ctx, "SELECT pgno, data FROM sqlite_dbpage WHERE pgno IN (SELECT value FROM json_each(?))", string(list))
+	rows, err := tx.QueryContext(ctx, "SELECT pgno, data FROM sqlite_dbpage WHERE pgno IN (SELECT value FROM json_each(?)) "+condition, string(list))
 	if err != nil {
 		return err
 	}
@@ -90,6 +93,16 @@ func readPages(ctx context.Context, tx querier, numbers []int64, visit func(int6
 		visit(number, page(data))
 	}
 	return rows.Err()
+}
+
+// pageFilter is an SQL function that passes only the pages that are stained or
+// lead to others. It looks at each where it lies: to copy them all out of SQLite
+// takes longer than to read them.
+const pageFilter = "conch_page_matters"
+
+func pageMatters(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+	p, _ := args[0].([]byte)
+	return len(p) > 0 && p[0] == tableInterior || !allZero(page(p).gap()), nil
 }
 
 func allZero(p []byte) bool { return bytes.Count(p, []byte{0}) == len(p) }

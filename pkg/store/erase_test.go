@@ -36,6 +36,16 @@ func TestDeletedTextLeavesNoCopyInSharedPages(t *testing.T) {
 	}
 }
 
+func TestSeveralChatsGoAtOnceAndPastABadID(t *testing.T) {
+	s, ctx := newStore(t), t.Context()
+	shared := add(t, s, "a.txt", "zanzibar")
+	first, kept, last := send(t, s, "", "zanzibar", shared), send(t, s, "", "kept"), send(t, s, "", "zanzibar", shared)
+	fails(t, s.DeleteChat(ctx, first, NewID(), last), ErrNotFound)
+	equal(t, "files with their text", len(holders(t, s.home, "zanzibar")), 0)
+	equal(t, "the latest chat", must(s.Chats(ctx, "", 0))[0].ID, kept)
+	tidy(t, s)
+}
+
 func TestDeletedTextLeavesNoHashesInTheIndex(t *testing.T) {
 	t.Parallel()
 	s, ctx, random := newStore(t), t.Context(), rand.New(rand.NewPCG(1, 2))

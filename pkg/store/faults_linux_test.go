@@ -12,9 +12,13 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 func init() {
+	children["large"] = func(ctx context.Context, home string, _ []string) {
+		must(must(Open(ctx, home)).Add(ctx, zeros(3*MB), Upload{Name: "large"}))
+	}
 	children["actor"] = func(ctx context.Context, home string, args []string) {
 		runtime.LockOSThread() // strace counts each thread's calls apart.
 		var sc scene
@@ -31,13 +35,18 @@ func init() {
 	}
 }
 
+func findStrace(t *testing.T) string {
+	strace, err := exec.LookPath("strace")
+	needs(t, "strace", err)
+	needs(t, "leave to trace a child", exec.Command(strace, "-o", os.DevNull, strace, "-V").Run())
+	return strace
+}
+
 // The steps that a test can fail from inside leave out SQLite's own. This fails
 // the system calls themselves, one after another.
 func TestFailureAtEachSystemCall(t *testing.T) {
 	t.Parallel()
-	strace, err := exec.LookPath("strace")
-	needs(t, "strace", err)
-	needs(t, "leave to trace a child", exec.Command(strace, "-o", os.DevNull, strace, "-V").Run())
+	strace := findStrace(t)
 	home, sc := newScene(t)
 	// Each of the several hundred calls takes a process, so most runs sample them.
 	stride, actions := sample(15, 1), sample([]string{"add", "send"}, allActions)
@@ -73,6 +82,21 @@ func TestFailureAtEachSystemCall(t *testing.T) {
 	}
 	if t.Logf("%d calls made their action fail", failures); failures < len(actions) {
 		t.Error("too few")
+	}
+}
+
+// The system reports a failed write only to the first call that waits for it.
+func TestFailureWhileALargeFileIsHandedOver(t *testing.T) {
+	t.Parallel()
+	strace := findStrace(t)
+	for cause, stored := range map[string]bool{"EIO": false, "ENOSYS": true} {
+		s := newStore(t)
+		cmd := child(t, "large", s.home)
+		cmd.Path = strace
+		cmd.Args = append([]string{strace, "-f", "-o", os.DevNull, "-e", "inject=/^sync_file_range:error=" + cause}, cmd.Args...)
+		equal(t, "acknowledged after "+cause, cmd.Run() == nil, stored)
+		equal(t, "listed after "+cause, len(must(s.Attachments(t.Context(), Listing{}))) == 1, stored)
+		tidy(t, s)
 	}
 }
 
@@ -162,6 +186,13 @@ func TestFullDisk(t *testing.T) {
 			}
 		}
 	}
+	// The web app is one way to make room, so signing in must work without any.
+	s := openAt(t, home)
+	fill(0)
+	must(s.Redeem(t.Context(), must(s.NewCode(t.Context(), time.Minute))))
+	ok(t, s.SignOutAll(t.Context()))
+	ok(t, errors.Join(s.Close(), os.RemoveAll(home), os.Remove(filepath.Join(disk, "filler"))))
+
 	fill(8 << 10)
 	if _, err := Open(t.Context(), home); !errors.Is(err, ErrDiskFull) {
 		t.Fatalf("making a store: %v", err)

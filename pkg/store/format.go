@@ -12,7 +12,10 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
+
+	"modernc.org/sqlite"
 )
 
 // Format is the version of the layout and the schema that this package writes.
@@ -31,6 +34,16 @@ const (
 	setupLock = "setup"
 )
 
+// driverName registers a driver of the store's own, so that its function reaches
+// no other database of the program.
+var driverName = sync.OnceValue(func() string {
+	const name = "conch-sqlite"
+	driver := new(sqlite.Driver)
+	driver.MustRegisterFunction(pageFilter, &sqlite.FunctionImpl{NArgs: 1, VolatileArgs: true, Scalar: pageMatters})
+	sql.Register(name, driver)
+	return name
+})
+
 // connect returns a pool of connections to a database in the home.
 func (s *Store) connect(name string, options url.Values) (*sql.DB, error) {
 	file := filepath.ToSlash(filepath.Join(s.home, name))
@@ -39,7 +52,7 @@ func (s *Store) connect(name string, options url.Values) (*sql.DB, error) {
 	}
 	options.Add("_pragma", fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds()))
 	uri := url.URL{Scheme: "file", Path: file, RawQuery: options.Encode()}
-	return sql.Open("sqlite", uri.String())
+	return sql.Open(driverName(), uri.String())
 }
 
 func (s *Store) openDatabase(ctx context.Context, create bool) error {

@@ -13,8 +13,8 @@ import (
 // The index is made of shelves, each of which lists, for every gram, which of a
 // run of passages have it. The passages after the last shelf are few enough to
 // read. A shelf that loses a passage is made anew, so a deletion costs the same
-// in a home of any size. SQLite's own FTS5 keeps a deleted text's entries until
-// all of its index is rewritten, and a short text can be read back from them.
+// in a home of any size. SQLite's own FTS5 finds parts of words only from three
+// characters on, which is past most Chinese words, and indexes at a fifth of the speed.
 //
 // A shelf's lists lie in rows of bucketGrams each, in order. A list is its
 // length in bytes, and then the steps from one id to the next, all as varints.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"slices"
 	"strings"
 	"time"
@@ -71,13 +72,20 @@ func (s *Store) Search(ctx context.Context, query string, limit int) ([]Hit, err
 		return hits, nil
 	}
 	err := s.read(ctx, func(tx querier) error {
+		places, err := tx.PrepareContext(ctx, placesQuery)
+		if err != nil {
+			return err
+		}
+		defer places.Close()
+		// Watching a context costs more than reading a row.
+		steady := context.WithoutCancel(ctx)
 		return candidates(ctx, tx, queryGrams(words), func(id int64, text string) (bool, error) {
 			snippet, ok := findWords(text, words)
 			if !ok {
 				return true, nil
 			}
-			places, err := placesOf(ctx, tx, id, snippet)
-			hits = append(hits, places...)
+			found, err := placesOf(steady, places, id, snippet)
+			hits = append(hits, found...)
 			return limit <= 0 || len(hits) < limit, err
 		})
 	})
@@ -87,18 +95,26 @@ func (s *Store) Search(ctx context.Context, query string, limit int) ([]Hit, err
 	return hits, failed("search", err)
 }
 
-// placesOf returns a hit for each chat that has a passage.
-func placesOf(ctx context.Context, tx querier, id int64, snippet Snippet) ([]Hit, error) {
-	return collect(ctx, tx, func(r row) (Hit, error) {
+const placesQuery = `SELECT c.id, c.title, c.used, coalesce(p.seq, h.seq), coalesce(a.id, ''), coalesce(a.meta ->> 'name', '')
+	FROM passages AS p
+	LEFT JOIN holds AS h ON h.attachment = p.attachment
+	LEFT JOIN attachments AS a ON a.id = p.attachment
+	CROSS JOIN chats AS c ON c.id = coalesce(p.chat, h.chat)
+	WHERE p.id = ?`
+
+// placesOf returns a hit for each chat that has a passage, the last used first.
+func placesOf(ctx context.Context, places *sql.Stmt, id int64, snippet Snippet) ([]Hit, error) {
+	rows, err := places.QueryContext(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	hits, err := scanAll(rows, func(r row) (Hit, error) {
 		h := Hit{Snippet: snippet}
 		err := r.Scan(&h.Chat, &h.Title, moment{&h.Used}, &h.Seq, &h.Attachment, &h.Name)
 		return h, err
-	}, `SELECT c.id, c.title, c.used, coalesce(p.seq, h.seq), coalesce(a.id, ''), coalesce(a.meta ->> 'name', '')
-		FROM passages AS p
-		LEFT JOIN holds AS h ON h.attachment = p.attachment
-		LEFT JOIN attachments AS a ON a.id = p.attachment
-		CROSS JOIN chats AS c ON c.id = coalesce(p.chat, h.chat)
-		WHERE p.id = ? ORDER BY c.used DESC`, id)
+	})
+	slices.SortFunc(hits, func(a, b Hit) int { return b.Used.Compare(a.Used) })
+	return hits, err
 }
 
 // findWords reports whether text holds all the folded words. The snippet shows

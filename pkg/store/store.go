@@ -144,10 +144,7 @@ func (s *Store) Close() error {
 	return errors.Join(err, s.root.Close())
 }
 
-const (
-	idLength  = 16 // 80 random bits
-	idLetters = "abcdefghijklmnopqrstuvwxyz234567"
-)
+const idLength = 16 // of base 32: 80 random bits
 
 // NewID returns a random id, for a chat that [Store.Send] is to create.
 func NewID() string {
@@ -157,7 +154,7 @@ func NewID() string {
 // ValidID reports whether id has the form of an id. One that has is a plain
 // file name everywhere, also where letter case is ignored.
 func ValidID(id string) bool {
-	return len(id) == idLength && strings.Trim(id, idLetters) == ""
+	return len(id) == idLength && !strings.ContainsFunc(id, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '2' || r > '7') })
 }
 
 // stamp returns the present, as precise as the database keeps it.

@@ -1,0 +1,8 @@
+//go:build !linux
+
+package store
+
+import "os"
+
+// writeBehind does nothing: other systems have no call for it short of a sync.
+func writeBehind(*os.File) error { return nil }
