@@ -172,12 +172,16 @@ export class Tab {
     await this.cdp.send('Network.emulateNetworkConditions', { offline: false, latency: 0, downloadThroughput: -1, uploadThroughput });
   }
 
-  /** Holds uploads back until the returned function is called. */
-  async holdUploads() {
+  /** Holds requests back until the returned function is called. */
+  async hold(url) {
     let release;
     const released = new Promise(resolve => (release = resolve));
-    await this.page.route('**/api/attachments', route => released.then(() => route.continue()).catch(() => {}));
+    await this.page.route(url, route => released.then(() => route.continue()).catch(() => {}));
     return release;
+  }
+
+  holdUploads() {
+    return this.hold('**/api/attachments');
   }
 
   /** Breaks uploads until the returned function is called. */

@@ -70,6 +70,13 @@ export const gif = (width, size) =>
     Buffer.alloc(size - (size % 256), 255), Buffer.from('00' + '2c000000000100010000' + '0202440100' + '3b', 'hex'),
   ]);
 
+/** A grey BMP, whose width is a multiple of four. */
+export const bmp = (width, height) =>
+  Buffer.concat([
+    Buffer.from('BM'), little([4, 54 + 3 * width * height], [4, 0], [4, 54], [4, 40], [4, width], [4, height], [2, 1], [2, 24]),
+    Buffer.alloc(24), Buffer.alloc(3 * width * height, 128),
+  ]);
+
 /** A PDF whose one page is filled with a colour, under a line of text. */
 export function pdf(text, colour = '1 1 1') {
   const drawing = `${colour} rg 0 0 612 792 re f 0 g BT /F 24 Tf 72 700 Td (${text}) Tj ET`;

@@ -129,6 +129,10 @@ export class Gateway {
     return (await this.fetch(route)).json();
   }
 
+  put(route, body) {
+    return this.fetch(route, { method: 'PUT', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(body) });
+  }
+
   async bytes(id) {
     return Buffer.from(await (await this.fetch(`attachments/${id}`)).arrayBuffer());
   }

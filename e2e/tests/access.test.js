@@ -96,3 +96,27 @@ scenario('the whole journey works by keyboard alone', async ({ tab, page, gatewa
   await tab.sees('Your chats will be listed here', page);
   await hasFocus(tab.input);
 }, { connected: true });
+
+scenario('a letter typed anywhere goes to the message, and shortcuts work on a Russian keyboard', async ({ tab, page }) => {
+  await page.getByText('What are we looking at?').click();
+  await page.keyboard.type('Hello there');
+  await tab.holds('Hello there');
+  await tab.cdp.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'л', code: 'KeyK', modifiers: 2 });
+  await tab.sees('Attach files', tab.dialog);
+  await tab.dismiss();
+  await page.keyboard.press('Meta+k');
+  assert.equal(await tab.dialog.count(), 0);
+  await page.addInitScript(() => Object.defineProperty(navigator, 'platform', { value: 'MacIntel' }));
+  await page.reload();
+  await tab.sees('⌘K', page);
+  await page.keyboard.press('Meta+k');
+  await tab.sees('Attach files', tab.dialog);
+});
+
+scenario('each block of a reply runs in its own direction', async ({ tab, gateway }) => {
+  gateway.provider.reply = 'In English.\n\nשלום עולם.\n\n- אחד\n- two\n\n```\nשלום()\n```\n';
+  await tab.pick('local-model');
+  await tab.send('שלום');
+  const blocks = (await tab.replied()).locator('.prose :is(p, li, pre)');
+  assert.deepEqual(await blocks.evaluateAll(all => all.map(block => getComputedStyle(block).direction)), ['ltr', 'rtl', 'rtl', 'rtl', 'ltr']);
+}, { connected: true });

@@ -185,3 +185,20 @@ scenario('each of the 13 families has its own glyph and tint, and a picture its 
   await page.reload();
   await thumbnail();
 });
+
+scenario('a drag leaves nothing behind when the page redraws under it', async ({ tab, page }) => {
+  const overlay = page.getByText('Drop to attach');
+  const tips = page.locator('conch-welcome li').first();
+  const { x, y } = await tips.boundingBox();
+  const files = [file('a.txt', 'a')];
+  // The tips go when the first card comes, so neither the end of a drag from them nor leaving them is reported.
+  await tips.evaluate(tip => tip.dispatchEvent(new DragEvent('dragstart', { bubbles: true, dataTransfer: new DataTransfer() })));
+  await tab.drag(['dragEnter', 'dragOver'], { files, x: x + 40, y: y + 10 });
+  await overlay.waitFor();
+  await tab.paste(lines(30));
+  await tab.ready(1);
+  await tab.drag(['dragOver', 'dragOver'], { files });
+  await tab.drag(['dragOver'], { files, x: -10, y: -10 });
+  await overlay.waitFor({ state: 'hidden' });
+  await tab.attach(...files);
+});

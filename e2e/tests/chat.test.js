@@ -6,27 +6,6 @@ import { GO, chart, file } from '../rig/files.js';
 import { endless } from '../rig/gateway.js';
 import { scenario } from '../rig/scenario.js';
 
-scenario('a first run works on mock, and shows how to connect a model', async ({ tab, page }) => {
-  assert.doesNotMatch(page.url(), /code=/);
-  await tab.button('Connect a model', page.locator('main')).click();
-  await tab.sees('ANTHROPIC_API_KEY', tab.dialog);
-  await tab.dismiss();
-  await tab.send('Hello');
-  await tab.sees('The mock engine received 1 message', await tab.replied());
-});
-
-scenario('a used link does not sign in, and a new one does', async ({ tab, page, gateway, open }) => {
-  await page.evaluate(() => localStorage.clear());
-  const second = await open(gateway.link);
-  await second.sees('Sign in to Conch');
-  await second.page.locator('.notice.error').waitFor();
-  await second.page.goto(gateway.command('serve', 'link').trim());
-  await second.input.waitFor();
-  gateway.command('serve', 'sign-out');
-  await page.reload();
-  await tab.sees('Sign in to Conch');
-}, { failures: true });
-
 scenario('a streamed reply is the same Markdown and highlighted code as after a reload', async ({ tab, page, gateway }) => {
   gateway.provider.reply = `# Title\n\nSome **bold** and \`code\`.\n\n- one\n- two\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n\`\`\`go\n${GO}\`\`\`\n`;
   await tab.pick('local-model');
@@ -42,6 +21,7 @@ scenario('a streamed reply is the same Markdown and highlighted code as after a 
     await tab.button(name).click();
     await eventually(async () => assert.equal((await page.evaluate(() => navigator.clipboard.readText())).trim(), text.trim()));
   };
+  await copied('Copy the message', 'Show me');
   await copied('Copy the code', GO);
   await copied('Copy the reply', gateway.provider.reply);
 }, { connected: true });
@@ -134,11 +114,13 @@ scenario('an email thread and three screenshots are sent, handed off and deleted
   for (const text of ['Attachment Pasted text', 'Picture Screenshot 1.png', 'Picture Screenshot 3.png']) await tab.sees(text, turn);
 
   await tab.pick('local-model');
-  await tab.counts(tab.composer.getByRole('button', { name: 'Resend' }), 4);
+  await tab.button('Resend Screenshot 3.png').waitFor();
   await tab.send('And in short?');
   await tab.replied(2);
   assert.match(gateway.provider.requests[0], /Screenshot 3\.png.*harbourmaster/s);
   assert.doesNotMatch(gateway.provider.requests[0], /base64/);
+  await tab.button('Resend all').click();
+  await tab.ready(4);
   await tab.input.fill('An unsent cockleshell');
   const words = ['periwinkles', 'harbourmaster', 'cockleshell', 'Screenshot', 'IHDR'];
   await eventually(() => assert.deepEqual(words.filter(word => holding(word).length === 0), []));
@@ -210,3 +192,25 @@ scenario('on a phone, Enter makes a new line and the chats are in a drawer', asy
   await tab.replied();
   assert.equal(await page.getByRole('navigation').count(), 0);
 }, { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
+
+scenario('the list loads more as it scrolls, and shows a terminal’s chats when the window is back in use', async ({ tab, page, gateway }) => {
+  const links = page.getByRole('navigation').getByRole('link');
+  for (let i = 1; i <= 70; i++) await gateway.say({ text: `Chat ${i}`, engine: 'mock' });
+  await page.evaluate(() => dispatchEvent(new Event('focus')));
+  await tab.counts(links, 50);
+  await links.last().focus();
+  await tab.counts(links, 70);
+  assert.equal(await page.evaluate(() => document.activeElement.textContent), 'Chat 21');
+});
+
+scenario('Back closes a dialog, which belongs to the chat that is left', async ({ tab, page }) => {
+  await tab.send('First');
+  await tab.replied();
+  await tab.paste('line\n'.repeat(30));
+  await tab.ready(1);
+  await (await tab.preview('Pasted text')).getByRole('textbox').fill('edited');
+  await page.goBack();
+  await tab.counts(tab.dialog, 0);
+  await page.goForward();
+  await tab.sees('edited', tab.card('Pasted text'));
+});

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
-import { eventually } from '../rig/browser.js';
-import { file, lines } from '../rig/files.js';
+import { file, lines, png } from '../rig/files.js';
 import { endless } from '../rig/gateway.js';
 import { scenario } from '../rig/scenario.js';
 
@@ -51,8 +50,7 @@ scenario('an upload that a reload cuts off starts again', async ({ tab, page, ga
 scenario('a card whose upload is gone says so', async ({ tab, page, gateway }) => {
   const id = gateway.command('store', 'add', file('old.txt', 'old')).trim();
   gateway.command('store', 'rm', id);
-  const body = JSON.stringify({ cards: [{ id, name: 'old.txt' }] });
-  await gateway.fetch('drafts/new', { method: 'PUT', headers: { 'Content-Type': 'application/json' }, body });
+  await gateway.put('drafts/new', { cards: [{ id, name: 'old.txt' }] });
   await page.reload();
   await tab.sees('expired', tab.card('old.txt'));
 });
@@ -80,35 +78,37 @@ scenario('a restart keeps the sign-in, the draft, and what was added while it wa
   await tab.sees('Attachment before.txt', await tab.replied(2));
 }, { connected: true, failures: true });
 
-scenario('two tabs share drafts, chats, replies and deletions', async ({ tab, gateway, open }) => {
-  const second = await open(gateway.origin);
-  await second.input.waitFor();
-  await tab.attach(file('shared.txt', 'shared'));
-  await tab.input.fill('From the first tab');
-  await second.holds('From the first tab');
-  await second.ready(1);
-  await second.input.press('Enter');
-  await second.replied();
-  await tab.holds('');
-  await tab.counts(tab.cards, 0);
+scenario('an upload that a restart cuts off starts again by itself, and the send goes', async ({ tab, gateway }) => {
+  await tab.throttle(20_000);
+  await tab.drop(file('slow.txt', lines(20_000)));
+  await tab.sees(/Uploading… [1-9]/, tab.card('slow.txt'));
+  await gateway.kill();
+  await tab.throttle(-1);
+  await tab.sees('Conch can’t be reached');
+  await gateway.run();
+  await tab.ready(1);
+  await tab.send('Read it');
+  await tab.sees('Attachment slow.txt', await tab.replied());
+}, { failures: true });
 
-  await tab.page.getByRole('link', { name: 'From the first tab' }).click();
+scenario('a new chat that is begun while the gateway is down survives a reload', async ({ tab, page, gateway }) => {
+  await tab.send('First');
   await tab.replied();
-  await tab.send('And again');
-  await second.sees('And again', await second.replied(2));
-  await second.command('Delete this chat');
-  await second.button('Delete', second.dialog).click();
-  await tab.sees('This chat is gone');
+  await page.reload();
+  await tab.replied();
+  await gateway.kill();
+  await tab.button('New chat').click();
+  await tab.input.fill('Typed while down');
+  await page.goto('about:blank');
+  await gateway.run();
+  await page.goto(gateway.origin);
+  await tab.holds('Typed while down');
 }, { failures: true });
 
-scenario('an unsent paste passes to another tab when its own closes', async ({ tab, gateway, open }) => {
-  await tab.breakUploads();
-  await tab.paste(lines(30));
-  await tab.sees('The upload failed', tab.card('Pasted text'));
-  const second = await open(gateway.origin);
-  await eventually(async () => assert.equal((await second.page.evaluate(() => navigator.locks.query())).pending.length, 1));
-  assert.equal(await second.cards.count(), 0);
-  await tab.page.close();
-  await second.ready(1);
-  assert.equal(gateway.stored().length, 1);
-}, { failures: true });
+scenario('a screenshot for which there is no room survives a reload', async ({ tab, page }) => {
+  await tab.attach(...Array.from({ length: 20 }, (_, i) => file(`${i}.txt`, 'x')));
+  await tab.paste({ 'image/png': png(40, 30) });
+  await tab.sees('at most 20 attachments', tab.card('Screenshot 1.png'));
+  await page.reload();
+  await tab.card('Screenshot 1.png').waitFor();
+});

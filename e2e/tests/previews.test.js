@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { eventually } from '../rig/browser.js';
-import { GO, MB, chart, file, input, odt, pdf, wav, webm } from '../rig/files.js';
+import { GO, MB, bmp, chart, file, input, odt, pdf, wav, webm } from '../rig/files.js';
 import { scenario } from '../rig/scenario.js';
 
 const cells = dialog => dialog.locator('tr').evaluateAll(rows => rows.map(row => [...row.cells].slice(1).map(cell => cell.textContent)));
@@ -100,3 +100,19 @@ scenario('a sent attachment opens from its message', async ({ tab }) => {
   await (await tab.replied()).locator('.opener').click();
   await tab.sees('kept for later', tab.dialog);
 });
+
+scenario('a picture in a format that the gateway converts is on the stage too', async ({ tab }) => {
+  await tab.attach(file('scan.bmp', bmp(40, 30)));
+  const picture = (await tab.preview('scan.bmp')).locator('.stage img');
+  assert.equal(await picture.evaluate(img => img.decode().then(() => img.naturalWidth)), 40);
+});
+
+scenario('a recording plays on when its address has expired', async ({ tab, page }) => {
+  await tab.attach(file('memo.wav', wav()));
+  await page.route('**/links', async route => {
+    const links = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...links, url: `${links.url}0`, expires: new Date(0) } });
+  }, { times: 1 });
+  await tab.preview('memo.wav');
+  await eventually(async () => assert.equal(await page.evaluate(() => document.querySelector('audio')?.duration), 1));
+}, { failures: true });

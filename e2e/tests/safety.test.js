@@ -8,7 +8,7 @@ import { scenario } from '../rig/scenario.js';
 const MARKUP = '<img src=x onerror=alert(1)>';
 
 /** Fails if text has become an element that could run or load something. */
-const inert = async page => assert.equal(await page.locator('body :is(script, iframe, object, embed, [onerror], [onload], img:not([src="conch.svg"]))').count(), 0);
+const inert = async page => assert.equal(await page.locator('body :is(script, iframe, object, embed, [onerror], [onload], img:not([src$="/conch.svg"]))').count(), 0);
 
 scenario('cat.png and logo.svg show as source, in the app and at their own address', async ({ tab, page, gateway, open }) => {
   await tab.attach(input('cat.png'), input('logo.svg'));

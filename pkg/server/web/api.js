@@ -104,7 +104,11 @@ export function upload(blob, { name, pasted, signal, progress }) {
     xhr.upload.onprogress = event => progress(event.loaded / blob.size);
     xhr.onload = () => (xhr.status === 200 ? resolve(xhr.response.attachment) : reject(refusal(xhr.status, xhr.response)));
     xhr.onabort = () => reject(signal.reason);
-    xhr.onerror = () => reject(new Failure(0, { code: 'offline', message: 'The connection to Conch broke' }));
+    xhr.onerror = () => {
+      reject(new Failure(0, { code: 'offline', message: 'The connection to Conch broke' }));
+      // The cause may be the file, so only another request tells whether the gateway is down.
+      call('GET', 'info').catch(() => {});
+    };
     xhr.send(blob);
   });
 }

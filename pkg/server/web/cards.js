@@ -5,9 +5,9 @@ import { call, explain, failure, upload } from './api.js';
 import { painted } from './dom.js';
 import { edited, save } from './drafts.js';
 import { count, size } from './format.js';
+import { scaling } from './later.js';
 import * as outbox from './outbox.js';
-import { measure, pictureURL, shrink } from './scale.js';
-import { announce, changed, draftOf, state, until } from './state.js';
+import { announce, changed, draftOf, state, stuck, underway, until } from './state.js';
 
 /** A browser opens six connections to a host; the rest are for the chat and the plan. */
 const PARALLEL_UPLOADS = 3;
@@ -20,12 +20,6 @@ export const EXCERPT_LENGTH = 400;
 const SLICE = 500_000;
 
 let uploads = 0;
-
-/** @param {Card} card */
-export const underway = card => card.status === 'preparing' || card.status === 'uploading';
-
-/** Reports whether a card can't be sent as it is. @param {Card} card */
-export const stuck = card => !underway(card) && card.status !== 'ready';
 
 /** Returns the draft that holds a card, unless it was taken off. @param {Card} card */
 export const holder = card => [...state.drafts.values()].find(draft => draft.cards.includes(card));
@@ -124,7 +118,7 @@ export function addPaste(text) {
 /** Gives a paste's card its text, in place of any that it had. @param {Card} card @param {string} text */
 export async function setText(card, text) {
   withdraw(card);
-  Object.assign(card, { status: 'preparing', excerpt: text.slice(0, EXCERPT_LENGTH), problem: undefined });
+  Object.assign(card, { status: 'preparing', cutOff: false, excerpt: text.slice(0, EXCERPT_LENGTH), problem: undefined });
   edited(holder(card) ?? draftOf());
   card.blob = await encode(text);
   await start(card);
@@ -162,6 +156,9 @@ export function resume(draft) {
   });
 }
 
+/** Starts the uploads again that failed while the gateway was away. */
+export const retryCutOff = () => state.drafts.forEach(draft => draft.cards.filter(card => card.cutOff).forEach(start));
+
 /** Keeps a card's bytes in the browser until the gateway has them. @param {Card} card */
 export function safeguard(card) {
   const { key, name, blob, pasted } = card;
@@ -173,21 +170,21 @@ export function safeguard(card) {
 export async function start(card) {
   const draft = holder(card);
   if (!draft || !card.blob) return;
-  if (card.pasted) safeguard(card);
+  const limit = state.info.limits.attachmentBytes;
+  if (card.pasted || (card.blob.size > 0 && card.blob.size <= limit)) safeguard(card);
   if (full(draft, card)) return stop(card, 'failed', noRoom());
 
   const { signal } = (card.work = new AbortController());
-  Object.assign(card, { status: 'preparing', problem: undefined, progress: 0 });
+  Object.assign(card, { status: 'preparing', problem: undefined, cutOff: false, progress: 0 });
   changed('draft');
   try {
     const original = card.blob;
     if (!card.pasted) await fit(card, original);
     signal.throwIfAborted();
 
-    const limit = state.info.limits.attachmentBytes;
     if (card.blob.size === 0) return stop(card, 'refused', 'This file is empty.');
     if (card.blob.size > limit) return stop(card, 'refused', `Larger than the limit of ${size(limit)}. Attach a part of it, or zip it.`);
-    if (!card.pasted) safeguard(card);
+    if (card.blob !== original) safeguard(card);
 
     const hashing = card.source && !card.source.hash ? digest(original) : undefined;
     const attachment = await transmit(card, card.blob, signal);
@@ -197,8 +194,9 @@ export async function start(card) {
     Object.assign(card, { status: 'ready', id: attachment.id, name: attachment.name, attachment, blob: undefined });
     announce(`${card.name} is attached.`);
   } catch (error) {
-    if (!signal.aborted) stop(card, 'failed', `The upload failed. ${explain(failure(error))}`);
-    return;
+    if (signal.aborted) return;
+    card.cutOff = [0, 401].includes(failure(error).status);
+    return stop(card, 'failed', `The upload failed. ${explain(failure(error))}`);
   }
   const current = holder(card) ?? draft;
   edited(current);
@@ -209,16 +207,12 @@ export async function start(card) {
 /** Gives a picture its thumbnail, and scales it if it is large. @param {Card} card @param {Blob} blob */
 async function fit(card, blob) {
   if (card.thumbnail || (blob.type && !blob.type.startsWith('image/'))) return;
-  const url = pictureURL(blob);
-  const picture = await measure(url);
-  const scaled = picture && (await shrink(blob, picture, state.info));
-  if (!picture || scaled || !holder(card)) URL.revokeObjectURL(url);
-  if (!picture || !holder(card)) return;
-  card.thumbnail = scaled ? pictureURL(scaled.blob) : url;
-  if (!scaled) return;
-  card.blob = scaled.blob;
-  if (scaled.blob.type !== blob.type) card.name = card.name.replace(/(\.\w+)?$/, scaled.blob.type === 'image/png' ? '.png' : '.jpg');
-  if (card.source && scaled.width < picture.width) card.source.picture = picture;
+  const picture = await (await scaling).fitPicture(blob, state.info);
+  if (!picture) return;
+  if (!holder(card)) return URL.revokeObjectURL(picture.url);
+  Object.assign(card, { thumbnail: picture.url, blob: picture.blob });
+  if (picture.blob.type !== blob.type) card.name = card.name.replace(/(\.\w+)?$/, picture.blob.type === 'image/png' ? '.png' : '.jpg');
+  if (card.source) card.source.picture = picture.scaledFrom;
 }
 
 /** @param {Card} card @param {Blob} blob @param {AbortSignal} signal */

@@ -5,9 +5,9 @@ import { call, explain, failure, report, stream } from './api.js';
 import { remove, resume } from './cards.js';
 import { discard, load, save } from './drafts.js';
 import { choiceOf } from './engines.js';
+import { narrow, setSidebar } from './layout.js';
 import { forgetChat } from './outbox.js';
-import { NEW, announce, changed, draftOf, state } from './state.js';
-import { tellTabs } from './tabs.js';
+import { NEW, address, announce, changed, draftOf, state, tabs } from './state.js';
 
 const CHATS_A_PAGE = 50;
 const TURNS_A_PAGE = 20;
@@ -15,35 +15,35 @@ const LARGEST_PAGE = 1000;
 /** How much of a finished reply a screen reader is given unasked. */
 const SPOKEN = 1000;
 
-/** @param {string} id */
-export const address = id => (id === NEW ? '#/' : `#/chat/${id}`);
-
 let listings = 0;
 
 /** Reads the list again, or with more its next page. */
 export async function loadList(more = false) {
   const { items = [], next } = state.list;
-  const query = more ? `cursor=${encodeURIComponent(next ?? '')}` : `limit=${Math.min(Math.max(items.length + 1, CHATS_A_PAGE), LARGEST_PAGE)}`;
+  // Each page is as long as all before it, so that a long scroll takes few.
+  const limit = Math.min(Math.max(items.length, CHATS_A_PAGE), LARGEST_PAGE);
+  const cursor = more ? `&cursor=${encodeURIComponent(next ?? '')}` : '';
   const listing = ++listings;
   try {
-    const page = await call('GET', `conversations?${query}`);
+    const page = await call('GET', `conversations?limit=${limit}${cursor}`);
     if (listing !== listings) return;
     state.list = { items: [...(more ? items : []), ...page.conversations], next: page.next };
     const listed = state.list.items?.find(chat => chat.id === state.chat.id);
     if (listed && state.chat.conversation) state.chat.conversation.title = listed.title;
   } catch (error) {
-    state.list.problem = failure(error);
+    state.list = { ...state.list, problem: failure(error) };
   }
   changed('list');
 }
 
 export function listChanged() {
   loadList();
-  tellTabs({ list: true });
+  tabs.postMessage({ list: true });
 }
 
 /** Shows a chat, at an event if one is given. @param {string} id @param {number} [sought] */
 export function go(id, sought) {
+  if (narrow.matches) setSidebar(false);
   if (id !== state.chat.id) history.pushState(null, '', address(id));
   return open(id, sought);
 }

@@ -5,10 +5,11 @@
 
 /**
  * Makes an element. A function under "onclick" and the like is a listener.
- * @template {keyof HTMLElementTagNameMap} Tag
+ * @template {keyof HTMLElementTagNameMap | `conch-${string}`} Tag
  * @param {Tag} tag
  * @param {Attributes} attributes
  * @param {Child[]} children
+ * @returns {Tag extends keyof HTMLElementTagNameMap ? HTMLElementTagNameMap[Tag] : HTMLElement}
  */
 export function h(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
@@ -18,7 +19,7 @@ export function h(tag, attributes = {}, ...children) {
     else if (value !== false && value != null) element.setAttribute(name, String(value));
   }
   element.append(...present(children));
-  return element;
+  return /** @type {any} */ (element);
 }
 
 /** @param {Child[]} children */
@@ -53,6 +54,15 @@ export function region(parent) {
     shown = wanted;
   };
 }
+
+/**
+ * Calls near each time that an element is about to scroll into view in a box.
+ * @param {Element} element
+ * @param {Element} root
+ * @param {(observer: IntersectionObserver) => unknown} near
+ */
+export const whenNear = (element, root, near) =>
+  new IntersectionObserver((entries, observer) => entries.at(-1)?.isIntersecting && near(observer), { root, rootMargin: '800px' }).observe(element);
 
 /** Resolves once the browser has had its chance to paint. */
 export function painted() {

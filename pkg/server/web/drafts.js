@@ -1,15 +1,15 @@
-// Saves drafts on the gateway, and reads them back.
+// Keeps drafts in step with the gateway. A save first takes in what another tab
+// or browser has changed, so that neither loses a card or its text to the other.
 
 /** @import { Card, Draft, SavedDraft } from './types.js' */
 import { call, explain, failure } from './api.js';
-import { announce, changed, state } from './state.js';
-import { tellTabs } from './tabs.js';
+import { announce, changed, state, tabs } from './state.js';
 
 /** Milliseconds without a key before typed text is saved. */
 const PAUSE = 400;
 
-/** @param {Draft} draft */
-const backupKey = draft => `conch.draft.${draft.chat}`;
+/** Names a draft's backup, and the lock under which tabs take turns with it. @param {Draft} draft */
+const keyOf = draft => `conch.draft.${draft.chat}`;
 
 /** @param {Draft} draft */
 const unsaved = draft => draft.saved < draft.edits;
@@ -29,26 +29,30 @@ const stored = draft => ({
   data: draft.choice && { choice: draft.choice },
 });
 
+/** Brings a draft up to date with the gateway. @param {Draft} draft */
+export const load = draft => navigator.locks.request(keyOf(draft), () => pull(draft));
+
 /** Saves a draft now, after any save that is under way. @param {Draft} draft */
 export function save(draft) {
   clearTimeout(draft.timer);
-  return (draft.saving = draft.saving.then(async () => {
-    // Before the load a save would replace what is stored; after a send it would bring that draft back.
-    if (!draft.loaded || !unsaved(draft) || draft.sending === 'posting') return;
-    const edits = draft.edits;
+  // Just after a send, a save would bring that draft back.
+  const due = () => unsaved(draft) && draft.sending !== 'posting';
+  return navigator.locks.request(keyOf(draft), async () => {
     try {
-      await call('PUT', `drafts/${draft.chat}`, { body: stored(draft) });
-      draft.saved = edits;
-      draft.unsavable = false;
-      localStorage.removeItem(backupKey(draft));
-      tellTabs({ draft: draft.chat });
+      if (due()) await pull(draft);
+      if (!due()) return;
+      const [saved, base] = [draft.edits, stored(draft)];
+      await call('PUT', `drafts/${draft.chat}`, { body: base });
+      Object.assign(draft, { saved, base, unsavable: false });
+      localStorage.removeItem(keyOf(draft));
+      tabs.postMessage({ draft: draft.chat });
     } catch (error) {
       backUp(draft);
-      if (state.offline || state.phase !== 'ready' || draft.unsavable) return;
+      if (state.offline || state.phase !== 'ready' || draft.unsavable || !unsaved(draft)) return;
       draft.unsavable = true;
       announce(`The draft is not saved. ${explain(failure(error))}`, { urgent: true, visible: true });
     }
-  }));
+  });
 }
 
 /**
@@ -57,9 +61,10 @@ export function save(draft) {
  * @param {Draft} draft
  */
 export function backUp(draft) {
-  if (!draft.loaded || !unsaved(draft)) return;
+  // Before the first load, the backup would replace a draft that this tab has never seen.
+  if (!draft.base || !unsaved(draft)) return;
   try {
-    localStorage.setItem(backupKey(draft), JSON.stringify({ time: Date.now(), draft: stored(draft) }));
+    localStorage.setItem(keyOf(draft), JSON.stringify({ time: Date.now(), draft: stored(draft) }));
   } catch {
     // The text is larger than the browser's storage; the gateway has the last save.
   }
@@ -69,45 +74,49 @@ export function backUp(draft) {
 export function discard(draft) {
   clearTimeout(draft.timer);
   draft.saved = draft.edits;
-  localStorage.removeItem(backupKey(draft));
+  localStorage.removeItem(keyOf(draft));
   state.drafts.delete(draft.chat);
 }
 
-/** Returns the saved draft, or the browser's backup where that is newer. @param {Draft} draft */
-async function read(draft) {
+/** @param {Draft} draft */
+async function pull(draft) {
+  const { base } = draft;
   const path = `drafts/${draft.chat}`;
   /** @type {SavedDraft} */
-  const saved = await call('GET', path);
-  const backup = !draft.loaded && JSON.parse(localStorage.getItem(backupKey(draft)) ?? 'null');
-  if (!backup) return saved;
-  if (!saved.edited || backup.time > Date.parse(saved.edited)) await call('PUT', path, { body: backup.draft });
-  localStorage.removeItem(backupKey(draft));
-  return /** @type {SavedDraft} */ (await call('GET', path));
+  let saved = await call('GET', path);
+  const backup = !base && JSON.parse(localStorage.getItem(keyOf(draft)) ?? 'null');
+  if (backup) {
+    if (!saved.edited || backup.time > Date.parse(saved.edited)) await call('PUT', path, { body: backup.draft });
+    localStorage.removeItem(keyOf(draft));
+    saved = await call('GET', path);
+  }
+  // What is sent is what the person saw, and an answer from before a send is stale.
+  if (draft.base === base && !(base && draft.sending)) merge(draft, saved);
 }
 
-/**
- * Brings a draft up to date with the gateway. Edits made here and not yet saved
- * win over another tab's.
- * @param {Draft} draft
- */
-export async function load(draft) {
-  const edits = draft.edits;
-  const saved = await read(draft);
-  if (draft.loaded && (unsaved(draft) || draft.edits !== edits || draft.sending)) return;
+/** Returns their value, unless it was changed here. @template T @param {T} mine @param {T} base @param {T} theirs */
+const newer = (mine, base, theirs) => (JSON.stringify(mine) === JSON.stringify(base) ? theirs : mine);
 
-  const cards = (saved.cards ?? []).map(({ id, name = '', data, attachment, expired }) => {
-    /** @type {Card} */
-    const card = draft.cards.find(c => c.id === id) ?? { key: data?.key ?? id, id, name, status: 'ready', pasted: attachment?.pasted ?? false };
-    Object.assign(card, { attachment, source: data?.source, noRedact: data?.noRedact });
-    if (expired) Object.assign(card, { status: 'expired', problem: 'This upload has expired. Attach it again.' });
-    return card;
-  });
+/** Takes in what has changed on the gateway since this tab last saw it. @param {Draft} draft @param {SavedDraft} saved */
+function merge(draft, saved) {
+  const { base } = draft;
+  const before = new Map(base?.cards?.map(card => [card.id, card]));
+  const now = new Map(saved.cards?.map(card => [card.id, card]));
+  /** @type {Card[]} */
+  const added = [...now.values()]
+    .filter(({ id }) => !before.has(id) && !draft.cards.some(card => card.id === id))
+    .map(({ id, name = '', data, attachment }) => ({ ...data, key: data?.key ?? id, id, name, attachment, status: 'ready', pasted: attachment?.pasted ?? false }));
+  const kept = draft.cards.filter(({ id = '' }) => now.has(id) || !before.has(id));
   // The person may type or drop before the first answer arrives.
-  const early = !draft.loaded && unsaved(draft);
-  draft.text = (saved.text ?? '') + (early ? draft.text : '');
-  draft.cards = [...cards, ...draft.cards.filter(card => !cards.includes(card) && (early || !card.id))];
-  draft.choice = (early ? draft.choice : undefined) ?? saved.data?.choice;
-  draft.loaded = true;
-  if (early) edited(draft);
+  draft.cards = base ? [...kept, ...added] : [...added, ...kept];
+  draft.text = base ? newer(draft.text, base.text ?? '', saved.text ?? '') : (saved.text ?? '') + draft.text;
+  draft.choice = newer(draft.choice, base?.data?.choice, saved.data?.choice);
+  for (const card of draft.cards) {
+    const theirs = now.get(card.id ?? '');
+    if (!theirs) continue;
+    card.noRedact = newer(card.noRedact, before.get(theirs.id)?.data?.noRedact, theirs.data?.noRedact);
+    if (theirs.expired) Object.assign(card, { status: 'expired', attachment: undefined, problem: 'This upload has expired. Attach it again.' });
+  }
+  draft.base = saved;
   changed('draft');
 }

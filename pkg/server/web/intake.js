@@ -2,7 +2,7 @@
 
 import { addFiles, addPaste, addScreenshot, refuseFolder } from './cards.js';
 import { h } from './dom.js';
-import { state } from './state.js';
+import { composable, state } from './state.js';
 
 /**
  * Reports whether a paste is long enough to become a card. CRLF is one
@@ -69,6 +69,7 @@ export function take(data, { pasted = false, inline = false }) {
 
 /** Opens the browser's file chooser. */
 export function pickFiles() {
+  if (!composable()) return;
   const input = h('input', { type: 'file', multiple: true });
   input.onchange = () => addFiles([...(input.files ?? [])]);
   input.click();

@@ -5,6 +5,8 @@ import { changed, state } from './state.js';
 /** Below this width the sidebar covers the chat. shell.css has the same figure. */
 export const narrow = matchMedia('(max-width: 52rem)');
 
+export const THEMES = /** @type {const} */ (['system', 'light', 'dark']);
+
 /** @param {typeof state.theme} theme */
 export function setTheme(theme) {
   document.documentElement.dataset.theme = state.theme = theme;

@@ -8,8 +8,8 @@ import { NEW, announce, changed, draftOf, replying, state, watch } from './state
 /** Milliseconds without a key before typed text is planned. */
 const PAUSE = 500;
 
-/** Reports whether the model gets less than was attached. @param {Warning} warning */
-export const loss = ({ kind }) => ['cut', 'omitted', 'unread', 'unseen'].includes(kind);
+/** Reports whether the model gets less than was attached. @param {Warning[]} warnings */
+export const lossy = (warnings = []) => warnings.some(warning => warning.loss);
 
 /** Returns a draft as the gateway plans and sends it. @param {Draft} draft @returns {Message} */
 export function messageOf(draft, choice = choiceOf(draft)) {
@@ -43,7 +43,9 @@ const sentences = (planned, draft) => [
 export function showPlan(next) {
   const told = sentences(state.planned.plan, draftOf());
   for (const text of sentences(next, draftOf())) if (!told.includes(text)) announce(text);
-  state.planned = { plan: next };
+  const { chars, maxChars, tokens, maxTokens } = next.usage;
+  const share = Math.min(1, Math.max(maxChars && chars / maxChars, maxTokens && tokens / maxTokens));
+  state.planned = { plan: next, percent: Math.round(100 * share), lossy: next.attachments.some(({ warnings }) => lossy(warnings)) };
   changed('plan');
 }
 
@@ -68,7 +70,7 @@ async function replan() {
 export function keepPlanning() {
   let last = { setting: '', text: '' };
   let timer = 0;
-  watch(['draft', 'chat', 'engines', 'session'], () => {
+  const check = () => {
     const draft = draftOf();
     if (state.phase !== 'ready' || state.chat.status !== 'ready' || draft.sending === 'posting') {
       last.setting = '';
@@ -81,5 +83,7 @@ export function keepPlanning() {
     clearTimeout(timer);
     if (!state.offline) timer = setTimeout(replan, setting === last.setting ? PAUSE : 20);
     last = { setting, text };
-  });
+  };
+  watch(['draft', 'chat', 'engines', 'session'], check);
+  check();
 }

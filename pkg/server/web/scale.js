@@ -3,11 +3,26 @@
 /** @import { Info } from './types.js' */
 
 /**
+ * Returns a picture as it should be uploaded, with an address at which it shows,
+ * or nothing if the browser can't read it.
+ * @param {Blob} file
+ * @param {Info} info
+ */
+export async function fitPicture(file, info) {
+  const url = pictureURL(file);
+  const size = await measure(url);
+  URL.revokeObjectURL(url);
+  if (!size) return;
+  const { blob, width } = (await shrink(file, size, info)) ?? { blob: file, ...size };
+  return { blob, url: pictureURL(blob), scaledFrom: width < size.width ? size : undefined };
+}
+
+/**
  * Returns an address at which a file can show as a picture. It has no type, so
  * the browser goes by the bytes, and never takes it for SVG or a page.
  * @param {Blob} file
  */
-export const pictureURL = file => URL.createObjectURL(file.slice(0, file.size, 'application/octet-stream'));
+const pictureURL = file => URL.createObjectURL(file.slice(0, file.size, 'application/octet-stream'));
 
 /**
  * Returns the upright size of the picture at an address, or nothing if the
@@ -15,7 +30,7 @@ export const pictureURL = file => URL.createObjectURL(file.slice(0, file.size, '
  * @param {string} url
  * @returns {Promise<{width: number, height: number} | undefined>}
  */
-export function measure(url) {
+function measure(url) {
   return new Promise(resolve => {
     const image = new Image();
     image.onload = () => resolve({ width: image.naturalWidth, height: image.naturalHeight });
@@ -34,7 +49,7 @@ let queue = Promise.resolve();
  * @param {Info} info
  * @returns {Promise<{blob: Blob, width: number, height: number} | undefined>}
  */
-export async function shrink(file, { width, height }, { pictures, limits }) {
+async function shrink(file, { width, height }, { pictures, limits }) {
   const longest = Math.max(width, height);
   if (file.size <= pictures.bytes && longest <= pictures.side) return;
   if ((await file.slice(0, 4).text()) === 'GIF8') return;

@@ -2,17 +2,13 @@
 
 /** @import { Card, Draft, Message } from './types.js' */
 import { call, explain, failure } from './api.js';
-import { release, remove, safeguard, stuck, underway } from './cards.js';
+import { release, remove, safeguard } from './cards.js';
 import { announceEnd, go, listChanged } from './chats.js';
 import { edited, save } from './drafts.js';
 import { choiceOf } from './engines.js';
 import { count } from './format.js';
-import { loss, messageOf, plan, showPlan, warningsOf } from './planning.js';
-import { NEW, announce, changed, draftOf, replying, state, until } from './state.js';
-import { tellTabs } from './tabs.js';
-
-/** Reports whether a draft has anything to send. @param {Draft} draft */
-export const sendable = draft => /\S/.test(draft.text) || draft.cards.some(card => !stuck(card));
+import { lossy, messageOf, plan, showPlan, warningsOf } from './planning.js';
+import { NEW, announce, awaited, changed, draftOf, sendable, state, stuck, tabs, until } from './state.js';
 
 /** @param {Draft} draft */
 const shown = draft => draft === draftOf();
@@ -47,20 +43,19 @@ export async function send(without = []) {
   try {
     await until(['draft', 'engines', 'chat'], () => off() || choiceOf(draft));
     const choice = choiceOf(draft);
-    const busy = () => draft.cards.some(underway) || (shown(draft) && replying());
-    await until(['draft', 'chat'], () => off() || blocking().length > 0 || !busy());
+    await until(['draft', 'chat'], () => off() || blocking().length > 0 || !awaited(draft));
     if (off() || !sendable(draft)) return;
     if (blocking().length > 0) {
       return hold(draft, { why: 'stuck', text: `Not sent: ${count(draft.cards.filter(stuck).length, 'card')} can’t go with it.` });
     }
 
     const message = messageOf(draft, draft.choice ?? choice);
-    const unseen = message.attachments.filter(id => !warningsOf(seen, id).some(loss));
+    const unseen = message.attachments.filter(id => !lossy(warningsOf(seen, id)));
     if (unseen.length > 0) {
       const planned = await plan(message);
       if (off()) return;
       if (shown(draft)) showPlan(planned);
-      if (unseen.some(id => warningsOf(planned, id).some(loss))) {
+      if (unseen.some(id => lossy(warningsOf(planned, id)))) {
         return hold(draft, { why: 'warned', without, text: 'Not sent yet: the model won’t get all that is attached.' });
       }
     }
@@ -70,7 +65,7 @@ export async function send(without = []) {
   } catch (error) {
     // If only the answer was lost, the gateway has cleared the draft, which "Try again" needs.
     const unsure = draft.sending === 'posting' && failure(error).status === 0;
-    if (unsure) edited(draft);
+    if (unsure) edited(Object.assign(draft, { base: {} }));
     hold(draft, { why: 'failed', without, text: `${unsure ? 'It may not have been sent' : 'Not sent'}. ${explain(failure(error))}` });
   } finally {
     if (draft.attempt === attempt) draft.sending = undefined;
@@ -90,7 +85,7 @@ async function post(draft, message, without) {
     headers: { 'Idempotency-Key': draft.posted.key },
     body: { type: 'conversation.send', ...message, clearDraft: true },
   });
-  draft.posted = undefined;
+  Object.assign(draft, { posted: undefined, base: {} });
 
   // What was typed or added since, a paste, and what can be retried all stay.
   if (draft.text.startsWith(message.text)) draft.text = draft.text.slice(message.text.length);
@@ -103,7 +98,7 @@ async function post(draft, message, without) {
   draft.choice = undefined;
 
   if (draft.chat === NEW && shown(draft)) {
-    const next = Object.assign(draftOf(conversationId), { text: draft.text, cards: draft.cards, loaded: true });
+    const next = Object.assign(draftOf(conversationId), { text: draft.text, cards: draft.cards, base: {} });
     Object.assign(draft, { text: '', cards: [] });
     next.cards.filter(card => card.pasted || card.status !== 'refused').forEach(safeguard);
     edited(next);
@@ -111,6 +106,6 @@ async function post(draft, message, without) {
     go(conversationId).then(() => shown(next) && state.chat.turns.forEach(announceEnd));
   }
   edited(draft);
-  tellTabs({ draft: draft.chat });
+  tabs.postMessage({ draft: draft.chat });
   listChanged();
 }

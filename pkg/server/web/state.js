@@ -1,10 +1,13 @@
 // All that the app knows, in one place. The modules beside this one change it
 // and say so; the elements only read it, and draw it again when told.
 
-/** @import { Chat, Choice, Conversation, Draft, Engine, Info, Plan, Problem } from './types.js' */
+/** @import { Card, Chat, Choice, Conversation, Draft, Engine, Info, Plan, Problem } from './types.js' */
 
 /** Stands for the id of a chat that has not begun. */
 export const NEW = 'new';
+
+/** Returns the address of a chat. @param {string} id */
+export const address = id => (id === NEW ? '#/' : `#/chat/${id}`);
 
 export const state = {
   /** @type {'starting' | 'signed-out' | 'ready'} */
@@ -25,8 +28,8 @@ export const state = {
   chat: { id: NEW, status: 'loading', turns: [] },
   /** By chat. They outlive a visit, so uploads go on. @type {Map<string, Draft>} */
   drafts: new Map(),
-  /** What the model would get of the draft on the screen. */
-  planned: /** @type {{plan?: Plan, problem?: Problem}} */ ({}),
+  /** What the model would get of the draft on the screen, how much of its room that takes, and whether it is less than all. */
+  planned: /** @type {{plan?: Plan, percent?: number, lossy?: boolean, problem?: Problem}} */ ({}),
 
   /** @type {'system' | 'light' | 'dark'} */
   theme: 'system',
@@ -35,7 +38,7 @@ export const state = {
   announcements: [],
 };
 
-/** @typedef {'session' | 'engines' | 'list' | 'chat' | 'draft' | 'plan' | 'layout' | 'announcements'} Topic */
+/** @typedef {'session' | 'connected' | 'engines' | 'list' | 'chat' | 'draft' | 'plan' | 'layout' | 'announcements'} Topic */
 
 /** @type {Set<{topics: Topic[], run: () => void}>} */
 const watchers = new Set();
@@ -85,15 +88,36 @@ export function until(topics, holds) {
   });
 }
 
+/** Carries `{list: true}` or `{draft: chat}`, by which the tabs of one browser tell each other what to read again. */
+export const tabs = new BroadcastChannel('conch');
+
 /** Returns the draft of a chat: by default, of the one on the screen. */
 export function draftOf(chat = state.chat.id) {
   let draft = state.drafts.get(chat);
-  if (!draft) state.drafts.set(chat, (draft = { chat, text: '', cards: [], edits: 0, saved: 0, saving: Promise.resolve() }));
+  if (!draft) state.drafts.set(chat, (draft = { chat, text: '', cards: [], edits: 0, saved: 0 }));
   return draft;
 }
 
 /** Reports whether a reply is on its way in the chat on the screen. */
 export const replying = () => state.chat.turns.at(-1)?.status === 'running';
+
+/** Reports whether there is a message box on the screen. */
+export const composable = () => state.phase === 'ready' && state.chat.status !== 'missing' && state.chat.status !== 'failed';
+
+/** @param {Card} card */
+export const underway = card => card.status === 'preparing' || card.status === 'uploading';
+
+/** Reports whether a card can't be sent as it is. @param {Card} card */
+export const stuck = card => !underway(card) && card.status !== 'ready';
+
+/** Reports whether a draft has anything to send. @param {Draft} draft */
+export const sendable = draft => /\S/.test(draft.text) || draft.cards.some(card => !stuck(card));
+
+/** Says what the send of a draft is waiting for, if anything. */
+export function awaited(draft = draftOf()) {
+  if (draft.sending !== 'waiting') return '';
+  return draft.cards.some(underway) ? 'the uploads are done' : draft === draftOf() && replying() ? 'the reply ends' : '';
+}
 
 /**
  * Tells a screen reader. What is visible also shows for a while.

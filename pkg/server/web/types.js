@@ -13,7 +13,7 @@
  * @typedef {{name: string, title: string, setup: string, ready: boolean, problem?: Problem, models: Model[]}} Engine
  *
  * @typedef {'pasted' | 'text' | 'code' | 'data' | 'pdf' | 'document' | 'sheet' | 'slides' | 'archive' | 'picture' | 'audio' | 'video' | 'other'} Family
- * @typedef {{kind: string, text: string}} Warning
+ * @typedef {{kind: string, text: string, loss?: boolean}} Warning
  *
  * @typedef {object} Attachment
  * @property {string} id
@@ -30,7 +30,7 @@
  * @typedef {'whole' | 'cut' | 'picture' | 'pdf' | 'path' | 'note' | 'omitted' | 'left-out'} Delivery
  * @typedef {Attachment & {status: Delivery, chars?: number, warnings?: Warning[], noRedact?: boolean}} Attached
  * @typedef {{kind: string, text: string, attachments?: Attached[]}} Notice
- * @typedef {{view: 'image' | 'pdf' | 'audio' | 'video' | 'preview', url: string, download: string, thumbnail?: string}} Links
+ * @typedef {{view: 'image' | 'pdf' | 'audio' | 'video' | 'preview', url: string, download: string, thumbnail?: string, expires: string}} Links
  * @typedef {{conversationId?: string, text: string, attachments: string[], noRedact: string[], engine?: string, model?: string}} Message
  *
  * @typedef {object} Plan
@@ -111,6 +111,7 @@
  * @property {string} [thumbnail]
  * @property {number} [progress]
  * @property {string} [problem]
+ * @property {boolean} [cutOff] Its upload failed for want of a gateway.
  * @property {boolean} [noRedact]
  * @property {AbortController} [work]
  *
@@ -119,10 +120,9 @@
  * @property {string} text
  * @property {Card[]} cards
  * @property {Choice} [choice]
- * @property {boolean} [loaded]
+ * @property {SavedDraft} [base] What the gateway had when this tab last read or wrote it.
  * @property {number} edits Counts the changes made in this tab.
  * @property {number} saved How many of them the gateway has.
- * @property {Promise<void>} saving
  * @property {number} [timer]
  * @property {boolean} [unsavable]
  * @property {'waiting' | 'posting'} [sending]

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -13,27 +14,54 @@ import (
 )
 
 func Example() {
-	page, _ := fs.ReadFile(web.Files, "index.html")
-	fmt.Printf("%.15s\n", page)
-	// Output: <!doctype html>
+	page, _ := web.Find("/")
+	fmt.Printf("%s: %.15s\n", page.Type, page.Data)
+	// Output: text/html; charset=utf-8: <!doctype html>
 }
 
-// A module that the page doesn't name still loads, but late, which nothing else shows.
-func TestEveryFileIsEmbeddedAndNamedByThePage(t *testing.T) {
-	page, err := fs.ReadFile(web.Files, "index.html")
-	if err != nil {
-		t.Fatal(err)
+func read(t *testing.T, name string) string {
+	t.Helper()
+	file, ok := web.Find("/" + name)
+	if !ok {
+		t.Fatalf("%s is not embedded", name)
 	}
-	unnamed := []string{"index.html", "scale-worker.js", "types.js"}
-	err = fs.WalkDir(os.DirFS("."), ".", func(name string, entry fs.DirEntry, err error) error {
+	return string(file.Data)
+}
+
+// A module too few or too many only makes the first screen late, which nothing else shows.
+func TestPagePreloadsJustTheFirstScreen(t *testing.T) {
+	imports := regexp.MustCompile(`(?m)^import .*'(.+)';`)
+	needed := []string{"main.js"}
+	for i := 0; i < len(needed); i++ {
+		for _, match := range imports.FindAllStringSubmatch(read(t, needed[i]), -1) {
+			if name := path.Join(path.Dir(needed[i]), match[1]); !slices.Contains(needed, name) {
+				needed = append(needed, name)
+			}
+		}
+	}
+	var named []string
+	for _, match := range regexp.MustCompile(`"/app/\w+/(.+\.js)"`).FindAllStringSubmatch(read(t, ""), -1) {
+		named = append(named, match[1])
+	}
+	slices.Sort(needed)
+	if slices.Sort(named); !slices.Equal(named, needed) {
+		t.Errorf("index.html names\n%v\nbut main.js needs\n%v", named, needed)
+	}
+}
+
+func TestEveryFileIsServedAndTheSheetsAsOne(t *testing.T) {
+	style := read(t, "style.css")
+	if strings.Contains(style, "@import") {
+		t.Error("style.css still imports a sheet")
+	}
+	err := fs.WalkDir(os.DirFS("."), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || path.Ext(name) == ".go" {
 			return err
 		}
-		if !slices.Contains(unnamed, name) && !strings.Contains(string(page), `"`+name+`"`) {
-			t.Errorf("index.html doesn't name %s", name)
+		if text := read(t, name); path.Dir(name) == "css" && !strings.Contains(style, text) {
+			t.Errorf("style.css lacks %s", name)
 		}
-		_, err = fs.Stat(web.Files, name)
-		return err
+		return nil
 	})
 	if err != nil {
 		t.Error(err)

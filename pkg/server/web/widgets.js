@@ -37,7 +37,13 @@ export const blank = (glyph, title, ...rest) =>
 
 export const loading = () => h('div', { class: 'loading', role: 'img', 'aria-label': 'Loading' }, h('span', { class: 'spinner' }));
 
-export const logo = (size = 24) => h('img', { src: 'conch.svg', alt: '', width: size, height: size });
+/** @param {string} combination */
+export const keys = combination => h('kbd', { 'aria-hidden': 'true' }, combination);
+
+/** @param {import('./types.js').Family} family */
+export const face = family => h('span', { class: 'face', 'data-family': family }, icon(family));
+
+export const logo = (size = 24) => h('img', { src: import.meta.resolve('./conch.svg'), alt: '', width: size, height: size });
 
 /** A box that scrolls, by keyboard too. @param {string} label @param {Attributes} attributes @param {Child[]} children */
 export const scroller = (label, attributes, ...children) => h('div', { role: 'group', tabindex: 0, 'aria-label': label, ...attributes }, ...children);
@@ -59,13 +65,18 @@ export function openDialog(content, label, style) {
   return dialog;
 }
 
+/** Returns the dialog that is open, if one is. @returns {HTMLDialogElement | null} */
+export const shownDialog = () => document.querySelector('dialog[open]');
+
+export const composer = () => /** @type {import('./elements/composer.js').Composer} */ (document.querySelector('conch-composer'));
+
 /** Closes the dialog that holds an element. @param {Element} element */
 export const closeDialog = element => element.closest('dialog')?.close();
 
-/** @param {Element} content @param {Child} face @param {string} title @param {Child} subtitle @param {Child[]} actions */
-export const dialogHead = (content, face, title, subtitle, ...actions) =>
+/** @param {Element} content @param {Child} emblem @param {string} title @param {Child} subtitle @param {Child[]} actions */
+export const dialogHead = (content, emblem, title, subtitle, ...actions) =>
   h('div', { class: 'dialog-head' },
-    face,
+    emblem,
     h('div', { class: 'titles' }, h('h2', { class: 'clip', dir: 'auto' }, title), h('p', { class: 'muted clip' }, subtitle)),
     ...actions,
     iconButton('close', 'Close', () => closeDialog(content)),

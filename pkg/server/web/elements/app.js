@@ -1,16 +1,14 @@
-import { explain } from '../api.js';
 import { go } from '../chats.js';
 import { apple, h, region } from '../dom.js';
 import { pickFiles } from '../intake.js';
+import { openPalette } from '../later.js';
 import { narrow, setSidebar } from '../layout.js';
 import { NEW, View, state } from '../state.js';
-import { blank, iconButton, loading, logo, notice } from '../widgets.js';
+import { blank, iconButton, loading, logo, notice, shownDialog } from '../widgets.js';
 import { Announcer } from './announcer.js';
 import { Composer } from './composer.js';
 import { DropOverlay } from './drop-overlay.js';
-import { openPalette } from './palette.js';
 import { Sidebar } from './sidebar.js';
-import { Transcript } from './transcript.js';
 import { Welcome } from './welcome.js';
 
 /** The whole page: the chat, or what stands in the way of it. */
@@ -20,8 +18,7 @@ export class App extends View {
   #screen = region(this);
   #announcer = new Announcer();
   #sidebar = new Sidebar();
-  #composer = new Composer();
-  #overlay = new DropOverlay(text => this.#composer.insert(text));
+  #overlay = new DropOverlay();
   #title = h('h1', { class: 'clip', dir: 'auto' });
   #opener = iconButton('sidebar', 'Show the chats', () => setSidebar(true));
   #tools = h('span', { class: 'tools' }, iconButton('search', 'Search', openPalette), iconButton('plus', 'New chat', () => go(NEW)));
@@ -30,8 +27,9 @@ export class App extends View {
   #main = h('main', {},
     h('header', {}, this.#opener, this.#title, this.#tools),
     this.#banner,
-    new Transcript(),
-    this.#composer,
+    h('div', { class: 'greeting' }, logo(44), h('h2', {}, 'What are we looking at?')),
+    h('conch-transcript'),
+    new Composer(),
     new Welcome(),
   );
   #scrim = h('div', { class: 'scrim', onclick: () => setSidebar(false) });
@@ -40,20 +38,24 @@ export class App extends View {
   constructor() {
     super();
     addEventListener('keydown', event => this.#key(event));
+    // After Back, a dialog would act on the wrong chat.
+    addEventListener('popstate', () => shownDialog()?.close());
   }
 
   /** @param {KeyboardEvent} event */
   #key(event) {
     if (state.phase !== 'ready') return;
-    const dialog = document.querySelector('dialog[open]');
+    const dialog = shownDialog();
     if (event.key === 'Escape' && !dialog && narrow.matches) setSidebar(false);
     if (!(apple ? event.metaKey : event.ctrlKey) || event.altKey) return;
-    const key = `${event.shiftKey ? 'shift+' : ''}${event.key.toLowerCase()}`;
+    // On a keyboard without Latin letters, a shortcut goes by the key's place.
+    const letter = /^[ -~]/.test(event.key) ? event.key : event.code.replace('Key', '');
+    const key = `${event.shiftKey ? 'shift+' : ''}${letter.toLowerCase()}`;
     const action = { k: openPalette, u: pickFiles, 'shift+o': () => go(NEW) }[key];
     if (!action) return;
     event.preventDefault();
     if (!dialog) action();
-    else if (key === 'k' && dialog.querySelector('conch-palette')) /** @type {HTMLDialogElement} */ (dialog).close();
+    else if (key === 'k' && dialog.querySelector('conch-palette')) dialog.close();
   }
 
   render() {
@@ -84,7 +86,7 @@ function gate() {
       logo(48),
       h('h1', {}, 'Sign in to Conch'),
       run('conch serve link', ' in a terminal, and open the link that it prints. Each link works once.'),
-      state.signInProblem && notice('error', explain({ message: state.signInProblem.message })),
+      state.signInProblem && notice('error', state.signInProblem.message),
     );
   }
   return state.offline ? blank('plug', 'Conch can’t be reached', run('conch serve', ' in a terminal. This page then carries on by itself.')) : loading();

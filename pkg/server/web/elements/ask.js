@@ -22,14 +22,14 @@ class Ask extends HTMLElement {
 
 /** @param {Conversation} chat */
 export function askRename(chat) {
-  const input = h('input', { class: 'field', 'aria-label': 'Title', value: chat.title, required: true, maxlength: state.info.limits.titleChars });
+  const input = h('input', { class: 'field', dir: 'auto', 'aria-label': 'Title', value: chat.title, required: true, maxlength: state.info.limits.titleChars });
   new Ask().open('Rename the chat', input, 'Rename', 'primary', () => renameChat(chat.id, input.value));
   input.select();
 }
 
 /** @param {Conversation} chat */
 export function askDelete(chat) {
-  const body = h('p', { class: 'muted' }, h('strong', {}, chat.title), ' goes for good, with the attachments that no other chat uses.');
+  const body = h('p', { class: 'muted' }, h('strong', { dir: 'auto' }, chat.title), ' goes for good, with the attachments that no other chat uses.');
   new Ask().open('Delete the chat?', body, 'Delete', 'danger', () => deleteChat(chat.id));
 }
 

@@ -1,13 +1,12 @@
 /** @import { Attached, Attachment, Card, Family, Warning } from '../types.js' */
 import { links, opening } from '../api.js';
-import { EXCERPT_LENGTH, remove, start, stuck, underway } from '../cards.js';
+import { EXCERPT_LENGTH, remove, start } from '../cards.js';
 import { h, region } from '../dom.js';
 import { edited } from '../drafts.js';
 import { describe, dimensions } from '../format.js';
 import { icon } from '../icons.js';
-import { loss } from '../planning.js';
-import { announce, draftOf } from '../state.js';
-import { button, iconButton } from '../widgets.js';
+import { announce, draftOf, stuck, underway } from '../state.js';
+import { button, composer, iconButton } from '../widgets.js';
 import { openPasteEditor } from './paste-editor.js';
 import { openPreview } from './preview.js';
 
@@ -54,9 +53,7 @@ export class AttachmentCard extends HTMLElement {
 
   #remove() {
     const neighbour = this.nextElementSibling ?? this.previousElementSibling;
-    /** @type {HTMLElement | null | undefined} */
-    const next = neighbour?.querySelector('.remove') ?? this.closest('conch-composer')?.querySelector('textarea');
-    next?.focus();
+    /** @type {HTMLElement} */ (neighbour?.querySelector('.remove') ?? composer()).focus();
     remove(this.#card);
     announce(`${this.#card.name} is removed.`);
   }
@@ -103,14 +100,14 @@ export class AttachmentCard extends HTMLElement {
       thumbnail && h('img', { src: thumbnail, alt: '', decoding: 'async', draggable: 'false', onerror: event => event.target.remove() }),
     ]);
     label([name, detail, excerpt], () => [
-      h('span', { class: 'name clip', dir: 'auto' }, name),
+      h('span', { class: 'name two-lines' }, h('bdi', {}, name)),
       h('span', { class: 'detail clip' }, detail),
-      excerpt && h('span', { class: 'excerpt' }, excerpt),
+      excerpt && h('span', { class: 'excerpt', dir: 'auto' }, excerpt),
     ]);
     const scaled = card.source?.picture;
     notes([problem, warnings, scaled], () => [
       problem && h('p', { class: 'problem' }, problem),
-      ...warnings.map(warning => h('p', { class: loss(warning) ? 'loss' : 'change' }, warning.text)),
+      ...warnings.map(warning => h('p', { class: warning.loss ? 'loss' : 'change' }, warning.text)),
       scaled && h('p', { class: 'change' }, `Scaled down from ${dimensions(scaled)}.`),
     ]);
     // Once the switch is there it stays, so that it keeps the focus while the plan catches up.

@@ -2,7 +2,7 @@
 /** @import { IconName } from '../icons.js' */
 import { composing, h } from '../dom.js';
 import { icon } from '../icons.js';
-import { closeDialog } from '../widgets.js';
+import { closeDialog, keys } from '../widgets.js';
 
 /** @typedef {{group: string, label: string, glyph?: IconName, detail?: Child[], aside?: Child[], current?: boolean, run: () => unknown}} Option */
 
@@ -13,7 +13,7 @@ export const matches = (query, text) => query.toLowerCase().split(/\s+/).every(w
 export class Chooser extends HTMLElement {
   input = h('input', {
     role: 'combobox', 'aria-expanded': 'true', 'aria-controls': 'options', 'aria-autocomplete': 'list',
-    autocomplete: 'off', spellcheck: 'false', autofocus: true,
+    autocomplete: 'off', spellcheck: 'false', autofocus: true, dir: 'auto',
     onkeydown: event => this.#key(event),
   });
   #list = h('div', { id: 'options', role: 'listbox', tabindex: 0, onkeydown: event => this.#key(event) });
@@ -28,7 +28,7 @@ export class Chooser extends HTMLElement {
     super();
     this.input.placeholder = this.input.ariaLabel = this.#list.ariaLabel = label;
     this.input.addEventListener('input', () => typed(this.input.value.trim()));
-    this.append(h('div', { class: 'query' }, icon('search'), this.input, h('kbd', { 'aria-hidden': 'true' }, 'Esc')), this.#list, this.#status);
+    this.append(h('div', { class: 'query' }, icon('search'), this.input, keys('Esc')), this.#list, this.#status);
   }
 
   /** @param {Option[]} options @param {string} status says why there are no more of them */
@@ -55,7 +55,7 @@ export class Chooser extends HTMLElement {
     };
     const row = h('div', { id: `option-${index}`, role: 'option', 'aria-selected': 'false', onclick, onpointermove: () => this.#activate(index, false) },
       glyph && icon(glyph),
-      h('div', { class: 'titles' }, h('div', { class: 'clip' }, label), detail && h('div', { class: 'detail muted' }, ...detail)),
+      h('div', { class: 'titles' }, h('div', { class: 'clip', dir: 'auto' }, label), detail && h('div', { class: 'detail muted two-lines', dir: 'auto' }, ...detail)),
       ...aside,
       current && h('span', { class: 'current' }, icon('check'), h('span', { class: 'unseen' }, 'chosen')),
     );

@@ -1,35 +1,39 @@
 import { h } from '../dom.js';
 import { size } from '../format.js';
-import { icon } from '../icons.js';
 import { take } from '../intake.js';
-import { state } from '../state.js';
+import { composable, state } from '../state.js';
+import { composer, face } from '../widgets.js';
+
+/** Marks a drag that began in this page. A flag would stick where the page redraws what is dragged, which then reports no end. */
+const OWN = `application/x-conch-${crypto.randomUUID()}`;
+
+/** @param {DragEvent} event */
+const own = event => event.dataTransfer?.types.includes(OWN);
+/** @param {DragEvent} event */
+const files = event => !own(event) && event.dataTransfer?.types.includes('Files');
+/** @param {DragEvent} event @param {string} selector */
+const over = ({ target }, selector) => target instanceof Element && target.closest(selector);
 
 /** Takes every drop on the page, so that none navigates the tab away. */
 export class DropOverlay extends HTMLElement {
-  /** Entering a child is reported before leaving its parent. */
-  #depth = 0;
-  #dragFromPage = false;
+  /** What the drag is over. Entering the next element is reported before leaving this one. @type {EventTarget | null} */
+  #target = null;
 
-  /** @param {(text: string) => void} insert puts a short text into the message */
-  constructor(insert) {
+  constructor() {
     super();
-    const files = (/** @type {DragEvent} */ event) => !this.#dragFromPage && event.dataTransfer?.types.includes('Files');
-    const field = (/** @type {DragEvent} */ event) => event.target instanceof Element && event.target.matches('input, textarea');
-    const open = () => state.phase === 'ready' && state.chat.status !== 'missing';
-
-    addEventListener('dragstart', () => (this.#dragFromPage = true));
-    addEventListener('dragend', () => (this.#dragFromPage = false));
-    addEventListener('dragenter', event => files(event) && open() && this.#show(this.#depth + 1));
-    addEventListener('dragleave', event => files(event) && this.#show(this.#depth - 1));
-    addEventListener('dragover', event => (files(event) || !field(event)) && event.preventDefault());
+    addEventListener('dragstart', event => event.dataTransfer?.setData(OWN, 'true'));
+    addEventListener('dragenter', event => files(event) && composable() && this.#show(event.target));
+    addEventListener('dragleave', event => event.target === this.#target && this.#show(null));
+    // The pointer reports nothing during a drag, so this one is over.
+    addEventListener('pointermove', () => this.#target && this.#show(null));
+    addEventListener('dragover', event => (files(event) || !over(event, 'input, textarea')) && event.preventDefault());
     addEventListener('drop', event => {
-      this.#show(0);
-      const inDialog = event.target instanceof Element && event.target.closest('dialog');
-      if (field(event) && !files(event) && (this.#dragFromPage || inDialog)) return;
+      this.#show(null);
+      if (over(event, 'input, textarea') && !files(event) && (own(event) || over(event, 'dialog'))) return;
       event.preventDefault();
-      if (!open() || this.#dragFromPage || !event.dataTransfer) return;
+      if (!composable() || own(event) || !event.dataTransfer) return;
       const text = take(event.dataTransfer, {});
-      if (text) insert(text);
+      if (text) composer().insert(text);
     });
   }
 
@@ -37,20 +41,19 @@ export class DropOverlay extends HTMLElement {
     this.popover = 'manual';
   }
 
-  /** @param {number} depth */
-  #show(depth) {
-    if (this.#depth === 0 && depth > 0) {
+  /** @param {EventTarget | null} target */
+  #show(target) {
+    if (target && !this.#target) {
       const { attachments, attachmentBytes } = state.info.limits;
-      const faces = /** @type {const} */ (['sheet', 'picture', 'pdf']).map(family => h('span', { class: 'face', 'data-family': family }, icon(family)));
       this.replaceChildren(h('div', { class: 'blank' },
-        h('div', { class: 'fan' }, ...faces),
+        h('div', { class: 'fan' }, face('sheet'), face('picture'), face('pdf')),
         h('h2', {}, 'Drop to attach'),
         h('p', {}, `Up to ${attachments} files, ${size(attachmentBytes)} each`),
       ));
     }
-    this.#depth = Math.max(depth, 0);
-    document.body.classList.toggle('dragging', this.#depth > 0);
-    this.togglePopover(this.#depth > 0);
+    this.#target = target;
+    document.body.classList.toggle('dragging', target !== null);
+    this.togglePopover(target !== null);
   }
 }
 

@@ -40,9 +40,6 @@ class ModelPicker extends View {
   }
 }
 
-export function openModelPicker() {
-  const picker = new ModelPicker();
-  openDialog(picker, 'Choose a model', 'list');
-}
+export const openModelPicker = () => openDialog(new ModelPicker(), 'Choose a model', 'list');
 
 customElements.define('conch-model-picker', ModelPicker);

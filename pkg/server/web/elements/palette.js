@@ -4,9 +4,9 @@ import { explain, failure, report } from '../api.js';
 import { go, retryReply, search, stopReply } from '../chats.js';
 import { h, shortcut } from '../dom.js';
 import { pickFiles } from '../intake.js';
-import { narrow, setSidebar, setTheme } from '../layout.js';
+import { THEMES, setTheme } from '../layout.js';
 import { NEW, replying, state } from '../state.js';
-import { openDialog } from '../widgets.js';
+import { keys, openDialog } from '../widgets.js';
 import { askDelete, askRename } from './ask.js';
 import { Chooser, matches } from './chooser.js';
 import { openModelPicker } from './model-picker.js';
@@ -17,19 +17,13 @@ import { openSetup } from './setup.js';
 const PAUSE = 80;
 const RECENT_CHATS = 5;
 
-/** @param {string} id @param {number} [seq] */
-function visit(id, seq) {
-  if (narrow.matches) setSidebar(false);
-  go(id, seq).catch(report);
-}
-
 /** @returns {Option[]} */
 function commands() {
   const chat = state.chat.status === 'ready' && state.chat.conversation;
-  /** @param {Option['glyph']} glyph @param {string} label @param {() => unknown} run @param {string} [keys] */
-  const command = (glyph, label, run, keys) => ({ group: 'Commands', glyph, label, run, aside: [keys && h('kbd', { 'aria-hidden': 'true' }, keys)] });
+  /** @param {Option['glyph']} glyph @param {string} label @param {() => unknown} run @param {string} [combination] */
+  const command = (glyph, label, run, combination) => ({ group: 'Commands', glyph, label, run, aside: [combination && keys(combination)] });
   return [
-    command('plus', 'New chat', () => visit(NEW), shortcut('O', true)),
+    command('plus', 'New chat', () => go(NEW), shortcut('O', true)),
     command('attach', 'Attach files', pickFiles, shortcut('U')),
     command('model', 'Choose a model', openModelPicker),
     command('eye', 'What the model gets', openPromptView),
@@ -39,7 +33,7 @@ function commands() {
       command('trash', 'Delete this chat', () => askDelete(chat)),
     ] : []),
     command('plug', 'Connect a model', openSetup),
-    .../** @type {const} */ (['light', 'dark', 'system']).filter(t => t !== state.theme).map(t => command(t, `Use the ${t} theme`, () => setTheme(t))),
+    ...THEMES.filter(t => t !== state.theme).map(t => command(t, `Use the ${t} theme`, () => setTheme(t))),
   ];
 }
 
@@ -49,7 +43,7 @@ const found = ({ chat, title, seq, name, snippet: { before, match, after } }) =>
   glyph: name ? 'attach' : 'chat',
   label: name && name !== title ? `${name} · ${title}` : title,
   detail: seq > 0 ? [before, h('mark', {}, match), after] : undefined,
-  run: () => visit(chat, seq),
+  run: () => go(chat, seq).catch(report),
 });
 
 /** Commands, and search over chats and attachments. */
@@ -73,7 +67,7 @@ class Palette extends HTMLElement {
     const options = commands().filter(command => matches(query, command.label));
     if (!query) {
       const recent = (state.list.items ?? []).slice(0, RECENT_CHATS);
-      for (const chat of recent) options.push({ group: 'Recent chats', glyph: 'chat', label: chat.title, run: () => visit(chat.id) });
+      for (const chat of recent) options.push({ group: 'Recent chats', glyph: 'chat', label: chat.title, run: () => go(chat.id) });
       return this.#chooser.show(options, '');
     }
     this.#chooser.show(options, options.length > 0 ? '' : 'Searching…');

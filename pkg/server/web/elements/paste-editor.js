@@ -3,9 +3,8 @@ import { bytes, explain, failure } from '../api.js';
 import { holder, remove, setText } from '../cards.js';
 import { download, h } from '../dom.js';
 import { count, size } from '../format.js';
-import { icon } from '../icons.js';
 import { state } from '../state.js';
-import { blank, button, closeDialog, dialogHead, iconButton, loading, notice, openDialog } from '../widgets.js';
+import { blank, button, closeDialog, composer, dialogHead, face, iconButton, loading, notice, openDialog } from '../widgets.js';
 
 /** A text box with more characters than this takes seconds to open. */
 const EDITABLE_LENGTH = 200_000;
@@ -13,7 +12,7 @@ const OPENING_LENGTH = 20_000;
 
 /** Edits a folded paste. Closing it in any way but Cancel keeps the edits. */
 class PasteEditor extends HTMLElement {
-  #input = h('textarea', { 'aria-label': 'Pasted text', spellcheck: 'false', oninput: () => (this.#edited = true) });
+  #input = h('textarea', { 'aria-label': 'Pasted text', spellcheck: 'false', dir: 'auto', oninput: () => (this.#edited = true) });
   #body = h('div', { class: 'dialog-body' }, loading());
   #foot = h('div', { class: 'dialog-foot' });
   #measure = h('span');
@@ -25,8 +24,7 @@ class PasteEditor extends HTMLElement {
   constructor(card) {
     super();
     this.#card = card;
-    const face = h('span', { class: 'face', 'data-family': 'pasted' }, icon('pasted'));
-    this.append(dialogHead(this, face, card.name, this.#measure, iconButton('download', 'Download', () => this.#download())), this.#body, this.#foot);
+    this.append(dialogHead(this, face('pasted'), card.name, this.#measure, iconButton('download', 'Download', () => this.#download())), this.#body, this.#foot);
     this.#load().catch(error => this.#body.replaceChildren(blank('alert', 'The paste can’t be opened', explain(failure(error)))));
   }
 
@@ -72,9 +70,9 @@ class PasteEditor extends HTMLElement {
   }
 
   #unfold() {
-    const detail = this.#current();
+    const text = this.#current();
     this.#cancel();
-    dispatchEvent(new CustomEvent('conch-insert', { detail }));
+    composer().insert(text);
     remove(this.#card);
   }
 

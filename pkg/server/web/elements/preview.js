@@ -1,16 +1,17 @@
-/** @import { Attachment, Preview } from '../types.js' */
+/** @import { Attachment, Links, Preview } from '../types.js' */
 import { call, explain, failure, links, report } from '../api.js';
-import { download, h } from '../dom.js';
+import { download, h, whenNear } from '../dom.js';
 import { describe } from '../format.js';
-import { icon } from '../icons.js';
 import { state } from '../state.js';
 import { draw } from '../tree.js';
-import { blank, button, dialogHead, iconButton, loading, notice, openDialog, scroller } from '../widgets.js';
+import { blank, button, dialogHead, face, iconButton, loading, notice, openDialog, scroller } from '../widgets.js';
+
+const UNSHOWN = 'This browser can’t show it. The file may be damaged.';
 
 /** @param {Preview} page @param {number} previous the number of the line before it */
 const lines = ({ lines = [], first = 1 }, previous) =>
   h('div', { class: 'lines' }, ...lines.map((line, i) =>
-    h('div', { 'data-line': first + i === previous ? '' : first + i }, h('span', {}, ...line.map(node => draw(node).outer)))));
+    h('div', { 'data-line': first + i === previous ? '' : first + i }, h('span', { dir: 'auto' }, ...line.map(node => draw(node).outer)))));
 
 /** @param {Preview} page */
 const rows = ({ rows = [], first = 1 }) =>
@@ -35,8 +36,7 @@ class PreviewView extends HTMLElement {
     this.#attachment = attachment;
     this.#noRedact = noRedact;
     this.#switch.hidden = true;
-    const face = h('span', { class: 'face', 'data-family': attachment.family }, icon(attachment.family));
-    this.append(dialogHead(this, face, attachment.name, describe(attachment), this.#switch, iconButton('download', 'Download', () => this.#download())), this.#body);
+    this.append(dialogHead(this, face(attachment.family), attachment.name, describe(attachment), this.#switch, iconButton('download', 'Download', () => this.#download())), this.#body);
     this.#show(false);
   }
 
@@ -68,30 +68,44 @@ class PreviewView extends HTMLElement {
     this.#body.replaceChildren(loading());
     try {
       const { id, name, kind, family } = this.#attachment;
-      const { view, url } = kind === 'text' || asText ? { view: 'preview', url: '' } : await links(id);
+      const media = kind === 'text' || asText ? undefined : await links(id);
       signal.throwIfAborted();
-      const onerror = () => this.#none('This browser can’t show it. The file may be damaged.');
       if (family === 'pdf') this.#offer(asText ? 'Show pages' : 'Show text');
       else if (asText) this.#offer('Show table');
 
-      if (view === 'image') {
-        const picture = h('img', { src: url, alt: name, onerror });
-        // Fitted to the stage, a long screenshot is a sliver.
-        const { width = 0, height = 0 } = this.#attachment;
-        const long = height > width * state.info.pictures.tileRatio;
-        const zoom = h('button', { type: 'button', 'aria-label': 'Actual size', 'aria-pressed': String(long) }, picture);
-        zoom.onclick = () => (zoom.ariaPressed = String(zoom.ariaPressed !== 'true'));
-        this.#body.replaceChildren(h('div', { class: 'stage' }, zoom));
-      } else if (view === 'audio' || view === 'video') {
-        this.#body.replaceChildren(h('div', { class: 'stage' }, h(view, { src: url, controls: true, 'aria-label': name, onerror })));
-      } else if (view === 'pdf' && navigator.pdfViewerEnabled) {
-        this.#body.replaceChildren(h('iframe', { src: `${url}#navpanes=0`, title: name }));
-      } else {
-        await this.#text(signal);
-      }
+      // The gateway serves no BMP, TIFF or HEIC to look at, but it has a small copy of them.
+      const picture = media?.view === 'image' ? media.url : media?.thumbnail;
+      if (picture) this.#picture(picture);
+      else if (media?.view === 'audio' || media?.view === 'video') this.#play(media.view, media);
+      else if (media?.view === 'pdf' && navigator.pdfViewerEnabled) this.#body.replaceChildren(h('iframe', { src: `${media.url}#navpanes=0`, title: name }));
+      else await this.#text(signal);
     } catch (error) {
       if (!signal.aborted) this.#body.replaceChildren(blank('alert', 'The preview failed', explain(failure(error)), button('Try again', () => this.#show(asText))));
     }
+  }
+
+  /** @param {string} src */
+  #picture(src) {
+    const { name, width = 0, height = 0 } = this.#attachment;
+    // Fitted to the stage, a long screenshot is a sliver.
+    const long = height > width * state.info.pictures.tileRatio;
+    const zoom = h('button', { type: 'button', 'aria-label': 'Actual size', 'aria-pressed': String(long) },
+      h('img', { src, alt: name, onerror: () => this.#none(UNSHOWN) }));
+    zoom.onclick = () => (zoom.ariaPressed = String(zoom.ariaPressed !== 'true'));
+    this.#body.replaceChildren(h('div', { class: 'stage' }, zoom));
+  }
+
+  /** @param {'audio' | 'video'} tag @param {Links} media */
+  #play(tag, media) {
+    const player = h(tag, { src: media.url, controls: true, 'aria-label': this.#attachment.name });
+    // A recording can outlast its address.
+    const renew = async () => {
+      const { currentTime, paused } = player;
+      media = await links(this.#attachment.id);
+      Object.assign(player, { src: media.url, currentTime, autoplay: !paused });
+    };
+    player.onerror = () => (Date.parse(media.expires) < Date.now() ? renew().catch(report) : this.#none(UNSHOWN));
+    this.#body.replaceChildren(h('div', { class: 'stage' }, player));
   }
 
   /** Shows the first window on the text, and each next one as the end comes near. @param {AbortSignal} signal */
@@ -113,17 +127,9 @@ class PreviewView extends HTMLElement {
       if (page.note && page.note !== told) (previous ? end : notes).append(notice('info', (told = page.note)));
       if (!page.next) return;
       previous = (page.first ?? 1) + (page.lines ?? page.rows ?? []).length - 1;
-      await this.#reach(end);
+      await new Promise(resolve => whenNear(end, this.#body, observer => resolve(observer.disconnect())));
       page = await call('GET', `${path}&cursor=${encodeURIComponent(page.next)}`, { signal });
     }
-  }
-
-  /** Resolves when an element is about to scroll into view. @param {Element} element */
-  #reach(element) {
-    return new Promise(resolve => {
-      const observer = new IntersectionObserver(entries => entries.at(-1)?.isIntersecting && resolve(observer.disconnect()), { root: this.#body, rootMargin: '800px' });
-      observer.observe(element);
-    });
   }
 }
 

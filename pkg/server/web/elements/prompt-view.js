@@ -3,10 +3,9 @@ import { explain, failure } from '../api.js';
 import { h } from '../dom.js';
 import { choiceOf, titleOf } from '../engines.js';
 import { count, number } from '../format.js';
-import { icon } from '../icons.js';
-import { loss, messageOf, plan } from '../planning.js';
+import { lossy, messageOf, plan } from '../planning.js';
 import { draftOf } from '../state.js';
-import { blank, copyButton, dialogHead, loading, notice, openDialog, scroller } from '../widgets.js';
+import { blank, copyButton, dialogHead, face, loading, notice, openDialog, scroller } from '../widgets.js';
 
 const DELIVERIES = {
   whole: 'Whole', cut: 'In part', picture: 'As a picture', pdf: 'As a PDF', path: 'By path',
@@ -15,9 +14,6 @@ const DELIVERIES = {
 
 /** The prompt is drawn in pieces of about this length, and only those in view are laid out. */
 const PIECE = 8000;
-
-/** Returns how much of the tighter of its two bounds a plan takes. @param {Plan} plan */
-export const share = ({ usage: { chars, maxChars, tokens, maxTokens } }) => Math.min(1, Math.max(maxChars && chars / maxChars, maxTokens && tokens / maxTokens));
 
 /** @param {string} label @param {string} used @param {number} value @param {number} max @param {string} unit */
 const gauge = (label, used, value, max, unit) =>
@@ -30,11 +26,11 @@ const gauge = (label, used, value, max, unit) =>
 /** @param {Attached} attachment */
 const entry = ({ name, family, status, chars, warnings = [] }) =>
   h('li', {},
-    h('span', { class: 'face', 'data-family': family }, icon(family)),
+    face(family),
     h('div', {},
-      h('div', { class: 'line' }, h('strong', { class: 'clip', dir: 'auto' }, name), h('span', { class: `badge ${warnings.some(loss) ? 'warning' : 'good'}` }, DELIVERIES[status])),
+      h('div', { class: 'line' }, h('strong', { class: 'clip', dir: 'auto' }, name), h('span', { class: `badge ${lossy(warnings) ? 'warning' : 'good'}` }, DELIVERIES[status])),
       chars ? h('p', { class: 'muted' }, count(chars, 'character')) : null,
-      ...warnings.map(warning => h('p', { class: loss(warning) ? 'loss' : 'muted' }, warning.text)),
+      ...warnings.map(warning => h('p', { class: warning.loss ? 'loss' : 'muted' }, warning.text)),
     ),
   );
 

@@ -1,24 +1,23 @@
 /** @import { Chat, Turn } from '../types.js' */
 import { explain, report } from '../api.js';
 import { go, loadTurns, route } from '../chats.js';
-import { fill, h, region } from '../dom.js';
+import { fill, h, region, whenNear } from '../dom.js';
 import { NEW, View, state } from '../state.js';
-import { blank, button, iconButton, loading, logo, scroller } from '../widgets.js';
+import { blank, button, iconButton, loading, scroller } from '../widgets.js';
 import { TurnView } from './turn.js';
 
 /** Within this many pixels of the end, the view follows what arrives. */
 const NEAR = 48;
 
 /** @param {Chat} chat */
-function placeholder({ id, status, problem }) {
-  if (id === NEW) return h('div', { class: 'greeting' }, logo(44), h('h2', {}, 'What are we looking at?'));
+function placeholder({ status, problem }) {
   if (status === 'loading') return loading();
   if (status === 'missing') return blank('chat', 'This chat is gone', 'It was deleted, or the link is wrong.', button('Start a new chat', () => go(NEW), 'primary'));
   return problem && blank('alert', 'This chat can’t be opened', explain(problem), button('Try again', route));
 }
 
 /** The turns of the chat on the screen. */
-export class Transcript extends View {
+class Transcript extends View {
   /** @type {View['topics']} */
   topics = ['chat', 'engines'];
   #earlier = button('Show earlier messages', () => loadTurns(state.chat).catch(report), 'small earlier');
@@ -40,8 +39,7 @@ export class Transcript extends View {
     const resized = new ResizeObserver(() => this.#pin(this.#pinned));
     resized.observe(this.#column);
     resized.observe(this.#scroller);
-    const reached = (/** @type {IntersectionObserverEntry[]} */ entries) => entries.at(-1)?.isIntersecting && !this.#pinned && this.#earlier.click();
-    new IntersectionObserver(reached, { root: this.#scroller, rootMargin: '600px' }).observe(this.#earlier);
+    whenNear(this.#earlier, this.#scroller, () => this.#pinned || this.#earlier.click());
   }
 
   /** @param {boolean} pinned */

@@ -5,20 +5,31 @@ import { addAgain } from '../cards.js';
 import { retryReply } from '../chats.js';
 import { h, region } from '../dom.js';
 import { titleOf } from '../engines.js';
+import { state } from '../state.js';
 import { apply } from '../tree.js';
-import { button, copyButton, iconButton, notice } from '../widgets.js';
+import { button, composer, copyButton, iconButton, notice } from '../widgets.js';
 import { AttachmentCard } from './attachment-card.js';
 
 /** A longer message shows only its start until it is asked for. */
 const FOLDED_LENGTH = 2000;
 
-/** Shows a notice, with a button to resend each attachment that it names. @param {Notice} notice @param {() => void} [after] */
-export const turnNotice = ({ text, attachments = [] }, after) =>
-  notice('info', text, ...attachments.filter(attachment => attachment.id).map(attachment =>
-    button(`Resend ${attachment.name}`, () => {
-      addAgain(attachment);
-      after?.();
-    }, 'small', 'attach')));
+/** @param {string} label @param {Attached[]} attachments */
+function resend(label, attachments) {
+  return button(label, () => {
+    attachments.forEach(addAgain);
+    composer().focus();
+  }, 'small', 'attach');
+}
+
+/** Shows a notice, with a button to resend each attachment that it names. @param {Notice} notice */
+export function turnNotice({ text, attachments = [] }) {
+  const stored = attachments.filter(attachment => attachment.id);
+  if (stored.length < 2) return notice('info', text, ...stored.map(each => resend(`Resend ${each.name}`, [each])));
+  return notice('info', text, h('div', { class: 'choices' },
+    stored.length <= state.info.limits.attachments ? resend('Resend all', stored) : 'Resend:',
+    ...stored.map(each => Object.assign(resend(each.name, [each]), { title: `Resend ${each.name}`, ariaLabel: `Resend ${each.name}` })),
+  ));
+}
 
 /** @param {string} label @param {Attached[]} attachments */
 const cards = (label, attachments) =>
@@ -33,14 +44,14 @@ function bubble(text) {
     words.focus({ preventScroll: true });
     if (more) more.remove();
   }, 'small');
-  return h('div', { class: 'bubble' }, words, more);
+  return h('div', { class: 'said' }, copyButton('Copy the message', () => text), h('div', { class: 'bubble' }, words, more));
 }
 
 /** One of the person's messages, and the reply to it. */
 export class TurnView extends HTMLElement {
   #asked = h('div', { class: 'asked' });
   #notices = h('div', { class: 'notices' });
-  #prose = h('div', { class: 'prose', dir: 'auto' });
+  #prose = h('div', { class: 'prose' });
   #end = h('div', { class: 'end' });
   #regions = { asked: region(this.#asked), notices: region(this.#notices), end: region(this.#end) };
   /** @type {Drawn} */
@@ -69,6 +80,8 @@ export class TurnView extends HTMLElement {
       this.#applied = 0;
     }
     while (this.#applied < patches.length) apply(this.#tree, patches[this.#applied++]);
+    // Each block takes the direction of its own first letter, so a reply can mix Hebrew and English.
+    for (let block = this.#prose.lastElementChild; block && !block.hasAttribute('dir'); block = block.previousElementSibling) block.setAttribute('dir', 'auto');
     this.dataset.status = status;
     this.#prose.ariaBusy = String(status === 'running');
 
@@ -77,7 +90,7 @@ export class TurnView extends HTMLElement {
       cards('Sent attachments', attachments.filter(({ family }) => family !== 'picture')),
       text && bubble(text),
     ]);
-    this.#regions.notices(notices, () => notices.map(each => turnNotice(each)));
+    this.#regions.notices(notices, () => notices.map(turnNotice));
     this.#regions.end([status, error, last, title], () => {
       if (status === 'running') return [h('span', { class: 'writing', role: 'img', 'aria-label': 'The reply is being written' })];
       return [
@@ -93,7 +106,7 @@ export class TurnView extends HTMLElement {
   }
 
   #retry() {
-    this.closest('main')?.querySelector('textarea')?.focus();
+    composer().focus();
     retryReply();
   }
 }

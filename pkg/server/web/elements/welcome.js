@@ -1,10 +1,9 @@
 import { h, region, shortcut } from '../dom.js';
 import { MOCK, choiceOf } from '../engines.js';
 import { icon } from '../icons.js';
+import { openModelPicker, openSetup } from '../later.js';
 import { NEW, View, draftOf, state } from '../state.js';
 import { button, notice } from '../widgets.js';
-import { openModelPicker } from './model-picker.js';
-import { openSetup } from './setup.js';
 
 /** @param {import('../icons.js').IconName} glyph @param {string} title @param {string} text */
 const tip = (glyph, title, text) => h('li', {}, icon(glyph), h('div', {}, h('strong', {}, title), h('p', {}, text)));
