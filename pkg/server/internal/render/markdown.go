@@ -12,14 +12,21 @@ import (
 	gfm "github.com/yuin/goldmark/v2/extension/ast"
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 var markdownParser = sync.OnceValue(func() parser.Parser {
-	return parser.New(parser.WithExtensions(extension.NewGFMParser()))
+	const beforeEmphasis = 450
+	return parser.New(
+		parser.WithExtensions(extension.NewGFMParser()),
+		parser.WithInlineParsers(util.Prioritized[parser.InlineParser](inlineMaths{}, beforeEmphasis)),
+		parser.WithBlockParsers(util.Prioritized[parser.BlockParser](displayMaths{}, 0)),
+	)
 })
 
-// Markdown renders GitHub's flavour of Markdown. Raw HTML stays text, a link
-// that is not http, https or mailto loses its target, and an image becomes a link.
+// Markdown renders GitHub's flavour of Markdown. Raw HTML and formulas stay
+// text, a link that is not http, https or mailto loses its target, and an image
+// becomes a link.
 func Markdown(text string) []Node {
 	if tooCostly(text) {
 		return unparsed(text)

@@ -49,6 +49,16 @@ var markdownCases = []struct{ text, want string }{
 	{"[a](HTTPS://example.com/?a=1&amp;b) <me@example.com> www.example.com", "<p:<a https://example.com/?a=1&b:a> <a mailto:me@example.com:me@example.com> <a http://www.example.com:www.example.com>>"},
 	{"[a][r]\n\n[r]: http://example.com", "<p:<a http://example.com:a>>"},
 
+	// A formula keeps every character.
+	{`a $$x_i\,dx$$ $\{a*b\}_1$, \( a_1 \\ b_2 \) \[\sum\_i\] *b*`, `<p:a $$x_i\,dx$$ $\{a*b\}_1$, \( a_1 \\ b_2 \) \[\sum\_i\] <em:b>>`},
+	{"2*3*4, a*b*c and x**2 + y**2", "<p:2*3*4, a*b*c and x**2 + y**2>"},
+	{"a\n$$\nx \\\\\n- y\n=\n$$\n*b*", "<p:a><pre:$$\nx \\\\\n- y\n=\n$$><p:<em:b>>"},
+	{"- \\[\\begin{a}\n  \\, x\\]\n- b", "<ul:<li:<pre:\\[\\begin{a}\n\\, x\\]>><li:b>>"},
+	{"$$\nnever closed\n\n*a*", "<pre:$$\nnever closed><p:<em:a>>"},
+	// Prices, variables, escapes and emphasis are no formulas.
+	{"**$5**-**$6**, $7 *or* $8, $A*$B `$x` \\[1\\] \\$a\\_b\\$", "<p:<strong:$5>-<strong:$6>, $7 <em:or> $8, $A*$B <code:$x> [1] $a_b$>"},
+	{"$$ is *the* id; **A**lpha 很*好*的 *a*, `$a\\,$`", "<p:$$ is <em:the> id; <strong:A>lpha 很<em:好>的 <em:a>, <code:$a\\,$>>"},
+
 	// HTML stays text.
 	{"a <img src=x onerror=alert(1)> b", "<p:a <img src=x onerror=alert(1)> b>"},
 	{"<script>\nalert(1)\n</script>", "<p:<script><br:>alert(1)<br:></script>>"},
@@ -128,7 +138,7 @@ func apply(nodes []Node, path []int, p *Patch) []Node {
 
 func TestStreamAlwaysShowsTheReplySoFar(t *testing.T) {
 	lines := []string{"", "", "", "text *with* `marks`", "# Head", "===", "---", "- item", "  - nested", "1. one", "22. two", "   more", "    indented",
-		"> quote", "```go", "```", "x := 1 // c", "| a | b |", "|---|---|", "<div>", "<!-- c", "-->", "- [ ] task", "\ttab"}
+		"> quote", "```go", "```", "x := 1 // c", "| a | b |", "|---|---|", "<div>", "<!-- c", "-->", "- [ ] task", "$$", `\[`, `a_1 \]`, "\ttab"}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 200 {
 		text, end := "", []string{"\n", "\r\n"}[random.IntN(2)]
