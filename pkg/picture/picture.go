@@ -11,10 +11,12 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"runtime"
 	"slices"
 	"sync"
 
 	"golang.org/x/image/tiff"
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 )
 
@@ -159,13 +161,18 @@ func (s *source) fit(ctx context.Context, img image.Image, limits Limits, mayTil
 			return []Picture{whole}, nil
 		}
 	}
-	var pictures []Picture
-	for _, area := range tiles(img.Bounds(), limits.Side) {
-		tile, err := s.encodeWithin(ctx, crop(img, area), limits)
-		if err != nil {
-			return nil, err
-		}
-		pictures = append(pictures, tile)
+	areas := tiles(img.Bounds(), limits.Side)
+	pictures := make([]Picture, len(areas))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, area := range areas {
+		group.Go(func() (err error) {
+			pictures[i], err = s.encodeWithin(ctx, crop(img, area), limits)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
 	}
 	if s.orientation.reverses(size) {
 		slices.Reverse(pictures)

@@ -218,13 +218,18 @@ func TestLargePicturesWaitTheirTurn(t *testing.T) {
 func TestPlanesScaleAsImagingDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	for range 30 {
-		m := image.NewGray(image.Rect(0, 0, 2+random.IntN(200), 2+random.IntN(200)))
-		for i := range m.Pix {
-			m.Pix[i] = byte(40 + random.IntN(176))
+		area := image.Rect(0, 0, 3+random.IntN(200), 3+random.IntN(200))
+		gray, colour := image.NewGray(area), image.NewNRGBA(area)
+		for i := range gray.Pix {
+			level := func() byte { return byte(40 + random.IntN(176)) }
+			gray.Pix[i] = level()
+			copy(colour.Pix[4*i:], []byte{level(), level(), level(), 255})
 		}
-		size := within(m.Rect.Size(), 1+random.IntN(100))
-		if d := meanDistance(resize(m, size), imaging.Resize(m, size.X, size.Y, imaging.CatmullRom)); d > 1 {
-			t.Errorf("%v to %v: off by %.2f", m.Rect, size, d)
+		for _, m := range []image.Image{gray, colour, crop(colour, area.Add(image.Pt(1, 1)))} {
+			size := within(m.Bounds().Size(), 1+random.IntN(min(100, area.Dx()-2)))
+			if d := meanDistance(resize(m, size), imaging.Resize(m, size.X, size.Y, imaging.CatmullRom)); d > 1 {
+				t.Errorf("%T of %v to %v: off by %.2f", m, m.Bounds(), size, d)
+			}
 		}
 	}
 }
@@ -267,13 +272,4 @@ func FuzzFit(f *testing.F) {
 			}
 		}
 	})
-}
-
-func BenchmarkPhoto(b *testing.B) {
-	data := jpegOf(imaging.Resize(noise(1000, 750), 4032, 3024, imaging.Linear))
-	for b.Loop() {
-		if _, err := Fit(b.Context(), data, Limits{Side: 2000}); err != nil {
-			b.Fatal(err)
-		}
-	}
 }

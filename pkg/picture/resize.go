@@ -10,8 +10,8 @@ import (
 	"github.com/disintegration/imaging"
 )
 
-// resize scales img to size. A photo's planes are scaled as they are, which
-// spares the conversion to RGB and back, and most of the time.
+// resize scales img to size. Photos and screenshots are scaled as they are stored
+// and in whole numbers, which takes a fraction of imaging's time.
 func resize(img image.Image, size image.Point) image.Image {
 	bounds := img.Bounds()
 	if bounds.Size() == size {
@@ -20,14 +20,24 @@ func resize(img image.Image, size image.Point) image.Image {
 	switch m := img.(type) {
 	case *image.Gray:
 		out := image.NewGray(image.Rectangle{Max: size})
-		plane{m.Pix, m.Stride, bounds.Size()}.scaleTo(plane{out.Pix, out.Stride, size})
+		plane{m.Pix, m.Stride, bounds.Size()}.scaleTo(plane{out.Pix, out.Stride, size}, 1)
 		return out
+	case *image.NRGBA:
+		if m.Opaque() {
+			return resize((*image.RGBA)(m), size)
+		}
+	case *image.RGBA:
+		if m.Opaque() {
+			out := image.NewRGBA(image.Rectangle{Max: size})
+			plane{m.Pix, m.Stride, bounds.Size()}.scaleTo(plane{out.Pix, out.Stride, size}, 4)
+			return out
+		}
 	case *image.YCbCr:
 		out := image.NewYCbCr(image.Rectangle{Max: size}, image.YCbCrSubsampleRatio420)
-		plane{m.Y, m.YStride, bounds.Size()}.scaleTo(plane{out.Y, out.YStride, size})
+		plane{m.Y, m.YStride, bounds.Size()}.scaleTo(plane{out.Y, out.YStride, size}, 1)
 		from, to := chromaSize(m), chromaSize(out)
-		plane{m.Cb, m.CStride, from}.scaleTo(plane{out.Cb, out.CStride, to})
-		plane{m.Cr, m.CStride, from}.scaleTo(plane{out.Cr, out.CStride, to})
+		plane{m.Cb, m.CStride, from}.scaleTo(plane{out.Cb, out.CStride, to}, 1)
+		plane{m.Cr, m.CStride, from}.scaleTo(plane{out.Cr, out.CStride, to}, 1)
 		return out
 	}
 	return imaging.Resize(img, size.X, size.Y, imaging.CatmullRom)
@@ -38,7 +48,7 @@ func chromaSize(m *image.YCbCr) image.Point {
 	return image.Pt(m.COffset(r.Max.X-1, r.Min.Y)+1, m.COffset(r.Min.X, r.Max.Y-1)/m.CStride+1)
 }
 
-// plane is one 8-bit channel.
+// plane is one 8-bit channel, or the four of opaque RGBA.
 type plane struct {
 	pix    []byte
 	stride int
@@ -81,16 +91,20 @@ func catmullRomTaps(from, to int) []taps {
 	return all
 }
 
-func (p plane) scaleTo(out plane) {
+func (p plane) scaleTo(out plane, channels int) {
 	across, down := catmullRomTaps(p.size.X, out.size.X), catmullRomTaps(p.size.Y, out.size.Y)
+	scale := scaleRow
+	if channels == 4 {
+		scale = scaleColourRow
+	}
 	workers := runtime.GOMAXPROCS(0)
 	var wg sync.WaitGroup
 	for w := range workers {
 		wg.Go(func() {
-			row := make([]byte, p.size.X)
+			row := make([]byte, channels*p.size.X)
 			for y := out.size.Y * w / workers; y < out.size.Y*(w+1)/workers; y++ {
 				p.blendRows(row, down[y])
-				scaleRow(out.pix[y*out.stride:][:len(across)], row, across)
+				scale(out.pix[y*out.stride:], row, across)
 			}
 		})
 	}
@@ -134,6 +148,19 @@ func scaleRow(out, row []byte, across []taps) {
 			sum += int32(v) * t.weights[i]
 		}
 		out[x] = sample(sum)
+	}
+}
+
+func scaleColourRow(out, row []byte, across []taps) {
+	for x, t := range across {
+		const half = 1 << (weightBits - 1)
+		var r, g, b int32 = half, half, half
+		from := row[4*t.first:]
+		for i, w := range t.weights {
+			v := binary.LittleEndian.Uint32(from[4*i:])
+			r, g, b = r+int32(v&0xff)*w, g+int32(v>>8&0xff)*w, b+int32(v>>16&0xff)*w
+		}
+		*(*[4]byte)(out[4*x:]) = [4]byte{sample(r), sample(g), sample(b), 255}
 	}
 }
 

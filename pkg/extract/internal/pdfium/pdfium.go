@@ -164,14 +164,12 @@ func (f *File) Pages(ctx context.Context, yield func(Page) error) error {
 				return
 			}
 			reply, err := s.ask(work, message{verb: readPage, a: n})
-			heavy := errors.Is(err, TooLarge) && s != f.first
-			if heavy {
+			if errors.Is(err, TooLarge) && s != f.first {
 				reply, err = f.first.ask(work, message{verb: readPage, a: n})
 			}
 			lanes[n%lookahead] <- Page{Number: int(n), Text: reply.body, Picture: reply.a == 1, Err: err}
-			// A helper bows out of a heavy file, where its memory would come on top of the
-			// first's, and before its own failures use up its time and end the file.
-			if heavy || errors.Is(err, TooSlow) || s != f.first && s.allowance < TimeLimit/2 {
+			// A helper bows out before its own failures use up its time and end the file.
+			if errors.Is(err, TooSlow) || s != f.first && s.allowance < TimeLimit/2 {
 				return
 			}
 		}
