@@ -2,7 +2,6 @@ package extract
 
 import (
 	"archive/tar"
-	"archive/zip"
 	"bufio"
 	"compress/bzip2"
 	"context"
@@ -13,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zip"
 )
 
 // archiveLimit is the most that an archive of this size may unpack to. Its
@@ -29,7 +29,7 @@ func readZip(ctx context.Context, doc Document, _ Options, yield func(Part) erro
 	if err != nil {
 		return err
 	}
-	// archive/zip holds each member to its stated sizes, so these can be trusted.
+	// The zip reader holds each member to its stated sizes, so these can be trusted.
 	packed, unpacked := uint64(doc.Size), uint64(archiveLimit(doc.Size))
 	for _, f := range z.File {
 		if f.UncompressedSize64 > unpacked {
@@ -78,7 +78,7 @@ func openZipMember(ctx context.Context, f *zip.File) (io.Reader, error) {
 	} else if err != nil {
 		return nil, damaged(err)
 	}
-	return fileBody{ctx, r}, nil
+	return fileBody{ctx, zipMember{r}}, nil
 }
 
 func readTar(ctx context.Context, doc Document, _ Options, yield func(Part) error) error {

@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"archive/zip"
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
@@ -10,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gogs/chardet"
+	"github.com/klauspost/compress/zip"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/japanese"

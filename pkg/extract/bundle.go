@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"archive/zip"
 	"bufio"
 	"context"
 	"errors"
@@ -10,6 +9,8 @@ import (
 	"net/url"
 	"path"
 	"strings"
+
+	"github.com/klauspost/compress/zip"
 )
 
 // openCost is what opening a member counts as on the meter, so that naming a
@@ -93,7 +94,7 @@ func (b *bundle) open(name string) (io.Reader, uint64) {
 		b.fail(err)
 		return strings.NewReader(""), 0
 	}
-	r := bufio.NewReaderSize(b.unpacked.wrap(packed), 16)
+	r := bufio.NewReaderSize(b.unpacked.wrap(zipMember{packed}), 16)
 	head, err := r.Peek(1)
 	if err != nil && !errors.Is(err, io.EOF) {
 		b.fail(err)

@@ -1,16 +1,12 @@
 package extract
 
 import (
-	"archive/zip"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"sync/atomic"
 	"time"
-
-	"github.com/klauspost/compress/flate"
 )
 
 const (
@@ -113,38 +109,4 @@ func (m *metered) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	return n, err
-}
-
-// maxDirectory bounds a zip's table of contents, which archive/zip loads whole
-// before its entries can be counted.
-const maxDirectory = 24 << 20
-
-// openZip reads a zip's table of contents.
-func openZip(doc Document) (*zip.Reader, error) {
-	data := &rationed{ReaderAt: doc.Data, left: maxDirectory}
-	z, err := zip.NewReader(data, doc.Size)
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return nil, err
-	}
-	if len(z.File) > maxMembers {
-		return nil, tooManyMembers()
-	}
-	data.lifted = true
-	z.RegisterDecompressor(zip.Deflate, flate.NewReader)
-	return z, nil
-}
-
-type rationed struct {
-	io.ReaderAt
-	left   int
-	lifted bool
-}
-
-func (r *rationed) ReadAt(p []byte, at int64) (int, error) {
-	if !r.lifted {
-		if r.left -= len(p); r.left < 0 {
-			return 0, pastLimit("Its list of files is larger than %d MB", maxDirectory>>20)
-		}
-	}
-	return r.ReaderAt.ReadAt(p, at)
 }
