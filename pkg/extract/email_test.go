@@ -196,4 +196,7 @@ func TestEmailLimits(t *testing.T) {
 	}
 }
 
-func FuzzEmail(f *testing.F) { fuzzTranscript(f, emailType, []byte(mixedEmail)) }
+func FuzzEmail(f *testing.F) {
+	fuzzTranscript(f, emailType, []byte(mixedEmail),
+		[]byte("Content-Type: multipart/digest;\rstray\rTo: a\r\r--c\rContent-Type: text/html; name*0*=koi8-r''%C4\r\r<math><mfrac>\r--c\r"))
+}

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -87,7 +88,7 @@ func (w *htmlWriter) mathML(n *html.Node) string {
 			all = append(all, text)
 		}
 	}
-	term := append(all[:len(all):len(all)], "", "", "")
+	term := slices.Concat(all, []string{"", "", ""})
 	switch kind {
 	case "mfrac":
 		return grouped(term[0]) + "/" + grouped(term[1])

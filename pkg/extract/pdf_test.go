@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -219,6 +220,12 @@ func testBadPDFs(t *testing.T) {
 	w.Close()
 	wantTranscript(t, pdfType, pdfOf(pdfPage{content: bomb.String()}, pdfSays("two")),
 		"--- Page 2 ---\ntwo\n<note: Reading page 1 takes more than 160 MB of memory, which is past the limit.>\n")
+	// In a long file, the other workers give way to it, and lose none of their pages.
+	pages := slices.Repeat([]pdfPage{pdfSays("light")}, 100)
+	pages[0].content, pages[70].content = bomb.String(), bomb.String()
+	if got := transcript(t.Context(), t, documentOf(pdfType, pdfOf(pages...))); strings.Count(got, "light") != 98 || !strings.HasSuffix(got, "pages 1 and 71 takes more than 160 MB of memory, which is past the limit.>\n") {
+		t.Errorf("got %s", got)
+	}
 	wantTranscript(t, pdfType, pdfOf(pdfSays("one"), endlessPDFPage(), endlessPDFPage()),
 		"--- Page 1 ---\none\n<error: Reading page 2 ran past the time limit of 4 seconds.>\n")
 }

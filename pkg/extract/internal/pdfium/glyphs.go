@@ -78,13 +78,13 @@ func (t *textPage) nameGlyphs() (garbled bool) {
 			table = texTable(font)
 			tables[font] = table
 		}
-		code := t.chars[i]
-		if code < rune(len(table)) && table[code] != ' ' {
+		switch code := t.chars[i]; {
+		case code < rune(len(table)) && table[code] != ' ':
 			t.chars[i] = table[code]
-		} else if code < ' ' || code > unicode.MaxLatin1 {
+		case code < ' ' || code > unicode.MaxLatin1:
 			t.chars[i] = dropped
 			lost++
-		} else if code < rune(len(table)) {
+		case code < rune(len(table)):
 			t.chars[i] = dropped
 		}
 		// Many such fonts are laid out as ASCII, so the other codes may be right.

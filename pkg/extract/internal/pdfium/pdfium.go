@@ -52,6 +52,8 @@ type File struct {
 	Repaired bool
 
 	first *session
+	// light ends once the first worker needs the memory that helpers would take.
+	light context.Context
 }
 
 // Page is what one page holds.
@@ -69,6 +71,8 @@ const (
 	// helperMemory is the limit of each further worker. A page that needs more
 	// goes to the first, so that heavy pages are read one at a time.
 	helperMemory = 48 << 20
+	// aloneMemory is what the first worker may take before the others are ended.
+	aloneMemory = 80 << 20
 	// lookahead is how many pages may wait for an earlier one.
 	lookahead = 16
 )
@@ -82,6 +86,7 @@ func Open(ctx context.Context, data io.ReaderAt, size int64, notice func(string)
 		return nil, ctx.Err()
 	}
 	f := &File{first: &session{data: data, size: size, memory: MemoryLimit, notice: notice, allowance: TimeLimit}}
+	f.light, f.first.swollen = context.WithCancel(context.Background())
 	if looksLong(data, size) {
 		pool().warmUp()
 	}
@@ -152,19 +157,23 @@ func (f *File) Pages(ctx context.Context, yield func(Page) error) error {
 		patience.Stop()
 		abort()
 	}()
-	read := func(s *session) {
+	helping, dismiss := context.WithCancel(work)
+	defer context.AfterFunc(f.light, dismiss)()
+	read := func(own context.Context, s *session) {
 		for {
 			select {
 			case ahead <- struct{}{}:
 			case <-done:
+				return
+			case <-own.Done():
 				return
 			}
 			n := taken.Add(1)
 			if n > int64(f.PageCount) || isClosed(done) {
 				return
 			}
-			reply, err := s.ask(work, message{verb: readPage, a: n})
-			if errors.Is(err, TooLarge) && s != f.first {
+			reply, err := s.ask(own, message{verb: readPage, a: n})
+			if s != f.first && (errors.Is(err, TooLarge) || own.Err() != nil) {
 				reply, err = f.first.ask(work, message{verb: readPage, a: n})
 			}
 			lanes[n%lookahead] <- Page{Number: int(n), Text: reply.body, Picture: reply.a == 1, Err: err}
@@ -174,20 +183,28 @@ func (f *File) Pages(ctx context.Context, yield func(Page) error) error {
 			}
 		}
 	}
-	running.Go(func() { read(f.first) })
-	for helpers := f.PageCount / helpedPages; helpers > 0 && pool().seatHelper(); helpers-- {
+	running.Go(func() { read(work, f.first) })
+	for helpers := f.PageCount / helpedPages; helpers > 0 && f.light.Err() == nil && pool().seatHelper(); helpers-- {
 		running.Go(func() {
 			s := &session{data: f.first.data, size: f.first.size, memory: helperMemory, allowance: TimeLimit}
 			defer s.close()
-			if _, err := s.ask(work, message{verb: openFile}); err == nil {
-				read(s)
+			if _, err := s.ask(helping, message{verb: openFile}); err == nil {
+				read(helping, s)
+			}
+			if f.light.Err() != nil && s.process != nil {
+				s.process.end()
+				s.process = nil
 			}
 		})
 	}
 
 	for n := 1; n <= f.PageCount; n++ {
-		page := <-lanes[n%lookahead]
-		<-ahead
+		var page Page
+		select {
+		case page = <-lanes[n%lookahead]:
+			<-ahead
+		case <-ctx.Done():
+		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}

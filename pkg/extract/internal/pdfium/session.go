@@ -17,6 +17,8 @@ type session struct {
 	size   int64
 	memory int64
 	notice func(string)
+	// swollen is called when the worker takes more than aloneMemory.
+	swollen func()
 
 	mu      sync.Mutex
 	process *process
@@ -124,6 +126,10 @@ func (s *session) converse(m message) (message, error) {
 			return message{}, errGone
 		}
 		reply, err := readMessage(s.process.out, nil)
+		if err == nil && reply.verb == swelling {
+			s.swollen()
+			reply, err = readMessage(s.process.out, nil)
+		}
 		if err != nil {
 			return message{}, errGone
 		}

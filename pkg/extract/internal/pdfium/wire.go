@@ -21,6 +21,7 @@ const (
 	// From a worker.
 	started
 	needBlock // a: offset, b: length
+	swelling  // PDFium is past aloneMemory; the answer is still to come
 	opened    // a: pages, b: attached files; a body says that the file had to be repaired
 	pageRead  // a: 1 if the page is a picture; the body is its text
 	rendered  // the body is a PNG or JPEG

@@ -40,7 +40,7 @@ func serve(cacheDir string) {
 	link := &parentLink{out: bufio.NewWriterSize(os.Stdout, 64<<10), inbox: make(chan message, 1)}
 	go link.listen()
 
-	heap := &wasmHeap{buf: make([]byte, 0, MemoryLimit), limit: MemoryLimit}
+	heap := &wasmHeap{buf: make([]byte, 0, MemoryLimit), limit: MemoryLimit, link: link}
 	// Loading from the cache stays under this limit, and never waits for the
 	// collector. Compiling holds about 250 MB, and takes twice as long with less room.
 	debug.SetMemoryLimit(MemoryLimit + 300<<20)
@@ -116,6 +116,7 @@ type wasmHeap struct {
 	buf       []byte
 	limit     uint64
 	exhausted bool
+	link      *parentLink
 }
 
 func (h *wasmHeap) Reallocate(size uint64) []byte {
@@ -126,6 +127,9 @@ func (h *wasmHeap) Reallocate(size uint64) []byte {
 	// A heavy page is worth the wait for the garbage of the start to be given back.
 	if len(h.buf) <= helperMemory/2 && size > helperMemory/2 {
 		debug.FreeOSMemory()
+	}
+	if len(h.buf) <= aloneMemory && size > aloneMemory {
+		h.link.send(message{verb: swelling})
 	}
 	h.buf = h.buf[:size]
 	return h.buf
