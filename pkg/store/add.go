@@ -1,12 +1,13 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"io"
-	"path"
+	"strings"
 
 	"conch.example/conch.git/pkg/names"
 	"conch.example/conch.git/pkg/sniff"
@@ -27,15 +28,18 @@ func (s *Store) Add(ctx context.Context, r io.Reader, u Upload) (Attachment, err
 	s.fillReserve()
 	err := s.stage(ctx, func(id, dir string) error {
 		a.ID = id
-		err := s.writeFile(path.Join(dir, a.fileName()), func(w io.Writer) error {
-			return a.receive(ctx, w, r, u.Claim)
-		})
+		var meta bytes.Buffer
+		err := s.writeFolder(dir,
+			newFile{a.fileName(), func(w io.Writer) error { return a.receive(ctx, w, r, u.Claim) }},
+			newFile{metaFile, func(w io.Writer) error {
+				// An upload's age counts from its end, however long it took.
+				a.Created = s.stamp()
+				return json.NewEncoder(io.MultiWriter(w, &meta)).Encode(a)
+			}})
 		if err != nil {
 			return err
 		}
-		// An upload's age counts from its end, however long it took.
-		a.Created = s.stamp()
-		return s.admit(ctx, a, dir)
+		return s.admit(ctx, a, strings.TrimSpace(meta.String()), dir)
 	})
 	if err != nil {
 		return Attachment{}, failed("store "+a.Name, err)
@@ -62,22 +66,8 @@ func (a *Attachment) receive(ctx context.Context, w io.Writer, r io.Reader, clai
 	return nil
 }
 
-// admit completes a staged upload, moves it into place and records it.
-func (s *Store) admit(ctx context.Context, a Attachment, dir string) error {
-	meta, err := json.Marshal(a)
-	if err != nil {
-		return err
-	}
-	err = s.writeFile(path.Join(dir, metaFile), func(w io.Writer) error {
-		_, err := w.Write(append(meta, '\n'))
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	if err := s.sync(dir); err != nil {
-		return err
-	}
+// admit moves a staged upload into place, and records it.
+func (s *Store) admit(ctx context.Context, a Attachment, meta, dir string) (err error) {
 	if err = s.publish(dir, a.dir()); err == nil {
 		err = s.write(ctx, durable, func(tx querier) error {
 			unsent, err := column[int64](tx.QueryRowContext(ctx, "SELECT unsent FROM totals"))
@@ -87,7 +77,7 @@ func (s *Store) admit(ctx context.Context, a Attachment, dir string) error {
 			if unsent+a.Size > s.maxUnsent {
 				return ErrUnsentLimit
 			}
-			return run(ctx, tx, "INSERT INTO attachments (id, created, size, meta) VALUES (?, ?, ?, ?)", a.ID, a.Created.UnixMicro(), a.Size, string(meta))
+			return run(ctx, tx, "INSERT INTO attachments (id, created, size, meta) VALUES (?, ?, ?, ?)", a.ID, a.Created.UnixMicro(), a.Size, meta)
 		})
 	}
 	if err != nil && !inDoubt(err) {

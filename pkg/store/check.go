@@ -83,7 +83,7 @@ func (c *checker) database(ctx context.Context) error {
 	defer conn.Close()
 	// Each row is looked up in its indexes, which in the usual cache of 2 MB
 	// means reading their pages over and over.
-	if err := run(ctx, conn, "PRAGMA cache_size = -24000"); err != nil {
+	if err := run(ctx, conn, "PRAGMA cache_size = -8000"); err != nil {
 		return err
 	}
 	defer func() { _ = run(context.WithoutCancel(ctx), conn, "PRAGMA cache_size = -2000") }() // It only sets a number.
@@ -111,7 +111,7 @@ func (c *checker) database(ctx context.Context) error {
 
 func (c *checker) attachments(ctx context.Context) error {
 	var group errgroup.Group
-	group.SetLimit(16) // Most of the time goes to waiting for the disk.
+	group.SetLimit(4) // Most of the time goes to waiting for the disk.
 	// A page at a time, since a long read would keep a deletion from emptying the log.
 	for after, more := int64(0), true; more; {
 		page, err := collect(ctx, c.db, func(r row) (Attachment, error) {

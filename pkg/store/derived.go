@@ -26,8 +26,7 @@ func (s *Store) PutDerived(ctx context.Context, id, key string, fill func(io.Wri
 		return err
 	}
 	err = s.stage(ctx, func(_, dir string) error {
-		name := path.Join(dir, "copy")
-		if err := s.writeFile(name, fill); err != nil {
+		if err := s.writeFolder(dir, newFile{"copy", fill}); err != nil {
 			return err
 		}
 		// Under the write lock the attachment can't go between the look and the move.
@@ -35,7 +34,7 @@ func (s *Store) PutDerived(ctx context.Context, id, key string, fill func(io.Wri
 			if _, err := findAttachment(ctx, tx, id); err != nil {
 				return err
 			}
-			return s.move(name, derivedPath(id, key))
+			return s.move(path.Join(dir, "copy"), derivedPath(id, key))
 		})
 	})
 	return failed("store a copy of "+a.Name, err)

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -143,24 +145,52 @@ func (d *disk) list(dir string) ([]string, error) {
 	return f.Readdirnames(0)
 }
 
-// writeFile makes a new file whose bytes are durable when it returns.
-func (d *disk) writeFile(name string, fill func(io.Writer) error) error {
-	var f *os.File
-	err := d.step("create", func() (err error) {
+// newFile is a file to make. Its fill runs after those of the files before it.
+type newFile struct {
+	name string
+	fill func(io.Writer) error
+}
+
+// writeFolder makes files in a folder. Their bytes and names are durable when it
+// returns. The syncs need no order, so they share one wait for the disk.
+func (d *disk) writeFolder(dir string, files ...newFile) error {
+	folder, err := d.root.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	var written []*os.File
+	for _, file := range files {
+		f, err := d.create(path.Join(dir, file.name), file.fill)
+		if err != nil {
+			return err
+		}
+		defer f.Close()
+		written = append(written, f)
+	}
+	return d.step("sync", func() error {
+		var syncs errgroup.Group
+		for _, f := range written {
+			syncs.Go(func() error { return cmp.Or(f.Sync(), f.Close()) })
+		}
+		return cmp.Or(syncFolder(folder), syncs.Wait())
+	})
+}
+
+// create makes a new file, which the caller syncs and closes.
+func (d *disk) create(name string, fill func(io.Writer) error) (f *os.File, err error) {
+	err = d.step("create", func() (err error) {
 		f, err = d.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fileMode)
 		return err
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer f.Close()
 	if err := fill(&pacedWriter{disk: d, file: f}); err != nil {
-		return err
+		_ = f.Close()
+		return nil, err
 	}
-	if err := d.step("sync", f.Sync); err != nil {
-		return err
-	}
-	return f.Close()
+	return f, nil
 }
 
 // pacedWriter hands a large file to the disk as it comes. Left to their last
