@@ -202,7 +202,7 @@ func TestText(t *testing.T) {
 	f.ok(err)
 	_, rest, _ := strings.Cut(long.Text, "\n")
 	lacks(t, long.Text, token)
-	same(t, "whole lines from the start", long.Truncated && strings.HasPrefix(lines, rest) && strings.HasSuffix(rest, "三\n"), true)
+	same(t, "the start", long.Truncated && strings.HasPrefix(lines, rest) && len(rest) > store.MaxIndexed/2, true)
 	text, err := f.Text(f.ctx, f.add("a.pdf", "%PDF-1.7\nbroken"), false)
 	f.ok(err)
 	same(t, "notes on a damaged document", len(text.Notes), 1)

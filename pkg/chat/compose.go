@@ -39,13 +39,13 @@ func (w *work) compose(ctx context.Context) error {
 	if err := w.aim(ctx); err != nil {
 		return err
 	}
+	if len(slices.Compact(slices.Sorted(slices.Values(w.m.Attachments)))) > store.MaxAttachments {
+		return store.ErrTooMany
+	}
 	var attachments []Attachment
 	for _, id := range w.m.Attachments {
 		if slices.ContainsFunc(attachments, func(a Attachment) bool { return a.ID == id }) {
 			continue
-		}
-		if len(attachments) == store.MaxAttachments {
-			return store.ErrTooMany
 		}
 		a, err := w.store.Attachment(ctx, id)
 		if err != nil {

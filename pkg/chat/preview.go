@@ -2,7 +2,6 @@ package chat
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,8 +75,8 @@ const textEnd = store.MaxIndexed / 2
 const previewBytes = 2*textEnd*utf8.UTFMax + 64<<10
 
 // Text returns an attachment's text: decoded, extracted and, unless noRedact is
-// set, masked. Of a plain text past a million characters it has the start, in
-// whole lines; a long document has a mark where something is left out.
+// set, masked. Of a plain text past a million characters it has the start; a
+// long document has a mark where something is left out.
 func (s *Service) Text(ctx context.Context, id string, noRedact bool) (Text, error) {
 	a, err := s.store.Attachment(ctx, id)
 	if err != nil {
@@ -134,11 +133,11 @@ func readText(ctx context.Context, in prepare.Input, encoding string, bothEnds b
 // the whole.
 func writeKept(b *strings.Builder, t *prepare.Text, bothEnds bool) (cut bool) {
 	head, gap := t.Head.Text, t.Bytes-int64(len(t.Head.Text)+len(t.Tail.Text))
-	if cut = gap > 0 || t.More; cut && !bothEnds {
-		b.Write(head[:cmp.Or(bytes.LastIndexByte(head, '\n')+1, len(head))])
-		return true
-	}
-	if b.Write(head); cut {
+	b.Write(head)
+	if cut = gap > 0 || t.More; cut {
+		if !bothEnds {
+			return true
+		}
 		b.WriteString("\n[…]\n")
 	}
 	b.Write(t.Tail.Text[max(0, -gap):])

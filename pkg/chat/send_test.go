@@ -30,13 +30,14 @@ func TestSendClaimsAllOrNothing(t *testing.T) {
 		err  error
 		code string
 	}{
-		"unknown attachment": {m: chat.Message{Attachments: []string{id, store.NewID()}}, err: store.ErrNotFound},
-		"unknown chat":       {m: chat.Message{Chat: store.NewID(), Attachments: []string{id}}, err: store.ErrNotFound},
-		"too many":           {m: chat.Message{Attachments: many}, err: store.ErrTooMany},
-		"too many in all":    {m: chat.Message{Attachments: many[1:], Inputs: piped("a", "a")}, err: store.ErrTooMany},
-		"empty":              {m: chat.Message{Text: " \n"}, code: chat.CodeEmpty},
-		"unknown engine":     {m: chat.Message{Attachments: []string{id}, Choice: chat.Choice{Engine: "x"}}, code: chat.CodeUnknownEngine},
-		"unknown model":      {m: chat.Message{Attachments: []string{id}, Choice: chat.Choice{Model: "x"}}, code: "no_model"},
+		"unknown attachment":    {m: chat.Message{Attachments: []string{id, store.NewID()}}, err: store.ErrNotFound},
+		"unknown chat":          {m: chat.Message{Chat: store.NewID(), Attachments: []string{id}}, err: store.ErrNotFound},
+		"too many":              {m: chat.Message{Attachments: many}, err: store.ErrTooMany},
+		"too many, one unknown": {m: chat.Message{Attachments: append([]string{store.NewID()}, many...)}, err: store.ErrTooMany},
+		"too many in all":       {m: chat.Message{Attachments: many[1:], Inputs: piped("a", "a")}, err: store.ErrTooMany},
+		"empty":                 {m: chat.Message{Text: " \n"}, code: chat.CodeEmpty},
+		"unknown engine":        {m: chat.Message{Attachments: []string{id}, Choice: chat.Choice{Engine: "x"}}, code: chat.CodeUnknownEngine},
+		"unknown model":         {m: chat.Message{Attachments: []string{id}, Choice: chat.Choice{Model: "x"}}, code: "no_model"},
 	} {
 		if _, err := f.Send(f.ctx, c.m); codeOf(err) != c.code || c.err != nil && !errors.Is(err, c.err) {
 			t.Errorf("%s: got %v", name, err)

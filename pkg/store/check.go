@@ -111,7 +111,7 @@ func (c *checker) database(ctx context.Context) error {
 
 func (c *checker) attachments(ctx context.Context) error {
 	var group errgroup.Group
-	group.SetLimit(4) // Most of the time goes to waiting for the disk.
+	group.SetLimit(4) // They share their waits for the disk; more only crowd each other.
 	// A page at a time, since a long read would keep a deletion from emptying the log.
 	for after, more := int64(0), true; more; {
 		page, err := collect(ctx, c.db, func(r row) (Attachment, error) {

@@ -168,13 +168,14 @@ func (d *disk) writeFolder(dir string, files ...newFile) error {
 		defer f.Close()
 		written = append(written, f)
 	}
-	return d.step("sync", func() error {
-		var syncs errgroup.Group
-		for _, f := range written {
+	var syncs errgroup.Group
+	for _, f := range written {
+		err = cmp.Or(err, d.step("sync", func() error {
 			syncs.Go(func() error { return cmp.Or(f.Sync(), f.Close()) })
-		}
-		return cmp.Or(syncFolder(folder), syncs.Wait())
-	})
+			return nil
+		}))
+	}
+	return cmp.Or(err, d.step("sync", func() error { return syncFolder(folder) }), syncs.Wait())
 }
 
 // create makes a new file, which the caller syncs and closes.

@@ -28,7 +28,7 @@ func TestInvariant1UploadIsDurableBeforeItIsNamed(t *testing.T) {
 		return nil
 	}
 	add(t, s, "a.txt", "whole")
-	equal(t, "steps", strings.Join(steps, " "), "create write sync create write sync sync rename sync commit")
+	equal(t, "steps", strings.Join(steps, " "), "create write create write sync sync sync rename sync commit")
 }
 
 func TestInvariant1AcknowledgedWritesWaitForTheDisk(t *testing.T) {
