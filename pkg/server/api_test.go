@@ -188,6 +188,14 @@ func TestLongPreviewSaysWhereItEnds(t *testing.T) {
 	}
 }
 
+func TestPreviewShowsALongLineAfterAShortOne(t *testing.T) {
+	g := start(t)
+	preview := "GET /api/attachments/" + g.add("a.txt", "[…]\n[…]\nshort\n"+strings.Repeat("long ", store.MB/2)) + "/preview"
+	var first struct{ Next string }
+	g.do(preview, nil).is(http.StatusOK, "short").into(&first)
+	g.do(preview+"?cursor="+first.Next, nil).is(http.StatusOK, "long long", `"first":4`)
+}
+
 func TestThumbnails(t *testing.T) {
 	g := start(t)
 	a := g.do("GET "+g.linksOf(g.add("long.png", input("long-screenshot.png"))).Thumbnail, nil).is(http.StatusOK)
