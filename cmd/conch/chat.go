@@ -42,19 +42,6 @@ copy made from them. A reply that is being written stops.`,
 	}
 }
 
-// lastOf returns the last of some joined errors, and reports those before it.
-func (a *app) lastOf(err error) error {
-	joined, ok := err.(interface{ Unwrap() []error })
-	if !ok {
-		return err
-	}
-	all := joined.Unwrap()
-	for _, e := range all[:len(all)-1] {
-		a.report(e)
-	}
-	return all[len(all)-1]
-}
-
 // withChats runs work on the saved chats, for a command that starts no turn.
 func (a *app) withChats(ctx context.Context, work func(*store.Store, *chat.Service) error) error {
 	st, err := a.openExistingStore(ctx)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -75,9 +76,9 @@ func runEngines(ctx context.Context, a *app, opts enginesOptions) error {
 }
 
 func runModels(ctx context.Context, a *app, opts enginesOptions, name string) error {
-	engine, err := catalog.Find(a.getenv, name)
+	engine, err := a.engine(name)
 	if err != nil {
-		return usageError("'conch engines' shows which are ready", "%v", err)
+		return err
 	}
 	models, err := engine.Models(ctx)
 	if err != nil {
@@ -98,6 +99,15 @@ func runModels(ctx context.Context, a *app, opts enginesOptions, name string) er
 		t.row(m.ID, takes(m.Capabilities), tokens, title)
 	}
 	return t.flush()
+}
+
+// engine returns the engine that the person has named.
+func (a *app) engine(name string) (engines.Engine, error) {
+	engine, err := catalog.Find(a.getenv, name)
+	if e, ok := errors.AsType[*engines.UnknownError](err); ok {
+		return nil, usageError(e.Hint(), "%w", err)
+	}
+	return engine, err
 }
 
 func takes(c plan.Capabilities) string {

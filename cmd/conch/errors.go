@@ -65,6 +65,19 @@ func (a *app) report(err error) int {
 	return exitFailed
 }
 
+// lastOf returns the last of some joined errors, and reports those before it.
+func (a *app) lastOf(err error) error {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		return err
+	}
+	all := joined.Unwrap()
+	for _, e := range all[:len(all)-1] {
+		a.report(e)
+	}
+	return all[len(all)-1]
+}
+
 // closedStdout reports whether the reader of the output has gone, as head does.
 func closedStdout(err error) bool {
 	const windowsNoData = syscall.Errno(232)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"conch.example/conch.git/pkg/engines/catalog"
 	"conch.example/conch.git/pkg/prepare"
 	"conch.example/conch.git/pkg/prompt"
 )
@@ -89,9 +88,9 @@ func (o *fenceOptions) chooseModel(a *app) error {
 		}
 		return nil
 	}
-	engine, err := catalog.Find(a.getenv, o.engine)
+	engine, err := a.engine(o.engine)
 	if err != nil {
-		return usageError("'conch engines' says what each one takes", "%w", err)
+		return err
 	}
 	o.prompt.Model = engine.Limits(o.model)
 	// Fence keeps no copies, so only what lies on disk already has a path.

@@ -110,8 +110,8 @@ func (a *app) gatewayOptions(o serveOptions) (server.Options, error) {
 		chats.Default.Model = o.choice.Model
 	}
 	if name := chats.Default.Engine; name != "" {
-		if _, err := catalog.Find(a.getenv, name); err != nil {
-			return server.Options{}, usageError("'conch engines' shows which are ready", "%v", err)
+		if _, err := a.engine(name); err != nil {
+			return server.Options{}, err
 		}
 	}
 	level := slog.LevelInfo

@@ -48,21 +48,16 @@ func (a *app) openExistingStore(ctx context.Context) (*store.Store, error) {
 	return store.OpenExisting(ctx, home)
 }
 
-// eachStored runs do for each argument, and goes on past one that fails. The
-// last failure is returned, and those before it are reported.
+// eachStored runs do for each argument, and goes on past one that fails.
 func (a *app) eachStored(args []string, do func(string) error) error {
-	var last error
+	var errs []error
 	for _, arg := range args {
 		err := do(arg)
-		if err == nil {
-			continue
-		}
-		a.report(last)
-		if last = err; errors.Is(err, context.Canceled) {
+		if errs = append(errs, err); errors.Is(err, context.Canceled) {
 			break
 		}
 	}
-	return last
+	return a.lastOf(errors.Join(errs...))
 }
 
 // shortTime writes a time for a table.

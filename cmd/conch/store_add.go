@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"conch.example/conch.git/pkg/gather"
 	"conch.example/conch.git/pkg/store"
 )
 
@@ -81,7 +82,7 @@ func openToStore(file string) (io.ReadCloser, error) {
 	}
 	f, err := os.Open(file)
 	if err != nil {
-		return nil, withHint(err, "check the name, and that you may read the file")
+		return nil, gather.Unreadable(file, err)
 	}
 	return f, nil
 }
