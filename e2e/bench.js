@@ -1,6 +1,7 @@
 // Times the web app in Chromium. Every figure is taken in the page, and ends
 // when the frame that shows the result has been drawn.
 
+import { setTimeout as pause } from 'node:timers/promises';
 import { Tab, launch, newContext } from './rig/browser.js';
 import { MB, file } from './rig/files.js';
 import { Gateway, listen } from './rig/gateway.js';
@@ -47,7 +48,11 @@ try {
   const open = async url => {
     const context = await newContext(browser, { reducedMotion: 'no-preference' });
     await context.addInitScript(instrument);
-    return Tab.open(context, url);
+    const tab = await Tab.open(context, 'about:blank');
+    // For a moment, a new profile and window keep the browser itself busy.
+    await pause(1000);
+    await tab.page.goto(url);
+    return tab;
   };
   const result = ({ page }) => page.evaluate(() => window.result);
   const firstVisit = async url => {
@@ -78,6 +83,7 @@ try {
   const log = size => rows(size, i => `2027-01-02T10:${i % 60}:11Z INFO request ${(i * 7919) % 99991} served in ${i % 311} ms\n`);
   const large = {
     CSV: file('large.csv', rows(30 * MB, i => `${i},customer ${i % 977},"Harbour Road, ${i % 89}",2027-01-02,${(i % 9973) / 100},EUR,paid\n`)),
+    'CSV of 500 columns': file('wide.csv', rows(30 * MB, i => `${Array.from({ length: 500 }, (_, c) => (i * c) % 977)}\n`).slice(0, 30 * MB)),
     log: file('large.log', log(30 * MB)),
   };
 

@@ -83,6 +83,7 @@ export async function tour({ tab, page, gateway }, look) {
   await look('errors');
   await tab.button('Retry').click();
   await tab.ready(7);
+  await tab.input.press('Enter');
   await tab.button('Send the rest').click();
   await tab.replied(1);
   await look('mock-reply');

@@ -116,6 +116,7 @@ scenario('a failed upload is announced, holds the send back, and can be retried'
   await mend();
   await tab.button('Retry', tab.card('notes.txt')).click();
   await tab.ready(1);
+  assert.equal(await tab.composer.getByText('Not sent').count(), 0);
   await tab.input.press('Enter');
   await tab.sees('Attachment notes.txt', await tab.replied());
 }, { failures: true });

@@ -44,6 +44,17 @@ scenario('a reply streams, carries on after a reload, stops, and is retried with
   assert.equal(await tab.turns.count(), 1);
 }, { connected: true });
 
+scenario('what is selected in a reply stays selected while it grows, and when it ends', async ({ tab, page, gateway }) => {
+  let go;
+  gateway.provider.reply = ['Keep these words', new Promise(resolve => (go = resolve)), '.\n\nThe end.'];
+  await tab.pick('local-model');
+  await tab.send('Go');
+  await (await tab.replied(1, 'running')).getByText('Keep these words').evaluate(({ firstChild }) => getSelection().setBaseAndExtent(firstChild, 0, firstChild, 10));
+  go(' and more');
+  await tab.sees('The end.', await tab.replied());
+  assert.equal(await page.evaluate(() => String(getSelection())), 'Keep these');
+}, { connected: true });
+
 scenario('a message sent during a reply goes when that ends', async ({ tab, gateway }) => {
   gateway.provider.reply = endless();
   await tab.pick('local-model');
@@ -65,6 +76,20 @@ scenario('a turn that the provider rejects says why, and can be retried', async 
   gateway.provider.status = 200;
   await tab.button('Retry').click();
   await tab.sees('Noted.', await tab.replied());
+}, { connected: true });
+
+scenario('a rejected message comes back, with its cards, to be changed', async ({ tab, gateway }) => {
+  gateway.provider.status = 400;
+  await tab.pick('local-model');
+  await tab.attach(file('kept.txt', 'kept words'), file('bad.txt', 'bad words'));
+  await tab.send('Read these');
+  await tab.button('Edit', await tab.replied(1, 'failed')).click();
+  await tab.holds('Read these');
+  await tab.button('Remove bad.txt').click();
+  gateway.provider.status = 200;
+  await tab.input.press('Enter');
+  await tab.replied(2);
+  assert.deepEqual(gateway.provider.requests.at(-1).match(/(kept|bad) words/g), ['kept words']);
 }, { connected: true });
 
 scenario('a send whose answer is lost goes only once', async ({ tab, page, gateway }) => {

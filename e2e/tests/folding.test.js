@@ -79,6 +79,16 @@ scenario('a paste can be edited, and put back into the message', async ({ tab, g
   await eventually(() => assert.deepEqual(gateway.stored(), []));
 });
 
+scenario('a reload asks before it drops the edits to a paste', async ({ tab, page }) => {
+  await tab.paste(lines(30));
+  await tab.ready(1);
+  await (await tab.preview('Pasted text')).getByRole('textbox').fill('edited');
+  await Promise.all([page.waitForEvent('dialog'), page.evaluate(() => location.reload())]);
+  assert.match(tab.complaints.pop(), /^alert/);
+  await tab.button('Save').click();
+  await tab.sees('edited', tab.card('Pasted text'));
+});
+
 scenario('a paste outlives a failed upload and a reload', async ({ tab, page, gateway }) => {
   const mend = await tab.breakUploads();
   await tab.paste(lines(30));

@@ -13,6 +13,14 @@ scenario('a first run works on mock, and shows how to connect a model', async ({
   await tab.sees('The mock engine received 1 message', await tab.replied());
 });
 
+scenario('the picker finds a model that was installed after the page loaded', async ({ tab, page }) => {
+  await tab.sees('This is the mock engine');
+  // The gateway remembers a provider's list for a minute.
+  await page.route('**/api/engines', async route => route.fulfill({ body: (await (await route.fetch()).text()).replaceAll('local-model', 'newer-model') }));
+  await tab.pick('newer-model');
+  await tab.sees('newer-model', tab.composer);
+}, { connected: true });
+
 scenario('a used link does not sign in, and a new one does', async ({ tab, page, gateway, open }) => {
   await page.evaluate(() => localStorage.clear());
   const second = await open(gateway.link);

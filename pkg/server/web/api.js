@@ -7,7 +7,7 @@ import { announce, changed, state } from './state.js';
 /** Storage is by origin, port included, so no other local server sees the token. */
 export const TOKEN = 'conch.token';
 
-export class Failure extends Error {
+class Failure extends Error {
   /** @param {number} status @param {{code: string, message: string, hint?: string}} error */
   constructor(status, { code, message, hint = '' }) {
     super(sentence(message));

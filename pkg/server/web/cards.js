@@ -176,6 +176,7 @@ export async function start(card) {
 
   const { signal } = (card.work = new AbortController());
   Object.assign(card, { status: 'preparing', problem: undefined, cutOff: false, progress: 0 });
+  draft.held = undefined;
   changed('draft');
   try {
     const original = card.blob;

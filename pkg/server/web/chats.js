@@ -12,6 +12,8 @@ import { NEW, address, announce, changed, draftOf, state, tabs } from './state.j
 const CHATS_A_PAGE = 50;
 const TURNS_A_PAGE = 20;
 const LARGEST_PAGE = 1000;
+/** A browser lays a whole reply out again for each piece, so the longer it is, the more pieces are drawn at once. */
+const DRAWN_A_MILLISECOND = 1000;
 /** How much of a finished reply a screen reader is given unasked. */
 const SPOKEN = 1000;
 
@@ -117,6 +119,8 @@ export async function follow() {
   }
 }
 
+let drawing = 0;
+
 /** @param {Chat} chat @param {ChatEvent} event */
 function receive(chat, event) {
   const { type, seq, text, attachments, engine, model, render } = event;
@@ -128,7 +132,7 @@ function receive(chat, event) {
   const turn = chat.turns.findLast(t => t.turn === event.turn);
   if (!turn) return;
   if (type === 'turn.started') {
-    Object.assign(turn, { engine, model, attachments: attachments ?? turn.attachments, notices: [], status: 'running', error: undefined, patches: [] });
+    Object.assign(turn, { engine, model, attachments: attachments ?? turn.attachments, notices: [], status: 'running', error: undefined, reply: '', patches: [] });
     Object.assign(conversation, { engine, model });
   } else if (type === 'turn.notice') {
     (turn.notices ??= []).push({ kind: event.kind ?? '', text, attachments });
@@ -140,7 +144,12 @@ function receive(chat, event) {
   if (render && render.path.length === 0 && render.keep === 0) turn.patches = [render];
   else if (render) turn.patches.push(render);
   turn.version++;
-  changed('chat');
+  if (type !== 'reply.delta') return changed('chat');
+  turn.reply += text ?? '';
+  drawing ||= setTimeout(() => {
+    drawing = 0;
+    changed('chat');
+  }, turn.reply.length / DRAWN_A_MILLISECOND);
 }
 
 /** Says how a turn ended, if it has. @param {Turn} turn */

@@ -12,6 +12,7 @@ export const MOCK = 'mock';
 
 export async function loadEngines() {
   const answer = await call('GET', 'engines');
+  if (JSON.stringify(answer.engines) === JSON.stringify(state.engines)) return;
   state.engines = answer.engines;
   state.defaultChoice = answer.default;
   changed('engines');

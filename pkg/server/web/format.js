@@ -21,6 +21,9 @@ export const dimensions = ({ width = 0, height = 0 }) => `${number(width)} × ${
 export const sentence = text =>
   text && text.replace(/^[a-z]+(?=[ ,])/, word => word[0].toUpperCase() + word.slice(1)) + (/[.!?…]$/.test(text) ? '' : '.');
 
+/** @type {Intl.DateTimeFormat | undefined} */
+let months;
+
 /** Names the heading under which a chat of this date is listed. @param {string} time */
 export function period(time) {
   const midnight = (/** @type {Date} */ date) => date.setHours(0, 0, 0, 0);
@@ -29,7 +32,7 @@ export function period(time) {
   if (days < 2) return 'Yesterday';
   if (days < 8) return 'Previous 7 days';
   if (days < 31) return 'Previous 30 days';
-  return new Date(time).toLocaleDateString('en', { month: 'long', year: 'numeric' });
+  return (months ??= new Intl.DateTimeFormat('en', { month: 'long', year: 'numeric' })).format(new Date(time));
 }
 
 const FAMILIES = {

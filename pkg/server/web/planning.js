@@ -78,7 +78,7 @@ export function keepPlanning() {
       return work.abort();
     }
     const { text, ...rest } = messageOf(draft);
-    const setting = JSON.stringify([rest, state.chat.turns.at(-1)?.seq, replying(), state.offline]);
+    const setting = JSON.stringify([rest, state.chat.turns.at(-1)?.seq, replying(), state.offline, state.engines.map(engine => engine.ready)]);
     if (setting === last.setting && text === last.text) return;
     clearTimeout(timer);
     if (!state.offline) timer = setTimeout(replan, setting === last.setting ? PAUSE : 20);

@@ -9,13 +9,13 @@ const TAGS = new Set('p h1 h2 h3 h4 h5 h6 blockquote ul ol li pre code span em s
 
 /**
  * A node as drawn. Code and tables get a frame, so the node that stands in the
- * parent may not be the one that holds the children.
- * @typedef {{outer: ChildNode, inner: ParentNode | undefined, children: Drawn[]}} Drawn
+ * parent may not be the one that holds the children. The root has no node.
+ * @typedef {{node?: Tree, outer: ChildNode, inner?: ParentNode, children: Drawn[]}} Drawn
  */
 
 /** @param {Tree} node @returns {Drawn} */
 export function draw(node) {
-  if (typeof node === 'string') return { outer: new Text(node), inner: undefined, children: [] };
+  if (typeof node === 'string') return { node, outer: new Text(node), children: [] };
   const inner = h(/** @type {'span'} */ (TAGS.has(node.tag) ? node.tag : 'span'), { class: node.class && `is-${node.class}`, start: node.start });
   /** @type {HTMLElement} */
   let outer = inner;
@@ -31,18 +31,40 @@ export function draw(node) {
   } else if (node.tag === 'table') {
     outer = scroller('Table', { class: 'table-frame' }, inner);
   }
-  const drawn = { outer, inner, children: [] };
-  apply(drawn, { path: [], keep: 0, nodes: node.children ?? [] });
+  const drawn = { node, outer, inner, children: [] };
+  redraw(drawn, 0, node.children);
   return drawn;
 }
 
-/** Changes a drawn tree in place, so that what stays keeps its selection. @param {Drawn} root @param {Patch} patch */
-export function apply(root, { path, keep, nodes }) {
-  const parent = path.reduce((drawn, index) => drawn.children[index], root);
-  for (const gone of parent.children.splice(keep)) gone.outer.remove();
-  for (const node of nodes) {
-    const child = draw(node);
-    parent.children.push(child);
-    parent.inner?.append(child.outer);
+/** What tells two elements apart, but for their children. */
+const TRAITS = /** @type {const} */ (['tag', 'class', 'href', 'language', 'start', 'checked']);
+
+/** Makes what is drawn into a node, and reports whether that could be done. @param {Drawn} drawn @param {Tree} node */
+function become(drawn, node) {
+  const { node: old, outer } = drawn;
+  if (typeof node === 'string') {
+    if (!(outer instanceof Text && node.startsWith(outer.data))) return false;
+    if (node.length > outer.length) outer.appendData(node.slice(outer.length));
+  } else {
+    if (typeof old !== 'object' || TRAITS.some(trait => old[trait] !== node[trait])) return false;
+    redraw(drawn, 0, node.children);
   }
+  return true;
 }
+
+/** Gives a parent new children after its first few. What stays the same keeps its selection. @param {Drawn} parent @param {number} keep @param {Tree[]} nodes */
+function redraw({ node: parent, inner, children }, keep, nodes = []) {
+  for (const gone of children.splice(keep + nodes.length)) gone.outer.remove();
+  nodes.forEach((node, i) => {
+    const old = children[keep + i];
+    if (old && become(old, node)) return;
+    const { outer } = (children[keep + i] = draw(node));
+    // Each block of a reply takes the direction of its own first letter, so one can mix Hebrew and English.
+    if (!parent && outer instanceof HTMLElement) outer.dir = 'auto';
+    if (old) old.outer.replaceWith(outer);
+    else inner?.append(outer);
+  });
+}
+
+/** Changes a drawn tree in place. @param {Drawn} root @param {Patch} patch */
+export const apply = (root, { path, keep, nodes }) => redraw(path.reduce((drawn, index) => drawn.children[index], root), keep, nodes);

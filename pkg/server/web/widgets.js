@@ -65,8 +65,8 @@ export function openDialog(content, label, style) {
   return dialog;
 }
 
-/** Returns the dialog that is open, if one is. @returns {HTMLDialogElement | null} */
-export const shownDialog = () => document.querySelector('dialog[open]');
+/** Returns the dialog that is open, if one is. A selector would search the whole chat at each key. */
+export const shownDialog = () => [...document.body.children].filter(child => child instanceof HTMLDialogElement).findLast(dialog => dialog.open);
 
 export const composer = () => /** @type {import('./elements/composer.js').Composer} */ (document.querySelector('conch-composer'));
 

@@ -1,7 +1,7 @@
 /** @import { Engine, Model } from '../types.js' */
 /** @import { Option } from './chooser.js' */
 import { h } from '../dom.js';
-import { choiceOf, choose, modelOf } from '../engines.js';
+import { choiceOf, choose, loadEngines, modelOf } from '../engines.js';
 import { sentence } from '../format.js';
 import { View, state } from '../state.js';
 import { openDialog } from '../widgets.js';
@@ -40,6 +40,10 @@ class ModelPicker extends View {
   }
 }
 
-export const openModelPicker = () => openDialog(new ModelPicker(), 'Choose a model', 'list');
+export function openModelPicker() {
+  openDialog(new ModelPicker(), 'Choose a model', 'list');
+  // A model may have been installed since. If this fails, the last list stands.
+  loadEngines().catch(() => {});
+}
 
 customElements.define('conch-model-picker', ModelPicker);

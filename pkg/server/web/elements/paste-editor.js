@@ -76,7 +76,15 @@ class PasteEditor extends HTMLElement {
     remove(this.#card);
   }
 
+  /** Edits are kept only when the editor closes, so the browser asks before the page goes. @param {Event} event */
+  #guard = event => this.#edited && event.preventDefault();
+
+  connectedCallback() {
+    addEventListener('beforeunload', this.#guard);
+  }
+
   disconnectedCallback() {
+    removeEventListener('beforeunload', this.#guard);
     if (!this.#edited || !holder(this.#card)) return;
     if (this.#input.value) setText(this.#card, this.#input.value);
     else remove(this.#card);

@@ -3,23 +3,10 @@ import { call, explain, failure, links, report } from '../api.js';
 import { download, h, whenNear } from '../dom.js';
 import { describe } from '../format.js';
 import { state } from '../state.js';
-import { draw } from '../tree.js';
 import { blank, button, dialogHead, face, iconButton, loading, notice, openDialog, scroller } from '../widgets.js';
+import { sourceOf, tableOf } from '../windows.js';
 
 const UNSHOWN = 'This browser can’t show it. The file may be damaged.';
-
-/** @param {Preview} page @param {number} previous the number of the line before it */
-const lines = ({ lines = [], first = 1 }, previous) =>
-  h('div', { class: 'lines' }, ...lines.map((line, i) =>
-    h('div', { 'data-line': first + i === previous ? '' : first + i }, h('span', { dir: 'auto' }, ...line.map(node => draw(node).outer)))));
-
-/** @param {Preview} page */
-const rows = ({ rows = [], first = 1 }) =>
-  rows.map((cells, i) => {
-    const header = first + i === 1;
-    const cell = (/** @type {string} */ text) => h(header ? 'th' : 'td', { class: /^[-+]?[\d.,]+%?$/.test(text) && 'figure', dir: 'auto' }, text);
-    return h('tr', { class: header && 'header' }, h('td', { class: 'row-number' }, String(first + i)), ...cells.map(cell));
-  });
 
 /** Shows one attachment, in the way that suits it. */
 class PreviewView extends HTMLElement {
@@ -115,18 +102,16 @@ class PreviewView extends HTMLElement {
     let page = await call('GET', path, { signal });
     if (page.type === 'none') return this.#none(page.note ?? '');
 
-    const table = page.type === 'table';
-    if (table) this.#offer('Show text');
-    const content = table ? h('table', { class: 'grid' }) : h('div', { class: page.extracted ? 'source extracted' : 'source' });
+    if (page.type === 'table') this.#offer('Show text');
+    const { content, add } = page.type === 'table' ? tableOf(page) : sourceOf(page);
     const notes = h('div', { class: 'notices' }, page.extracted && notice('info', 'This is the text that Conch reads from it, for the model.'));
     const end = h('div', { class: 'more' });
     this.#body.replaceChildren(notes, content, end);
 
-    for (let previous = 0, told = ''; ; ) {
-      content.append(table ? h('tbody', {}, ...rows(page)) : lines(page, previous));
-      if (page.note && page.note !== told) (previous ? end : notes).append(notice('info', (told = page.note)));
+    for (let place = notes, told = ''; ; place = end) {
+      add(page);
+      if (page.note && page.note !== told) place.append(notice('info', (told = page.note)));
       if (!page.next) return;
-      previous = (page.first ?? 1) + (page.lines ?? page.rows ?? []).length - 1;
       await new Promise(resolve => whenNear(end, this.#body, observer => resolve(observer.disconnect())));
       page = await call('GET', `${path}&cursor=${encodeURIComponent(page.next)}`, { signal });
     }

@@ -47,6 +47,17 @@ function bubble(text) {
   return h('div', { class: 'said' }, copyButton('Copy the message', () => text), h('div', { class: 'bubble' }, words, more));
 }
 
+function retry() {
+  composer().focus();
+  retryReply();
+}
+
+/** Puts a message back into the composer, beside what is there. @param {Turn} turn */
+function reword({ text, attachments }) {
+  attachments.filter(attachment => attachment.id).forEach(addAgain);
+  composer().insert(text);
+}
+
 /** One of the person's messages, and the reply to it. */
 export class TurnView extends HTMLElement {
   #asked = h('div', { class: 'asked' });
@@ -75,13 +86,11 @@ export class TurnView extends HTMLElement {
     this.#shown = shown;
 
     if (patches !== this.#patches) {
-      apply(this.#tree, { path: [], keep: 0, nodes: [] });
+      if (patches.length === 0) apply(this.#tree, { path: [], keep: 0, nodes: [] });
       this.#patches = patches;
       this.#applied = 0;
     }
     while (this.#applied < patches.length) apply(this.#tree, patches[this.#applied++]);
-    // Each block takes the direction of its own first letter, so a reply can mix Hebrew and English.
-    for (let block = this.#prose.lastElementChild; block && !block.hasAttribute('dir'); block = block.previousElementSibling) block.setAttribute('dir', 'auto');
     this.dataset.status = status;
     this.#prose.ariaBusy = String(status === 'running');
 
@@ -94,20 +103,15 @@ export class TurnView extends HTMLElement {
     this.#regions.end([status, error, last, title], () => {
       if (status === 'running') return [h('span', { class: 'writing', role: 'img', 'aria-label': 'The reply is being written' })];
       return [
-        error && notice('error', explain(error), last && button('Retry', () => this.#retry(), 'small', 'retry')),
+        error && notice('error', explain(error), ...(last ? [button('Retry', retry, 'small', 'retry'), button('Edit', () => reword(turn), 'small', 'edit')] : [])),
         h('div', { class: 'actions' },
           turn.reply && copyButton('Copy the reply', () => turn.reply),
-          last && !error && iconButton('retry', 'Retry', () => this.#retry(), 'quiet small'),
+          last && !error && iconButton('retry', 'Retry', retry, 'quiet small'),
           h('span', { class: 'clip' }, status === 'stopped' ? `Stopped · ${title}` : title),
         ),
       ];
     });
     return this;
-  }
-
-  #retry() {
-    composer().focus();
-    retryReply();
   }
 }
 
