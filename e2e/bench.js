@@ -45,22 +45,24 @@ const browser = await launch();
 const gateway = await Gateway.start({ connected: true });
 const bare = await listen((_, response) => response.setHeader('Content-Type', 'text/html').end('<conch-composer><textarea>Hello</textarea>'));
 try {
-  const open = async url => {
+  const open = async (url, settle = 1000) => {
     const context = await newContext(browser, { reducedMotion: 'no-preference' });
     await context.addInitScript(instrument);
     const tab = await Tab.open(context, 'about:blank');
     // For a moment, a new profile and window keep the browser itself busy.
-    await pause(1000);
+    await pause(settle);
     await tab.page.goto(url);
     return tab;
   };
   const result = ({ page }) => page.evaluate(() => window.result);
-  const firstVisit = async url => {
-    const fresh = await open(url);
+  const firstVisit = async (url, settle) => {
+    const fresh = await open(url, settle);
     return result(fresh).finally(() => fresh.page.context().close());
   };
-  await repeat('the browser alone: a page with one text box, empty cache', 0, () => firstVisit(bare.origin));
-  await repeat('ready to type: sign-in, empty cache', 300, () => firstVisit(gateway.command('serve', 'link').trim()));
+  for (const [when, settle] of [['', 1000], [', while the window is still opening', 0]]) {
+    await repeat(`the browser alone: a page with one text box, empty cache${when}`, 0, () => firstVisit(bare.origin, settle));
+    await repeat(`ready to type: sign-in, empty cache${when}`, 300, () => firstVisit(gateway.command('serve', 'link').trim(), settle));
+  }
   const tab = await open(gateway.link);
   const { page } = tab;
   await tab.input.waitFor();
@@ -124,6 +126,8 @@ try {
   for (let i = 0; i < 250; i++) conversationId = await gateway.say({ conversationId, text: `Question ${i}`, engine: 'openai', model: 'local-model' });
   await page.goto(`${gateway.origin}/#/chat/${conversationId}`);
   await repeat('ready to type: a chat of 500 messages', 300, () => page.reload().then(() => result(tab)));
+  await page.addInitScript(() => window.expectDrawn('conch-turn'));
+  await repeat('its last messages are drawn', 0, () => page.reload().then(() => result(tab)));
   while ((await tab.turns.count()) < 250) await page.evaluate(() => document.querySelector('.earlier')?.click());
   await typing('500 messages, all in the page');
 
