@@ -94,9 +94,13 @@ scenario('a rejected message comes back, with its cards, to be changed', async (
 
 scenario('a send whose answer is lost goes only once', async ({ tab, page, gateway }) => {
   await page.route('**/conversations/send', async route => route.fetch().then(() => route.abort()), { times: 1 });
+  await tab.attach(file('a.txt', 'a'));
   await tab.send('Once');
+  await tab.button('Try again').waitFor();
+  await eventually(async () => assert.equal((await gateway.get('drafts/new')).text, 'Once'));
   await tab.button('Try again').click();
   await tab.replied();
+  await eventually(async () => assert.equal((await gateway.get('drafts/new')).cards?.length ?? 0, 0));
   assert.equal((await gateway.get('conversations')).conversations.length, 1);
 }, { failures: true });
 

@@ -109,6 +109,10 @@ scenario('a screenshot for which there is no room survives a reload', async ({ t
   await tab.attach(...Array.from({ length: 20 }, (_, i) => file(`${i}.txt`, 'x')));
   await tab.paste({ 'image/png': png(40, 30) });
   await tab.sees('at most 20 attachments', tab.card('Screenshot 1.png'));
+  // A reader's turn comes when the browser has finished writing.
+  await page.evaluate(() => new Promise(resolve => {
+    indexedDB.open('conch').onsuccess = ({ target }) => (target.result.transaction('outbox').objectStore('outbox').count().onsuccess = () => resolve());
+  }));
   await page.reload();
   await tab.card('Screenshot 1.png').waitFor();
 });

@@ -43,7 +43,7 @@ export function save(draft) {
       if (!due()) return;
       const [saved, base] = [draft.edits, stored(draft)];
       await call('PUT', `drafts/${draft.chat}`, { body: base });
-      Object.assign(draft, { saved, base, unsavable: false });
+      Object.assign(draft, { saved, base, unsavable: false, prevails: draft.sending === 'posting' });
       localStorage.removeItem(keyOf(draft));
       tabs.postMessage({ draft: draft.chat });
     } catch (error) {
@@ -90,8 +90,8 @@ async function pull(draft) {
     localStorage.removeItem(keyOf(draft));
     saved = await call('GET', path);
   }
-  // What is sent is what the person saw, and an answer from before a send is stale.
-  if (draft.base === base && !(base && draft.sending)) merge(draft, saved);
+  // What is sent is what the person saw.
+  if (!draft.prevails && !(base && draft.sending)) merge(draft, saved);
 }
 
 /** Returns their value, unless it was changed here. @template T @param {T} mine @param {T} base @param {T} theirs */

@@ -12,9 +12,11 @@ let database;
 /** Ends the hold on each key of this tab. @type {Map<string, () => void>} */
 const held = new Map();
 
-/** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
-const answer = request =>
+/** @returns {Promise<IDBDatabase>} */
+const open = () =>
   new Promise((resolve, reject) => {
+    const request = indexedDB.open('conch');
+    request.onupgradeneeded = () => request.result.createObjectStore('outbox', { keyPath: 'key' });
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
   });
@@ -27,12 +29,11 @@ const answer = request =>
  */
 async function run(ask) {
   try {
-    if (!database) {
-      const opening = indexedDB.open('conch');
-      opening.onupgradeneeded = () => opening.result.createObjectStore('outbox', { keyPath: 'key' });
-      database = answer(opening);
-    }
-    return await answer(ask((await database).transaction('outbox', 'readwrite').objectStore('outbox')));
+    const transaction = (await (database ??= open())).transaction('outbox', 'readwrite');
+    const request = ask(transaction.objectStore('outbox'));
+    transaction.commit();
+    await new Promise(resolve => (transaction.oncomplete = transaction.onabort = resolve));
+    return request.result;
   } catch {
     return undefined;
   }
@@ -53,16 +54,20 @@ function hold(key, start) {
 
 /** Keeps an entry, or replaces the one with its key. @param {Entry} entry */
 export function keep(entry) {
-  const put = () => run(store => store.put(entry));
-  if (held.has(entry.key)) put();
-  else hold(entry.key, put);
+  if (!held.has(entry.key)) hold(entry.key, async () => true);
+  run(store => store.put(entry));
 }
+
+/** Names the mark of an entry on its way out. A reload can undo its deletion, and the card would come back. @param {string} key */
+const mark = key => `conch.forgotten.${key}`;
 
 /** @param {string} key */
 export async function forget(key) {
   const release = held.get(key);
   if (!held.delete(key)) return;
+  localStorage.setItem(mark(key), 'true');
   await run(store => store.delete(key));
+  localStorage.removeItem(mark(key));
   release?.();
 }
 
@@ -76,7 +81,8 @@ export async function recover(chat, take) {
     if (held.has(key)) continue;
     hold(key, async () => {
       const entry = await run(store => store.get(key));
-      if (entry) take(entry);
+      if (localStorage.getItem(mark(key))) forget(key);
+      else if (entry) take(entry);
       return entry;
     });
   }

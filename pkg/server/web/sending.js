@@ -63,9 +63,7 @@ export async function send(without = []) {
     if (off()) return;
     await post(draft, message, without);
   } catch (error) {
-    // If only the answer was lost, the gateway has cleared the draft, which "Try again" needs.
     const unsure = draft.sending === 'posting' && failure(error).status === 0;
-    if (unsure) edited(Object.assign(draft, { base: {} }));
     hold(draft, { why: 'failed', without, text: `${unsure ? 'It may not have been sent' : 'Not sent'}. ${explain(failure(error))}` });
   } finally {
     if (draft.attempt === attempt) draft.sending = undefined;
@@ -76,8 +74,9 @@ export async function send(without = []) {
 
 /** @param {Draft} draft @param {Message} message @param {Card[]} without */
 async function post(draft, message, without) {
-  draft.sending = 'posting';
-  changed('draft');
+  // Whether or not its answer arrives, the gateway may clear the draft, so what is here must be saved over that.
+  Object.assign(draft, { sending: 'posting', prevails: true });
+  edited(draft);
   // After a lost answer, the same key keeps the message from going twice.
   const request = JSON.stringify(message);
   if (draft.posted?.request !== request) draft.posted = { request, key: crypto.randomUUID() };
@@ -85,7 +84,7 @@ async function post(draft, message, without) {
     headers: { 'Idempotency-Key': draft.posted.key },
     body: { type: 'conversation.send', ...message, clearDraft: true },
   });
-  Object.assign(draft, { posted: undefined, base: {} });
+  draft.posted = undefined;
 
   // What was typed or added since, a paste, and what can be retried all stay.
   if (draft.text.startsWith(message.text)) draft.text = draft.text.slice(message.text.length);

@@ -121,6 +121,7 @@
  * @property {Card[]} cards
  * @property {Choice} [choice]
  * @property {SavedDraft} [base] What the gateway had when this tab last read or wrote it.
+ * @property {boolean} [prevails] The next save replaces the gateway's, and takes nothing from it.
  * @property {number} edits Counts the changes made in this tab.
  * @property {number} saved How many of them the gateway has.
  * @property {number} [timer]

@@ -5,7 +5,7 @@
 import { h } from './dom.js';
 import { draw } from './tree.js';
 
-/** The bounds of a column's width, in characters. */
+/** The bounds of a column's width, in digits. */
 const NARROWEST = 10;
 const WIDEST = 52;
 
@@ -22,6 +22,9 @@ export function sourceOf({ extracted }) {
   return { content, add };
 }
 
+/** Returns the width of a cell, in digits. A letter can be a little wider, and an East Asian one twice as wide. @param {string} text */
+const room = text => Math.min(Math.ceil(1.1 * text.replace(/[\u2e80-\ud7af]/g, '00').length) + 4, WIDEST);
+
 /** @param {string[]} cells @param {number} number */
 const row = (cells, number) =>
   h('tr', {},
@@ -29,15 +32,14 @@ const row = (cells, number) =>
     ...cells.map(text => h(number === 1 ? 'th' : 'td', { class: /^[-+]?[\d.,]+%?$/.test(text) && 'figure', dir: 'auto' }, text)),
   );
 
-/** Returns a table whose columns fit its first window, and what adds a window to it. @param {Preview} opening */
-export function tableOf({ rows = [] }) {
+/** Returns a table, and what adds a window to it. */
+export function tableOf() {
   const content = h('table', { class: 'grid' });
   /** @type {number[]} */
   const widths = [];
-  // A letter can be wider than the digit by which widths go.
-  for (const cells of rows) cells.forEach((text, i) => (widths[i] = Math.max(widths[i] ?? NARROWEST, Math.min(1.1 * text.length + 4, WIDEST))));
-  content.style.setProperty('--columns', widths.map(width => `${Math.ceil(width)}ch`).join(' '));
   const add = (/** @type {Preview} */ { rows = [], first = 1 }) => {
+    for (const cells of rows) cells.forEach((text, i) => (widths[i] = Math.max(widths[i] ?? NARROWEST, room(text))));
+    content.style.setProperty('--columns', widths.map(width => `${width}ch`).join(' '));
     const drawn = rows.map((cells, i) => row(cells, first + i));
     if (first === 1) content.append(h('thead', {}, drawn.shift()));
     content.append(h('tbody', {}, ...drawn));

@@ -24,8 +24,11 @@ class DraftNotices extends View {
     const { held } = draftOf();
     const { plan, problem = plan?.problem } = state.planned;
     const wait = awaited();
-    this.#content([state.chat.id, held?.text, wait, plan?.notices, problem?.message], () => [
-      ...(plan?.notices ?? []).map(turnNotice),
+    // What the last turn says still stands just above.
+    const told = state.chat.turns.at(-1)?.notices ?? [];
+    const news = plan?.notices.filter(({ text }) => !told.some(old => old.text === text)) ?? [];
+    this.#content([state.chat.id, held?.text, wait, news, problem?.message], () => [
+      ...news.map(turnNotice),
       problem && !held && notice('warning', explain(problem), problem.code === 'not_ready' && button('Connect a model', openSetup, 'small')),
       wait && h('div', { role: 'status' }, notice('info', `The message goes when ${wait}.`, action('Cancel', cancelSend))),
       held && notice(held.why === 'failed' ? 'error' : 'warning', held.text,

@@ -103,7 +103,7 @@ class PreviewView extends HTMLElement {
     if (page.type === 'none') return this.#none(page.note ?? '');
 
     if (page.type === 'table') this.#offer('Show text');
-    const { content, add } = page.type === 'table' ? tableOf(page) : sourceOf(page);
+    const { content, add } = page.type === 'table' ? tableOf() : sourceOf(page);
     const notes = h('div', { class: 'notices' }, page.extracted && notice('info', 'This is the text that Conch reads from it, for the model.'));
     const end = h('div', { class: 'more' });
     this.#body.replaceChildren(notes, content, end);
