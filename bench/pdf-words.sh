@@ -9,7 +9,7 @@ export XDG_CACHE_HOME=$WORK/cache
 mkdir -p "$WORK/debian"
 cd "$WORK/debian"
 for package in maint-guide-ja debian-reference-de developers-reference debian-policy gnuplot-doc asymptote-doc r-cran-rcpp r-cran-rcpparmadillo; do
-	[ -d "$package" ] || { apt-get -qq download "$package" 2>/dev/null; dpkg -x "$package"_*.deb "$package"; }
+	[ -d "$package" ] || { apt-get -qq download "$package"; dpkg -x "$package"_*.deb "$package"; }
 done
 find . -name '*.pdf.gz' -type f -exec gunzip -f {} +
 

@@ -14,5 +14,7 @@ for pages in 1 100 1000; do
 	[ -f "$pdf" ] || { pdftocairo -pdf -f 40 -l $((39 + pages)) $manual "$pdf.part" && mv "$pdf.part" "$pdf"; }
 done
 
+# The first PDF on a machine compiles the reader, which is no route's time.
+XDG_CACHE_HOME=$WORK/serve/cache conch fence "$WORK/serve/1.pdf" >/dev/null
 cd "$REPO"
 go run ./bench/serve -cases "${CASES:-slowest}" -only "${ROUTES:-.}" routes "$CONCH" "$WORK/serve"
