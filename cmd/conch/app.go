@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -34,35 +32,6 @@ func (a *app) tell(format string, args ...any) {
 // hint writes what the person could do next on stderr.
 func (a *app) hint(text string) {
 	a.line("hint: " + text)
-}
-
-// printJSON writes v to stdout as one line.
-func (a *app) printJSON(v any) error {
-	line, err := jsonLine(v)
-	if err == nil {
-		_, err = a.stdout.Write(line)
-	}
-	return err
-}
-
-// jsonLine encodes v with every control character escaped. JSON lets some
-// through that a terminal obeys.
-func jsonLine(v any) ([]byte, error) {
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
-	enc.SetEscapeHTML(false)
-	if err := enc.Encode(v); err != nil {
-		return nil, err
-	}
-	line := buf.Bytes()
-	if bytes.IndexByte(line, 0x7f) >= 0 || bytes.IndexByte(line, 0xc2) >= 0 {
-		for r := rune(0x7f); r < 0xa0; r++ {
-			if control := []byte(string(r)); bytes.Contains(line, control) {
-				line = bytes.ReplaceAll(line, control, fmt.Appendf(nil, `\u%04x`, r))
-			}
-		}
-	}
-	return line, nil
 }
 
 // printable keeps text from driving a terminal: it drops control characters

@@ -50,7 +50,7 @@ func (o chatShowOptions) run(ctx context.Context, a *app, st *store.Store, chats
 		return err
 	}
 	if o.json {
-		return a.printJSON(all)
+		return writeJSON(a.stdout, all)
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "# %s\n\nChat %s\n", all.Title, all.ID)

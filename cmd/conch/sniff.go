@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"os"
@@ -63,15 +62,7 @@ func (o *sniffOptions) run(a *app, args []string) error {
 		}
 	}
 	if o.json {
-		out := bufio.NewWriter(a.stdout)
-		for _, f := range files {
-			line, err := jsonLine(f)
-			if err != nil {
-				return err
-			}
-			_, _ = out.Write(line) // A failure shows in Flush.
-		}
-		return out.Flush()
+		return printJSONLines(a, files)
 	}
 	t := a.newTable("NAME", "KIND", "FAMILY", "TYPE", "BYTES", "")
 	for _, f := range files {

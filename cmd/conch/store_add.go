@@ -69,7 +69,7 @@ func runStoreAdd(ctx context.Context, a *app, o storeAddOptions) error {
 			return err
 		}
 		if o.json {
-			return a.printJSON(listedAttachment{added, false})
+			return writeJSON(a.stdout, listedAttachment{added, false})
 		}
 		_, err = fmt.Fprintln(a.stdout, added.ID)
 		return err

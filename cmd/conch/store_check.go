@@ -38,7 +38,7 @@ func runStoreCheck(ctx context.Context, a *app, o storeCheckOptions) error {
 	for _, p := range checked.Problems {
 		// A closed pipe must not turn damage into success.
 		if o.json {
-			_ = a.printJSON(p)
+			_ = writeJSON(a.stdout, p)
 		} else {
 			fmt.Fprintln(a.stdout, printable(p.Path+": "+p.What))
 		}

@@ -57,9 +57,9 @@ func runStoreLs(ctx context.Context, a *app, o storeLsOptions) error {
 	}
 	defer s.Close()
 	if o.json {
-		list := a.newJSONList()
-		err := s.EachAttachment(ctx, o.Listing, func(at store.Attachment) error { return list.add(listedAttachment{at, at.Sent}) })
-		return cmp.Or(err, list.flush())
+		out := a.listWriter()
+		err := s.EachAttachment(ctx, o.Listing, func(at store.Attachment) error { return writeJSON(out, listedAttachment{at, at.Sent}) })
+		return cmp.Or(err, out.Flush())
 	}
 	size := func(n int64) string { return strconv.FormatInt(n, 10) }
 	if isTerminal(a.stdout) {
