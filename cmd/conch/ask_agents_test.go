@@ -15,14 +15,14 @@ import (
 // tool is the step in which the model calls a tool. Codex's models call theirs
 // from JavaScript.
 func (r *askRig) tool(name string) enginetest.Step {
-	if r.engine == "codex" {
+	if r.Engine == "codex" {
 		return enginetest.Step{Tool: "exec", Input: "text(await tools." + name + "({}))"}
 	}
 	return enginetest.Step{Tool: name, Input: map[string]string{}}
 }
 
 func (r *askRig) read(path string) enginetest.Step {
-	if r.engine == "codex" {
+	if r.Engine == "codex" {
 		return enginetest.Step{Tool: "exec", Input: fmt.Sprintf("text(await tools.exec_command({cmd: %q}))", "/bin/cat '"+path+"'")}
 	}
 	return enginetest.Step{Tool: "Read", Input: map[string]string{"file_path": path}}

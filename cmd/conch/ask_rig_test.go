@@ -22,19 +22,15 @@ import (
 	"conch.example/conch.git/pkg/engines/enginetest"
 )
 
-// askTarget is an engine to ask, with a model of its that sees.
-type askTarget struct {
-	engine, model string
-	real          bool // the agent's own program, and not a stand-in
-}
+type askTarget = enginetest.Target
 
 var (
 	askAPIs = []askTarget{
-		{engine: "anthropic", model: enginetest.Seeing}, {engine: "openrouter", model: enginetest.Seeing},
-		{engine: "openai", model: "gpt-4o"}, {engine: "ollama", model: enginetest.Seeing},
+		{Engine: "anthropic", Model: enginetest.Seeing}, {Engine: "openrouter", Model: enginetest.Seeing},
+		{Engine: "openai", Model: "gpt-4o"}, {Engine: "ollama", Model: enginetest.Seeing},
 	}
-	askStandIns   = []askTarget{{engine: "claude-code"}, {engine: "codex"}}
-	askRealAgents = []askTarget{{engine: "claude-code", real: true}, {engine: "codex", real: true}}
+	askStandIns   = []askTarget{{Engine: "claude-code"}, {Engine: "codex"}}
+	askRealAgents = []askTarget{{Engine: "claude-code", Real: true}, {Engine: "codex", Real: true}}
 	askProviders  = slices.Concat(askAPIs, askStandIns, askRealAgents)
 )
 
@@ -48,35 +44,15 @@ type askRig struct {
 }
 
 func eachAsk(t *testing.T, targets []askTarget, test func(r *askRig)) {
-	t.Parallel()
-	for _, target := range targets {
-		name := target.engine
-		if target.real {
-			name = "real-" + name
+	enginetest.Each(t, targets, func(t *testing.T, target askTarget, s enginetest.Setup) {
+		r := &askRig{T: t, askTarget: target, provider: s.Provider, env: s.Env, home: s.Home, wd: t.TempDir()}
+		r.conch = filepath.Join(enginetest.Bin(t, "conch"), "conch")
+		r.env["CONCH_ENGINE"], r.env["CONCH_MODEL"] = target.Engine, target.Model
+		if runtime.GOOS == "windows" {
+			r.conch, r.env["TMP"], r.env["LOCALAPPDATA"] = r.conch+".exe", r.env["TMPDIR"], r.home
 		}
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			test(newAskRig(t, target))
-		})
-	}
-}
-
-func newAskRig(t *testing.T, target askTarget) *askRig {
-	r := &askRig{T: t, askTarget: target, provider: enginetest.Start(), home: t.TempDir(), wd: t.TempDir()}
-	t.Cleanup(r.provider.Close)
-	var err error
-	r.env, err = r.provider.Env(r.home)
-	r.must(err)
-	r.conch = filepath.Join(enginetest.Bin(t, "conch"), "conch")
-	r.env["PATH"], r.env["TMPDIR"] = enginetest.Bin(t, "claude", "codex"), t.TempDir()
-	r.env["CONCH_ENGINE"], r.env["CONCH_MODEL"] = target.engine, target.model
-	if runtime.GOOS == "windows" {
-		r.conch, r.env["TMP"], r.env["LOCALAPPDATA"] = r.conch+".exe", r.env["TMPDIR"], r.home
-	}
-	if target.real {
-		r.provider.UseReal(t, r.env)
-	}
-	return r
+		test(r)
+	})
 }
 
 func (r *askRig) must(err error) {

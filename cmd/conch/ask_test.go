@@ -28,11 +28,11 @@ func TestAskSendsEachKindAndRepeatsIt(t *testing.T) {
 	eachAsk(t, askProviders, func(r *askRig) {
 		r.env["XDG_CACHE_HOME"] = pdfCache()
 		told := r.ask(r.picture("shot.png", 300, 200), r.pdf("report.pdf", "Revenue rose in the third quarter"), r.input("orders.xlsx"), "-m", "What is here?")
-		r.has(told, "conch: "+r.engine, ", chat ")
+		r.has(told, "conch: "+r.Engine, ", chat ")
 		first := r.provider.Last()
 		r.pictures(1)
 		r.has(first.Text(), `name="shot.png"`, `name="report.pdf"`, `name="orders.xlsx"`, `extracted="true"`, "What is here?")
-		if r.engine == "anthropic" {
+		if r.Engine == "anthropic" {
 			r.has(first.String(), "\npdf: ")
 		} else {
 			r.has(first.Text(), "Revenue rose")
@@ -47,7 +47,7 @@ func TestAskSendsEachKindAndRepeatsIt(t *testing.T) {
 		if slices.Contains(askAPIs, r.askTarget) && !reflect.DeepEqual(second.Messages[:len(first.Messages)], first.Messages) {
 			r.Errorf("the history changed from\n%s\nto\n%s", first, second)
 		}
-		if r.engine == "anthropic" {
+		if r.Engine == "anthropic" {
 			r.has(string(second.Body), `"cache_control"`)
 		}
 	})
@@ -71,7 +71,7 @@ func TestAskHoldsBackAnOriginalWithSecrets(t *testing.T) {
 		if n := len(copies) + strings.Count(sent.String(), "\npdf: "); n != 1 {
 			r.Errorf("%d originals went: %q", n, copies)
 		}
-		if r.engine != "anthropic" {
+		if r.Engine != "anthropic" {
 			r.has(sent.Text(), "Rent is due")
 			r.has(fmt.Sprint(r.paths()), "-clean.pdf]")
 		}

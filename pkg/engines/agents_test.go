@@ -16,7 +16,7 @@ import (
 // use is the step in which the model calls a tool. Codex's models call theirs
 // from JavaScript.
 func (r *rig) use(tool string, input map[string]string) enginetest.Step {
-	if r.engine == "claude-code" {
+	if r.Engine == "claude-code" {
 		return enginetest.Step{Tool: tool, Input: input}
 	}
 	fields := ""
@@ -27,7 +27,7 @@ func (r *rig) use(tool string, input map[string]string) enginetest.Step {
 }
 
 func (r *rig) read(path string) enginetest.Step {
-	if r.engine == "claude-code" {
+	if r.Engine == "claude-code" {
 		return r.use("Read", map[string]string{"file_path": path})
 	}
 	return r.use("exec_command", map[string]string{"cmd": "/bin/cat '" + path + "'"})
@@ -58,7 +58,7 @@ func TestAgentGetsNoSecretsAndNoPromptInItsArguments(t *testing.T) {
 		for _, name := range []string{"CONCH_TOKEN", "OPENROUTER_API_KEY", "GEMINI_API_KEY", "AWS_SECRET_ACCESS_KEY", "DATABASE_URL"} {
 			r.env[name] = "not-for-agents"
 		}
-		r.env[map[string]string{"codex": "ANTHROPIC_API_KEY", "claude-code": "OPENAI_API_KEY"}[r.engine]] = "not-for-agents"
+		r.env[map[string]string{"codex": "ANTHROPIC_API_KEY", "claude-code": "OPENAI_API_KEY"}[r.Engine]] = "not-for-agents"
 		req := r.request(attached("a.txt", "private-body", "private-words"))
 		req.Integrations = []engines.Integration{r.tracker("--key=arg-secret"), {Name: "wiki", URL: r.provider.URL + "/mcp?key=url-secret", Headers: map[string]string{"Authorization": "header-secret"}}}
 		r.must(r.try(req).err)
@@ -75,7 +75,7 @@ func TestAgentGetsNoSecretsAndNoPromptInItsArguments(t *testing.T) {
 
 func TestHistoryOnlyGrows(t *testing.T) {
 	each(t, agents, func(r *rig) {
-		r.model = map[string]string{"claude-code": "claude-haiku-4-5"}[r.engine] // Its note on the environment comes first.
+		r.Model = map[string]string{"claude-code": "claude-haiku-4-5"}[r.Engine] // Its note on the environment comes first.
 		history := []engines.Message{attached("a.txt", "body", "one"), reply("ok"), words("two")}
 		r.send(history...)
 		before := r.provider.Last().Text()
@@ -98,7 +98,7 @@ func TestNoTextForgesATurn(t *testing.T) {
 }
 
 func TestOldCodexGetsAShellOnlyForAFile(t *testing.T) {
-	each(t, []target{{engine: "codex"}}, func(r *rig) {
+	each(t, []target{{Engine: "codex"}}, func(r *rig) {
 		r.write(".codex/"+enginetest.CodexVersionFile, "0.120.0")
 		if o := r.send(words("hi")); o.notices != "" || len(r.provider.Last().Tools) > 0 {
 			r.Errorf("got %+v with the tools %q", o, r.provider.Last().Tools)
@@ -117,7 +117,7 @@ func TestAgentReadsOnlyItsFolder(t *testing.T) {
 		link := filepath.Join(r.dir, "link")
 		r.must(os.Symlink(outside, link))
 		steps := []enginetest.Step{r.read(inside), r.read(outside), r.read(link), r.read(r.dir + "/../other/a.txt")}
-		if r.engine == "claude-code" {
+		if r.Engine == "claude-code" {
 			steps = append(steps, r.use("Grep", map[string]string{"pattern": "TEXT", "path": r.home, "output_mode": "content"}))
 		} else {
 			shot := r.write("shot.png", string(picture("", 8, 8).Data))
@@ -140,9 +140,9 @@ func TestAgentHasNoToolsThatAct(t *testing.T) {
 	each(t, realAgents, func(r *rig) {
 		want := []string{"Glob", "Grep", "Read"}
 		made := filepath.Join(r.dir, "made.txt")
-		if r.engine == "codex" {
+		if r.Engine == "codex" {
 			// This model is offered its tools one by one. Codex can't be kept from offering the patch tool.
-			r.model, want = "gpt-5.5", []string{"apply_patch", "tool_search"}
+			r.Model, want = "gpt-5.5", []string{"apply_patch", "tool_search"}
 			r.provider.Script(enginetest.Step{Tool: "apply_patch", Input: "*** Begin Patch\n*** Add File: " + made + "\n+x\n*** End Patch\n"})
 		}
 		r.send(words("hi"))
@@ -252,7 +252,7 @@ func TestAgentCallsOnlyNamedIntegrations(t *testing.T) {
 			{Name: "broken", Command: filepath.Join(r.home, "missing")}, r.tracker("--linger"),
 			{Name: "team wiki", URL: r.provider.URL + "/mcp", Headers: map[string]string{"Authorization": "header-secret"}},
 		}
-		tracker := map[string]string{"claude-code": "mcp__tracker__lookup", "codex": "mcp__conch_tracker__lookup"}[r.engine]
+		tracker := map[string]string{"claude-code": "mcp__tracker__lookup", "codex": "mcp__conch_tracker__lookup"}[r.Engine]
 		r.provider.Script(r.use(tracker, map[string]string{}), r.use("mcp__team_wiki__lookup", map[string]string{}))
 		o := r.run(r.Context(), req, func() { r.lacks(fmt.Sprint(running(r.home)), "-secret") })
 		r.must(o.err)
@@ -318,7 +318,7 @@ func TestCodexBehindAShim(t *testing.T) {
 }
 
 func TestCodexWithoutASandboxGetsNoShell(t *testing.T) {
-	each(t, []target{{engine: "codex", model: "gpt-5.5", real: true}}, func(r *rig) {
+	each(t, []target{{Engine: "codex", Model: "gpt-5.5", Real: true}}, func(r *rig) {
 		r.shimCodex(`if [ "$1" = sandbox ]; then echo "no user namespaces" >&2; exit 1; fi`)
 		r.has(r.send(withPath("Read it.")).notices, "can't open attached files", "no user namespaces")
 		r.lacks(fmt.Sprint(r.provider.Last().Tools), "exec_command")

@@ -19,7 +19,7 @@ import (
 
 // received returns the text that reached the model: for the mock, its account.
 func (r *rig) received(o outcome) string {
-	if r.engine == "mock" {
+	if r.Engine == "mock" {
 		return o.reply
 	}
 	return r.provider.Last().Text()
@@ -63,12 +63,12 @@ func TestStreamsAndRemembers(t *testing.T) {
 	each(t, everyOne, func(r *rig) {
 		first := attached("notes.txt", "a < b && “c” 🐚\r\n", "My name is Ada.")
 		o := r.send(first)
-		if r.engine != "mock" && o.reply != "Reply 1 from the test provider." || o.pieces < 2 && r.engine != "codex" || o.notices != "" {
+		if r.Engine != "mock" && o.reply != "Reply 1 from the test provider." || o.pieces < 2 && r.Engine != "codex" || o.notices != "" {
 			r.Errorf("got %+v", o)
 		}
 		got := r.received(r.send(first, reply("Hello, Ada."), words("Who am I?")))
 		r.has(got, "a < b && “c” 🐚", "My name is Ada.", "Who am I?")
-		if r.engine != "mock" {
+		if r.Engine != "mock" {
 			r.has(got[strings.Index(got, "My name"):strings.Index(got, "Who am I?")], "Hello, Ada.")
 		}
 		r.leavesNoProcess()
@@ -116,8 +116,8 @@ func TestAsManyPicturesAsDeclared(t *testing.T) {
 }
 
 func TestBlindModelIsSentNoPicture(t *testing.T) {
-	each(t, append(slices.Clone(apis), target{engine: "codex"}), func(r *rig) {
-		r.model = enginetest.Blind
+	each(t, append(slices.Clone(apis), target{Engine: "codex"}), func(r *rig) {
+		r.Model = enginetest.Blind
 		m := words("Look.")
 		r.send(m)
 		m.Pictures = []engines.File{picture("a.png", 8, 8)}
@@ -173,7 +173,7 @@ func TestSameHistorySameBytes(t *testing.T) {
 }
 
 func TestPromptCachingIsOn(t *testing.T) {
-	each(t, []target{{engine: "anthropic"}, {engine: "openrouter", model: "anthropic/claude-sonnet-5.6"}, {engine: "claude-code"}, realClaude}, func(r *rig) {
+	each(t, []target{{Engine: "anthropic"}, {Engine: "openrouter", Model: "anthropic/claude-sonnet-5.6"}, {Engine: "claude-code"}, realClaude}, func(r *rig) {
 		r.send(words("hi"))
 		if n := bytes.Count(r.provider.Last().Body, []byte(`"cache_control":{"type":"ephemeral"}`)); n != 1 {
 			r.Errorf("%d cache marks in %s", n, r.provider.Last().Body)
@@ -198,7 +198,7 @@ func TestRefusals(t *testing.T) {
 			each(t, providers, func(r *rig) {
 				step := c.step
 				step.Always = true
-				if r.engine == "ollama" {
+				if r.Engine == "ollama" {
 					// Its only key is one in its address.
 					r.env["OLLAMA_HOST"] = strings.Replace(r.provider.URL, "//", "//me:"+enginetest.Key+"@", 1)
 				}
@@ -237,7 +237,7 @@ func TestBrokenStreamKeepsThePartialReply(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			each(t, providers, func(r *rig) {
 				if c.end == enginetest.Stall {
-					r.env["CONCH_STALL_TIMEOUT"] = map[bool]string{false: "3s", true: "15s"}[r.real]
+					r.env["CONCH_STALL_TIMEOUT"] = map[bool]string{false: "3s", true: "15s"}[r.Real]
 				}
 				r.provider.Script(enginetest.Step{Text: "Half a reply", End: c.end, Always: true})
 				o := r.try(r.request(words("hi")))
@@ -270,7 +270,7 @@ func TestReplyAtItsLimit(t *testing.T) {
 }
 
 func TestKeyInAReplyIsMasked(t *testing.T) {
-	each(t, slices.DeleteFunc(slices.Clone(providers), func(tg target) bool { return tg.engine == "ollama" }), func(r *rig) {
+	each(t, slices.DeleteFunc(slices.Clone(providers), func(tg target) bool { return tg.Engine == "ollama" }), func(r *rig) {
 		r.provider.Script(enginetest.Step{Text: "Yours is " + enginetest.Key + " and not sk-te"})
 		if o := r.send(words("hi")); o.reply != "Yours is [key] and not sk-te" {
 			r.Errorf("the reply is %q", o.reply)

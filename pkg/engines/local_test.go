@@ -86,7 +86,7 @@ func (r *rig) chatLocally(sees bool) {
 func TestRealLlamaServer(t *testing.T) {
 	for name, sees := range map[string]bool{"text": false, "vision": true} {
 		t.Run(name, func(t *testing.T) {
-			each(t, []target{{engine: "openai", real: true}}, func(r *rig) {
+			each(t, []target{{Engine: "openai", Real: true}}, func(r *rig) {
 				host, port := r.freeAddress()
 				args := []string{"--host", host, "--port", port, "--threads", "1", "--api-key", enginetest.Key, "--model", r.write("tiny.gguf", string(tinyModel()))}
 				if sees {
@@ -105,7 +105,7 @@ func TestRealLlamaServer(t *testing.T) {
 }
 
 func TestRealOllama(t *testing.T) {
-	each(t, []target{{engine: "ollama", real: true}}, func(r *rig) {
+	each(t, []target{{Engine: "ollama", Real: true}}, func(r *rig) {
 		r.env["OLLAMA_HOST"], r.env["OLLAMA_NO_CLOUD"] = net.JoinHostPort(r.freeAddress()), "1"
 		r.serve("http://"+r.env["OLLAMA_HOST"], "ollama", "serve")
 		r.fails(r.open().Ready(r.Context()), engines.NotReady)
@@ -116,7 +116,7 @@ func TestRealOllama(t *testing.T) {
 			if out, err := r.command("ollama", "create", name, "-f", r.write("Modelfile", modelfile)).CombinedOutput(); err != nil {
 				r.Fatalf("%v\n%s", err, out)
 			}
-			r.model = name
+			r.Model = name
 			r.chatLocally(name == "vision")
 		}
 		if models, err := r.open().Models(r.Context()); err != nil || len(models) != 2 || !models[0].Default {

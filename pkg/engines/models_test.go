@@ -15,7 +15,7 @@ import (
 )
 
 func TestKnownModelCostsNoRequest(t *testing.T) {
-	each(t, []target{{engine: "anthropic"}, {engine: "anthropic", model: "claude-haiku-4-5"}, {engine: "claude-code"}, {engine: "codex"}}, func(r *rig) {
+	each(t, []target{{Engine: "anthropic"}, {Engine: "anthropic", Model: "claude-haiku-4-5"}, {Engine: "claude-code"}, {Engine: "codex"}}, func(r *rig) {
 		r.send(words("hi"))
 		if calls := r.provider.Calls(); len(calls) != 1 {
 			r.Errorf("the calls are %q", calls)
@@ -34,13 +34,13 @@ func TestOtherModelIsAskedAboutOnce(t *testing.T) {
 		if calls := r.provider.Calls(); len(calls) != 1 {
 			r.Errorf("the calls are %q", calls)
 		}
-		r.model = enginetest.Small
+		r.Model = enginetest.Small
 		r.send(words("hi"))
 	})
 }
 
 func TestUnknownModel(t *testing.T) {
-	each(t, append(slices.Clone(apis), target{engine: "mock"}), func(r *rig) {
+	each(t, append(slices.Clone(apis), target{Engine: "mock"}), func(r *rig) {
 		m, err := r.open().Model(r.Context(), "no-such-one")
 		if err == nil {
 			err = r.try(engines.Request{Model: m, Messages: []engines.Message{words("hi")}}).err
@@ -56,7 +56,7 @@ func TestModelIsNeverAFlag(t *testing.T) {
 }
 
 func TestPersonSaysWhatAModelTakes(t *testing.T) {
-	each(t, []target{{engine: "openai", model: "my-own"}}, func(r *rig) {
+	each(t, []target{{Engine: "openai", Model: "my-own"}}, func(r *rig) {
 		if r.request().Model.Capabilities.Images {
 			r.Error("a model of which nothing is known is taken to see")
 		}
@@ -65,7 +65,7 @@ func TestPersonSaysWhatAModelTakes(t *testing.T) {
 			r.Errorf("got %+v", can)
 		}
 		r.env["CONCH_OPENAI_CONTEXT"] = "32k"
-		_, err := r.open().Model(r.Context(), r.model)
+		_, err := r.open().Model(r.Context(), r.Model)
 		r.has(r.fails(err, engines.NotReady).Message, "CONCH_OPENAI_CONTEXT")
 	})
 }
@@ -75,7 +75,7 @@ func TestPDFGoesNatively(t *testing.T) {
 		m := words("Sum up.")
 		m.PDFs = []engines.File{{Name: "a.pdf", Type: "application/pdf", Data: []byte("%PDF-1.4 /Type /Page")}}
 		o := r.try(r.request(m))
-		if r.engine != "anthropic" {
+		if r.Engine != "anthropic" {
 			r.fails(o.err, engines.Rejected)
 		} else if o.err != nil || !slices.Equal(r.provider.Last().Messages[0].PDFs[0].Data, m.PDFs[0].Data) {
 			r.Errorf("got %v for %s", o.err, r.provider.Last())
@@ -92,7 +92,7 @@ func TestHostFollowsTheSettings(t *testing.T) {
 			}
 		}
 		is(engines.Local)
-		switch r.engine {
+		switch r.Engine {
 		case "claude-code":
 			delete(r.env, "ANTHROPIC_BASE_URL")
 			is("api.anthropic.com")
@@ -124,7 +124,7 @@ func (r *rig) answering(variable string, answers map[string]string) {
 }
 
 func TestCloudModelIsNotTheDefault(t *testing.T) {
-	each(t, []target{{engine: "ollama"}}, func(r *rig) {
+	each(t, []target{{Engine: "ollama"}}, func(r *rig) {
 		r.answering("OLLAMA_HOST", map[string]string{
 			"/api/tags": `{"models":[{"name":"big:cloud","remote_host":"https://cloud.example:443"},{"name":"embed"},{"name":"small"}]}`,
 			"/api/show": `{"capabilities":["completion"]}`, `/api/show {"model":"embed"}`: `{"capabilities":["embedding"]}`,
@@ -139,7 +139,7 @@ func TestCloudModelIsNotTheDefault(t *testing.T) {
 }
 
 func TestReplyMayComeAsParts(t *testing.T) {
-	each(t, []target{{engine: "openai", model: "reasoner"}}, func(r *rig) {
+	each(t, []target{{Engine: "openai", Model: "reasoner"}}, func(r *rig) {
 		r.answering("OPENAI_BASE_URL", map[string]string{"/chat/completions": `data: {"choices":[{"delta":{"content":[{"type":"thinking","thinking":[{"type":"text","text":"Hm"}]}]}}]}
 
 data: {"choices":[{"delta":{"content":[{"type":"text","text":"Yes"}],"refusal":null}}]}

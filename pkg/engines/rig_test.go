@@ -28,21 +28,17 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, enginetest.Programs())
 }
 
-// target is an engine to test, with a model of its that sees.
-type target struct {
-	engine, model string
-	real          bool // the agent's own program, and not a stand-in
-}
+type target = enginetest.Target
 
 var (
-	apis       = []target{{engine: "anthropic"}, {engine: "openrouter"}, {engine: "openai", model: "gpt-4o"}, {engine: "ollama"}}
-	standIns   = []target{{engine: "claude-code"}, {engine: "codex"}}
-	realClaude = target{engine: "claude-code", real: true}
-	realCodex  = target{engine: "codex", real: true}
+	apis       = []target{{Engine: "anthropic"}, {Engine: "openrouter"}, {Engine: "openai", Model: "gpt-4o"}, {Engine: "ollama"}}
+	standIns   = []target{{Engine: "claude-code"}, {Engine: "codex"}}
+	realClaude = target{Engine: "claude-code", Real: true}
+	realCodex  = target{Engine: "codex", Real: true}
 	realAgents = []target{realClaude, realCodex}
 	agents     = slices.Concat(standIns, realAgents)
 	providers  = slices.Concat(apis, agents)
-	everyOne   = append(slices.Clone(providers), target{engine: "mock"})
+	everyOne   = append(slices.Clone(providers), target{Engine: "mock"})
 )
 
 // rig is one engine, with a provider and a home of its own.
@@ -56,32 +52,11 @@ type rig struct {
 }
 
 func each(t *testing.T, targets []target, test func(r *rig)) {
-	t.Parallel()
-	for _, tg := range targets {
-		name := tg.engine
-		if tg.real {
-			name = "real-" + name
-		}
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			test(newRig(t, tg))
-		})
-	}
-}
-
-func newRig(t *testing.T, tg target) *rig {
-	r := &rig{T: t, target: tg, provider: enginetest.Start(), home: t.TempDir()}
-	t.Cleanup(r.provider.Close)
-	var err error
-	r.env, err = r.provider.Env(r.home)
-	r.must(err)
-	r.env["PATH"] = enginetest.Bin(t, "claude", "codex")
-	r.env["TMPDIR"] = t.TempDir()
-	if tg.real {
-		r.provider.UseReal(t, r.env)
-	}
-	r.dir = filepath.Dir(r.write("chats/one, two/.keep", ""))
-	return r
+	enginetest.Each(t, targets, func(t *testing.T, tg target, s enginetest.Setup) {
+		r := &rig{T: t, target: tg, provider: s.Provider, env: s.Env, home: s.Home}
+		r.dir = filepath.Dir(r.write("chats/one, two/.keep", ""))
+		test(r)
+	})
 }
 
 func (r *rig) must(err error) {
@@ -123,14 +98,14 @@ func (r *rig) environ() []string {
 
 func (r *rig) open() engines.Engine {
 	env := maps.Clone(r.env)
-	e, err := catalog.Find(func(name string) string { return env[name] }, r.engine)
+	e, err := catalog.Find(func(name string) string { return env[name] }, r.Engine)
 	r.must(err)
 	return e
 }
 
 func (r *rig) request(messages ...engines.Message) engines.Request {
 	r.Helper()
-	model, err := r.open().Model(r.Context(), r.model)
+	model, err := r.open().Model(r.Context(), r.Model)
 	r.must(err)
 	return engines.Request{Model: model, Messages: messages, Dir: r.dir}
 }
@@ -173,7 +148,7 @@ func (r *rig) send(messages ...engines.Message) outcome {
 func (r *rig) fails(err error, code engines.Code) engines.Error {
 	r.Helper()
 	e, ok := errors.AsType[*engines.Error](err)
-	if !ok || e.Code != code || e.Engine != r.engine || e.Hint() == "" || strings.Contains(e.Message, "\n") {
+	if !ok || e.Code != code || e.Engine != r.Engine || e.Hint() == "" || strings.Contains(e.Message, "\n") {
 		r.Fatalf("got %#v, want %s with a hint", err, code)
 	}
 	r.lacks(e.Message+e.Advice, enginetest.Key)

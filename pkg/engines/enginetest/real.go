@@ -34,15 +34,6 @@ func Real(t testing.TB) string {
 	return dir
 }
 
-// UseReal puts the real programs on the PATH of an environment from
-// [Provider.Env], or skips the test.
-func (p *Provider) UseReal(t testing.TB, env map[string]string) {
-	t.Helper()
-	env["PATH"] = Real(t)
-	// Where there is no network namespace, this keeps them on loopback.
-	env["HTTPS_PROXY"], env["NO_PROXY"] = p.URL, "127.0.0.1"
-}
-
 // Keepers returns the files under some folders that hold a text.
 func Keepers(t testing.TB, text string, roots ...string) (paths []string) {
 	t.Helper()
