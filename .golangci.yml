@@ -30,8 +30,8 @@ linters:
       rules:
         leaves:
           files:
-            - "**/pkg/{sniff,names,fence,walk,redact,extract,picture,plan,excerpt}/**"
-            - "**/internal/{bytesize,charset,exif,fair,filekind,filelock,ocr,oneline,paths,query,recording,scan,scratch,table}/**"
+            - "**/pkg/{sniff,names,fence,walk,redact,extract,picture,plan}/**"
+            - "**/internal/{bytesize,charset,excerpt,exif,fair,filekind,filelock,ocr,oneline,paths,query,recording,scan,scratch,table}/**"
             - "!$test"
           list-mode: lax
           allow:
@@ -42,8 +42,8 @@ linters:
               desc: this package may not import that one; see docs/architecture.md
             - pkg: conch.example/conch.git/internal/reading
               desc: it imports the leaves
-            - pkg: conch.example/conch.git/internal/toolserver
-              desc: it imports the engines
+            - pkg: conch.example/conch.git/internal/tools
+              desc: tools and toolserver import the engines
             - pkg: conch.example/conch.git/internal/enginetest
               desc: it is only for tests
         reading:
@@ -52,7 +52,6 @@ linters:
             - "!$test"
           list-mode: lax
           allow:
-            - conch.example/conch.git/pkg/excerpt
             - conch.example/conch.git/pkg/extract
             - conch.example/conch.git/pkg/names
             - conch.example/conch.git/pkg/picture
@@ -67,7 +66,6 @@ linters:
           list-mode: lax
           allow:
             - conch.example/conch.git/internal/reading$
-            - conch.example/conch.git/pkg/excerpt
             - conch.example/conch.git/pkg/fence
             - conch.example/conch.git/pkg/names
             - conch.example/conch.git/pkg/picture
@@ -98,14 +96,13 @@ linters:
           deny: *upper
         tools:
           files:
-            - "**/pkg/tools/**"
+            - "**/internal/tools/**"
             - "!$test"
           list-mode: lax
           allow:
             - conch.example/conch.git/internal/reading$
             - conch.example/conch.git/internal/toolserver$
             - conch.example/conch.git/pkg/engines
-            - conch.example/conch.git/pkg/excerpt
             - conch.example/conch.git/pkg/extract
             - conch.example/conch.git/pkg/fence
             - conch.example/conch.git/pkg/picture
@@ -123,7 +120,6 @@ linters:
           allow:
             - conch.example/conch.git/internal/reading$
             - conch.example/conch.git/pkg/engines
-            - conch.example/conch.git/pkg/excerpt
             - conch.example/conch.git/pkg/fence
             - conch.example/conch.git/pkg/picture
             - conch.example/conch.git/pkg/plan
@@ -131,7 +127,7 @@ linters:
             - conch.example/conch.git/pkg/redact
             - conch.example/conch.git/pkg/sniff
             - conch.example/conch.git/pkg/store
-            - conch.example/conch.git/pkg/tools
+            - conch.example/conch.git/internal/tools
             - conch.example/conch.git/pkg/walk
           deny: *upper
         server:
@@ -142,7 +138,6 @@ linters:
           allow:
             - conch.example/conch.git/internal/reading$
             - conch.example/conch.git/pkg/chat
-            - conch.example/conch.git/pkg/excerpt
             - conch.example/conch.git/pkg/picture
             - conch.example/conch.git/pkg/prompt
             - conch.example/conch.git/pkg/redact

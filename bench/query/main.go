@@ -12,9 +12,9 @@ import (
 	"path/filepath"
 	"time"
 
+	"conch.example/conch.git/internal/tools"
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/prompt"
-	"conch.example/conch.git/pkg/tools"
 )
 
 // folderCache stands for the store's copies of one attachment.

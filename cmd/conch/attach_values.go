@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"conch.example/conch.git/pkg/excerpt"
+	"conch.example/conch.git/internal/excerpt"
 )
 
 // count is a flag's value: a whole number that is not negative, such as 5000 or 100k.

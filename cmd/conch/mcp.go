@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"conch.example/conch.git/internal/tools"
 	"conch.example/conch.git/pkg/picture"
-	"conch.example/conch.git/pkg/tools"
 )
 
 func newMCPCommand(a *app) *cobra.Command {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"conch.example/conch.git/internal/tools"
 	"conch.example/conch.git/pkg/prompt"
-	"conch.example/conch.git/pkg/tools"
 )
 
 type queryOptions struct {

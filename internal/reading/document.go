@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/filekind"
-	"conch.example/conch.git/pkg/excerpt"
 	"conch.example/conch.git/pkg/extract"
 	"conch.example/conch.git/pkg/redact"
 	"conch.example/conch.git/pkg/walk"

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/scan"
-	"conch.example/conch.git/pkg/excerpt"
 	"conch.example/conch.git/pkg/extract"
 	"conch.example/conch.git/pkg/redact"
 )

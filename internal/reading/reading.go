@@ -16,7 +16,7 @@ import (
 
 	"conch.example/conch.git/internal/bytesize"
 	"conch.example/conch.git/internal/charset"
-	"conch.example/conch.git/pkg/excerpt"
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/pkg/extract"
 	"conch.example/conch.git/pkg/picture"
 	"conch.example/conch.git/pkg/redact"

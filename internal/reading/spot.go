@@ -3,7 +3,7 @@ package reading
 import (
 	"strings"
 
-	"conch.example/conch.git/pkg/excerpt"
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/pkg/extract"
 )
 

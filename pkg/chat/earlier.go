@@ -11,8 +11,8 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/oneline"
-	"conch.example/conch.git/pkg/excerpt"
 	"conch.example/conch.git/pkg/plan"
 )
 

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"net/http"
 
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/reading"
-	"conch.example/conch.git/pkg/excerpt"
 	"conch.example/conch.git/pkg/picture"
 	"conch.example/conch.git/pkg/prompt"
 	"conch.example/conch.git/pkg/store"

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"slices"
 
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/table"
 	"conch.example/conch.git/pkg/engines"
-	"conch.example/conch.git/pkg/excerpt"
 	"conch.example/conch.git/pkg/plan"
 	"conch.example/conch.git/pkg/prompt"
 )

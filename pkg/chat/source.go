@@ -7,7 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"conch.example/conch.git/pkg/excerpt"
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/pkg/prompt"
 	"conch.example/conch.git/pkg/store"
 )

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"conch.example/conch.git/internal/table"
+	"conch.example/conch.git/internal/tools"
 	"conch.example/conch.git/pkg/picture"
 	"conch.example/conch.git/pkg/prompt"
 	"conch.example/conch.git/pkg/sniff"
-	"conch.example/conch.git/pkg/tools"
 )
 
 // offerTools lets the model search, read and query the attachments that it was

@@ -10,9 +10,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/oneline"
 	"conch.example/conch.git/internal/scan"
-	"conch.example/conch.git/pkg/excerpt"
 	"conch.example/conch.git/pkg/fence"
 	"conch.example/conch.git/pkg/redact"
 )

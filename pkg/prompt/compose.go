@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/ocr"
 	"conch.example/conch.git/internal/reading"
-	"conch.example/conch.git/pkg/excerpt"
 	"conch.example/conch.git/pkg/picture"
 	"conch.example/conch.git/pkg/plan"
 )

@@ -5,8 +5,8 @@ import (
 	"iter"
 	"slices"
 
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/reading"
-	"conch.example/conch.git/pkg/excerpt"
 	"conch.example/conch.git/pkg/fence"
 	"conch.example/conch.git/pkg/picture"
 	"conch.example/conch.git/pkg/walk"

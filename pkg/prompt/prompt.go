@@ -15,7 +15,7 @@ import (
 	"os"
 
 	"conch.example/conch.git/internal/charset"
-	"conch.example/conch.git/pkg/excerpt"
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/pkg/fence"
 	"conch.example/conch.git/pkg/plan"
 	"conch.example/conch.git/pkg/walk"

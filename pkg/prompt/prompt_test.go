@@ -15,7 +15,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"conch.example/conch.git/pkg/excerpt"
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/pkg/fence"
 	"conch.example/conch.git/pkg/plan"
 )

@@ -6,10 +6,10 @@ import (
 	"io"
 	"strings"
 
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/oneline"
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/recording"
-	"conch.example/conch.git/pkg/excerpt"
 	"conch.example/conch.git/pkg/fence"
 	"conch.example/conch.git/pkg/plan"
 	"conch.example/conch.git/pkg/walk"

@@ -9,9 +9,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/oneline"
 	"conch.example/conch.git/internal/reading"
-	"conch.example/conch.git/pkg/excerpt"
 )
 
 const (

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"io"
 
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/scan"
-	"conch.example/conch.git/pkg/excerpt"
 	"conch.example/conch.git/pkg/redact"
 )
 

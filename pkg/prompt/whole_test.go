@@ -15,7 +15,7 @@ import (
 	"strings"
 	"testing"
 
-	"conch.example/conch.git/pkg/excerpt"
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/pkg/plan"
 )
 

@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"conch.example/conch.git/internal/bytesize"
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/oneline"
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/pkg/chat"
-	"conch.example/conch.git/pkg/excerpt"
 )
 
 const (

@@ -10,10 +10,10 @@ import (
 	"bytes"
 	"errors"
 
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/ocr"
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/scan"
-	"conch.example/conch.git/pkg/excerpt"
 	"conch.example/conch.git/pkg/redact"
 )
 

@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"strings"
 
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/table"
-	"conch.example/conch.git/pkg/excerpt"
 	"conch.example/conch.git/pkg/server/internal/render"
 )
 

@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"time"
 
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/table"
-	"conch.example/conch.git/pkg/excerpt"
 	"conch.example/conch.git/pkg/extract"
 	"conch.example/conch.git/pkg/redact"
 )

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/table"
 	"conch.example/conch.git/pkg/engines"
-	"conch.example/conch.git/pkg/excerpt"
 	"conch.example/conch.git/pkg/extract"
 	"conch.example/conch.git/pkg/fence"
 	"conch.example/conch.git/pkg/plan"

@@ -6,8 +6,8 @@ import (
 	"io"
 	"strings"
 
+	"conch.example/conch.git/internal/tools"
 	"conch.example/conch.git/pkg/prompt"
-	"conch.example/conch.git/pkg/tools"
 )
 
 func Example() {

@@ -3,7 +3,7 @@ package excerpt_test
 import (
 	"fmt"
 
-	"conch.example/conch.git/pkg/excerpt"
+	"conch.example/conch.git/internal/excerpt"
 )
 
 func Example() {

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/scan"
-	"conch.example/conch.git/pkg/excerpt"
 	"conch.example/conch.git/pkg/redact"
 )
 
