@@ -31,11 +31,12 @@ linters:
         leaves:
           files:
             - "**/pkg/{sniff,names,fence,walk,redact,extract,picture,plan}/**"
-            - "**/internal/{bytesize,charset,excerpt,exif,fair,filekind,filelock,ocr,oneline,paths,query,recording,scan,scratch,table}/**"
+            - "**/internal/{bytesize,charset,excerpt,exif,fair,filekind,filelock,ocr,oneline,paths,query,recording,scan,scratch,share,table}/**"
             - "!$test"
           list-mode: lax
           allow:
             - conch.example/conch.git/pkg/extract/internal/
+            - conch.example/conch.git/pkg/plan$
           # The other internal packages are leaves, which any may import.
           deny: &upper
             - pkg: conch.example/conch.git/pkg/

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/pkg/fence"
 	"conch.example/conch.git/pkg/names"
 	"conch.example/conch.git/pkg/plan"
@@ -53,13 +54,13 @@ func BenchmarkFence(b *testing.B) {
 func BenchmarkPlan(b *testing.B) {
 	for _, size := range sizes {
 		b.Run(size.name, func(b *testing.B) {
-			items := make([]plan.Item, size.files)
+			items := make([]share.Item, size.files)
 			for i := range items {
 				n := int64(i * 7919 % 50_000)
-				items[i] = plan.Item{Origin: plan.Found, Pool: 1, HasText: true, Text: plan.SizeCost(n, 2*n), Markup: 80}
+				items[i] = share.Item{Origin: share.Found, Pool: 1, HasText: true, Text: share.SizeCost(n, 2*n), Markup: 80}
 			}
 			for b.Loop() {
-				plan.Make(items, plan.TextCost("Review this"), plan.Capabilities{ContextTokens: 128_000}, plan.DefaultBudget)
+				share.Make(items, share.TextCost("Review this"), plan.Capabilities{ContextTokens: 128_000}, plan.DefaultBudget)
 			}
 		})
 	}

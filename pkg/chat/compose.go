@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"conch.example/conch.git/internal/excerpt"
+	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/pkg/plan"
 	"conch.example/conch.git/pkg/prompt"
 	"conch.example/conch.git/pkg/store"
@@ -185,8 +186,8 @@ func (c *composer) setAsideIfRepeated(ctx context.Context, s *source) {
 		budget.Each = 0
 	}
 	m := s.asSent.measure()
-	cost, most := m.Cost(m.FateFor(model), model), budget.Longest(model)
-	s.repeat = (most == 0 || chars <= most) && cost.Fits(model.Room()) && c.copies.loadAll(ctx, s.asSent)
+	cost, most := m.Cost(m.FateFor(model), model), share.Longest(budget, model)
+	s.repeat = (most == 0 || chars <= most) && cost.Fits(share.Room(model)) && c.copies.loadAll(ctx, s.asSent)
 	if !s.repeat {
 		return
 	}

@@ -13,6 +13,7 @@ import (
 
 	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/oneline"
+	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/pkg/plan"
 )
 
@@ -138,37 +139,37 @@ func (c copies) distinctInputs(ctx context.Context, attachments []given) [][]*in
 
 // followUpBudget returns one of so many shares of a quarter of the budget, or less
 // if the message's own attachments leave less. The request costs so much without it.
-func (o *outgoing) followUpBudget(b plan.Budget, request plan.Cost, shares int64) plan.Budget {
-	var used plan.Cost
+func (o *outgoing) followUpBudget(b plan.Budget, request share.Cost, shares int64) plan.Budget {
+	var used share.Cost
 	limits := o.limits()
 	for _, s := range o.turn.sent {
-		used = used.Add(s.measure().Cost(plan.Whole, limits))
+		used = used.Add(s.measure().Cost(share.Whole, limits))
 	}
 	quarter := func(all, used int64) int64 { return max(1, min(all/4, all-used)/shares) }
-	share := plan.Budget{Each: (b.Each + 3) / 4}
-	if b.Shared(limits) {
-		share.Total = quarter(b.Within(limits), used.Chars)
+	part := plan.Budget{Each: (b.Each + 3) / 4}
+	if share.HasTotal(b, limits) {
+		part.Total = quarter(share.Total(b, limits), used.Chars)
 	}
 	if limits.ContextTokens > 0 || b.Tokens > 0 {
-		room := limits.Room().Tokens
-		share.Tokens = quarter(min(room, cmp.Or(b.Tokens, room)), used.Tokens)
+		room := share.Room(limits).Tokens
+		part.Tokens = quarter(min(room, cmp.Or(b.Tokens, room)), used.Tokens)
 		// Fewer passages are better than pushing out the excerpt that they add to,
 		// unless there is room for hardly any.
 		const hardlyAny = 2000
-		if free := (room - request.Tokens) * 3 / 4 / shares; free >= min(share.Tokens/3, hardlyAny) {
-			share.Tokens = max(1, min(share.Tokens, free))
+		if free := (room - request.Tokens) * 3 / 4 / shares; free >= min(part.Tokens/3, hardlyAny) {
+			part.Tokens = max(1, min(part.Tokens, free))
 		}
 	}
-	return share
+	return part
 }
 
 // addSpans adds what the model still has of an attachment: what has given way to
 // newer things can be sent again.
-func (h *history) addSpans(spans map[string][]excerpt.Span, g given, fit plan.History) {
+func (h *history) addSpans(spans map[string][]excerpt.Span, g given, fit share.History) {
 	first := max(fit.Dropped, slices.Index(h.turns, g.turn))
 	for i := first; i < len(h.turns); i++ {
 		for j, s := range h.turns[i].sent {
-			if s.attachment.ID != g.attachment.ID || fit.Fates[i][j] > plan.TextOnly {
+			if s.attachment.ID != g.attachment.ID || fit.Fates[i][j] > share.TextOnly {
 				continue
 			}
 			for name, sent := range s.Spans {

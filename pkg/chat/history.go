@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/fence"
 	"conch.example/conch.git/pkg/plan"
@@ -65,26 +66,26 @@ func (o *outgoing) history() *history {
 	return h
 }
 
-func (t *Turn) measure() (m plan.Turn) {
+func (t *Turn) measure() (m share.Turn) {
 	markup := int64(turnMarkup)
 	if len(t.sent) > 0 {
 		markup += int64(fence.Overhead)
 	}
-	m.Words = plan.TextCost(t.Text).Add(plan.TextCost(t.Reply)).Add(plan.SizeCost(markup, markup))
+	m.Words = share.TextCost(t.Text).Add(share.TextCost(t.Reply)).Add(share.SizeCost(markup, markup))
 	for _, s := range t.sent {
 		var note strings.Builder
 		_ = handedOff.note(s.attachment).Write(&note, nil) // No other note is longer.
 		a := s.measure()
-		a.Note = plan.TextCost(note.String())
+		a.Note = share.TextCost(note.String())
 		m.Attachments = append(m.Attachments, a)
 	}
 	return m
 }
 
 // fit returns the fates of all turns, the new one included.
-func (h *history) fit() plan.History {
+func (h *history) fit() share.History {
 	newest := lastOf(h.turns)
-	measured := make([]plan.Turn, len(h.turns))
+	measured := make([]share.Turn, len(h.turns))
 	for i, t := range h.turns {
 		measured[i] = t.measure()
 		for j, s := range t.sent {
@@ -93,25 +94,25 @@ func (h *history) fit() plan.History {
 		}
 	}
 	last := len(measured) - 1
-	next := measured[last].Words.Add(plan.TextCost(newest.Settings.System))
-	var fates []plan.Fate
+	next := measured[last].Words.Add(share.TextCost(newest.Settings.System))
+	var fates []share.Fate
 	for _, m := range measured[last].Attachments {
 		fate := m.FateFor(h.limits)
 		fates, next = append(fates, fate), next.Add(m.Cost(fate, h.limits))
 	}
-	fit := plan.FitHistory(measured[:last], next, h.limits, h.limits.Room())
+	fit := share.FitHistory(measured[:last], next, h.limits, share.Room(h.limits))
 	fit.Fates = append(fit.Fates, fates)
 	return fit
 }
 
 // fitIntact is fit without what is lost, and with content it loads the rest. What
 // is lost shows only when it is read, and frees room for something else.
-func (h *history) fitIntact(ctx context.Context, content bool) plan.History {
+func (h *history) fitIntact(ctx context.Context, content bool) share.History {
 	for {
 		fit, lost := h.fit(), len(h.lost)
 		for i := fit.Dropped; i < len(h.turns); i++ {
 			for j, s := range h.turns[i].sent {
-				if fit.Fates[i][j] <= plan.TextOnly && !h.intact(ctx, h.turns[i], s, content) {
+				if fit.Fates[i][j] <= share.TextOnly && !h.intact(ctx, h.turns[i], s, content) {
 					h.lost[s] = true
 				}
 			}
@@ -144,7 +145,7 @@ func (h *history) intact(ctx context.Context, t *Turn, s *sent, content bool) bo
 // are lost, as after a backup that left them out. Only the very bytes will do.
 func (h *history) remake(ctx context.Context, t *Turn) {
 	c := h.composer.forTurn(t)
-	c.review, c.dry, c.opt.Model = nil, true, h.limits.InChat(wordsOf(h.turns[:slices.Index(h.turns, t)], t.Settings.System))
+	c.review, c.dry, c.opt.Model = nil, true, share.InChat(h.limits, wordsOf(h.turns[:slices.Index(h.turns, t)], t.Settings.System))
 	there := slices.DeleteFunc(c.sourcesOf(ctx, t), func(s *source) bool { return !h.copies.present[s.ID] })
 	again, _ := c.compose(ctx, there, nil) // With an error, the copies stay lost.
 	made := map[string][]byte{}
@@ -165,7 +166,7 @@ func (h *history) remake(ctx context.Context, t *Turn) {
 
 // wordsOf returns the tokens that a chat takes without its attachments' content.
 func wordsOf(turns []*Turn, system string) int64 {
-	words := plan.TextCost(system).Tokens
+	words := share.TextCost(system).Tokens
 	for _, t := range turns {
 		m := t.measure()
 		words += m.Words.Tokens
@@ -176,7 +177,7 @@ func wordsOf(turns []*Turn, system string) int64 {
 	return words
 }
 
-func (h *history) messages(fit plan.History) (messages []engines.Message) {
+func (h *history) messages(fit share.History) (messages []engines.Message) {
 	for i := fit.Dropped; i < len(h.turns); i++ {
 		messages = append(messages, h.message(i, fit.Fates[i], i > 0 && i == fit.Dropped))
 		if i == len(h.turns)-1 {
@@ -193,7 +194,7 @@ func (h *history) messages(fit plan.History) (messages []engines.Message) {
 
 // message returns the person's side of the ith turn. afterGap says that the turns
 // before it are left out.
-func (h *history) message(i int, fates []plan.Fate, afterGap bool) engines.Message {
+func (h *history) message(i int, fates []share.Fate, afterGap bool) engines.Message {
 	t := h.turns[i]
 	m := engines.Message{Role: engines.User, Text: t.Text}
 	// Writing to a builder can't fail.
@@ -204,21 +205,21 @@ func (h *history) message(i int, fates []plan.Fate, afterGap bool) engines.Messa
 		addNote(&fence.Tag{Name: "(earlier turns)", Note: "The start of this chat is left out to make room."})
 	}
 	for j, s := range t.sent {
-		c := [...]cause{plan.Whole: asBefore, plan.TextOnly: textOnly, plan.Unusable: unusable, plan.Withheld: missing, plan.Crowded: crowded}[fates[j]]
+		c := [...]cause{share.Whole: asBefore, share.TextOnly: textOnly, share.Unusable: unusable, share.Withheld: missing, share.Crowded: crowded}[fates[j]]
 		switch {
 		case i < h.moved:
 			c = handedOff
 		case c == asBefore && !h.folder.canOpen(s):
 			c = noPath
 		}
-		if fates[j] <= plan.TextOnly {
+		if fates[j] <= share.TextOnly {
 			_ = block.Add(func(w io.Writer) error {
 				_, err := w.Write(s.Text.data)
 				return err
 			})
 			m.HasPaths = m.HasPaths || len(s.Files) > 0 && c != noPath
 		}
-		if fates[j] == plan.Whole {
+		if fates[j] == share.Whole {
 			m.Pictures, m.PDFs, m.Media = appendFiles(m.Pictures, s.Pictures), appendFiles(m.PDFs, s.PDFs), appendFiles(m.Media, s.Media)
 			if i == len(h.turns)-1 && s.Of == nil {
 				h.resent = append(h.resent, *s.attachment)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"iter"
 
+	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/plan"
 	"conch.example/conch.git/pkg/prompt"
@@ -119,11 +120,11 @@ func (s *Service) Plan(ctx context.Context, m Message, request io.Writer) (*Plan
 	for _, sent := range o.turn.sent {
 		p.Usage.Chars += sent.attachment.Chars
 	}
-	if budget, limits := o.turn.shape.Budget, o.messageLimits(); budget.Shared(limits) {
-		p.Usage.MaxChars = budget.Within(limits)
+	if budget, limits := o.turn.shape.Budget, o.messageLimits(); share.HasTotal(budget, limits) {
+		p.Usage.MaxChars = share.Total(budget, limits)
 	}
 	if limits := o.limits(); limits.ContextTokens > 0 {
-		p.Usage.MaxTokens = limits.Room().Tokens
+		p.Usage.MaxTokens = share.Room(limits).Tokens
 	}
 	if o.to.unreachable != nil {
 		p.Problem = explain(o.to.unreachable)

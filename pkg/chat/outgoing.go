@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/plan"
 	"conch.example/conch.git/pkg/store"
@@ -193,7 +194,7 @@ func (o *outgoing) limits() plan.Capabilities {
 
 // messageLimits returns the limits that leave room for the chat's words.
 func (o *outgoing) messageLimits() plan.Capabilities {
-	return o.limits().InChat(wordsOf(replayed(o.past.Turns), o.turn.Settings.System))
+	return share.InChat(o.limits(), wordsOf(replayed(o.past.Turns), o.turn.Settings.System))
 }
 
 // storedSources looks up the attachments that the message names by id.
@@ -246,7 +247,7 @@ func (o *outgoing) checkWorthSending() error {
 // request is what an engine gets, and what the person is told of it.
 type request struct {
 	engines.Request
-	cost    plan.Cost
+	cost    share.Cost
 	notices []Notice
 	close   func() // frees what its tools hold
 }

@@ -9,9 +9,9 @@ import (
 
 	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/reading"
+	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/internal/table"
 	"conch.example/conch.git/pkg/engines"
-	"conch.example/conch.git/pkg/plan"
 	"conch.example/conch.git/pkg/prompt"
 )
 
@@ -104,7 +104,7 @@ func (s *sent) add(p *prompt.Part, named bool) {
 }
 
 func (s *sent) setText(text []byte) {
-	cost := plan.TextCost(text)
+	cost := share.TextCost(text)
 	s.Chars, s.Tokens, s.Text = cost.Chars, cost.Tokens, *newBlob(text)
 }
 
@@ -120,19 +120,19 @@ func (s *sent) searchable() string {
 
 func (s *sent) blobs() []*blob { return slices.Concat([]*blob{&s.Text}, s.Pictures, s.PDFs, s.Media) }
 
-func (s *sent) measure() plan.Sent {
+func (s *sent) measure() share.Sent {
 	const pageText = 2000 // a guess at the bytes of text on a page of a PDF
-	m := plan.Sent{Text: plan.SizeCost(s.Chars, s.Text.Size), Body: s.Body}
+	m := share.Sent{Text: share.SizeCost(s.Chars, s.Text.Size), Body: s.Body}
 	m.Text.Tokens = cmp.Or(s.Tokens, m.Text.Tokens)
 	for _, p := range s.Pictures {
-		m.Pictures = append(m.Pictures, plan.Picture{Width: p.Width, Height: p.Height, Bytes: p.Size})
+		m.Pictures = append(m.Pictures, share.Picture{Width: p.Width, Height: p.Height, Bytes: p.Size})
 		m.Types = append(m.Types, p.Type)
 	}
 	for _, p := range s.PDFs {
-		m.PDF = m.PDF.Add(plan.FileCost(p.Size, p.Pages, int64(p.Pages)*pageText))
+		m.PDF = m.PDF.Add(share.FileCost(p.Size, p.Pages, int64(p.Pages)*pageText))
 	}
 	for _, file := range s.Media {
-		m.Media, m.MediaTypes = m.Media.Add(plan.FileCost(file.Size, 0, 0)), append(m.MediaTypes, file.Type)
+		m.Media, m.MediaTypes = m.Media.Add(share.FileCost(file.Size, 0, 0)), append(m.MediaTypes, file.Type)
 	}
 	return m
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/plan"
 )
@@ -23,10 +24,10 @@ func (l learnt) lower(c plan.Capabilities) plan.Capabilities {
 	if l.Pictures > 0 {
 		c.MaxImages = l.Pictures
 	}
-	if l.Tokens > 0 && l.Tokens < c.Room().Tokens {
+	if l.Tokens > 0 && l.Tokens < share.Room(c).Tokens {
 		// The context also holds the reply, whose share Room knows.
 		c.ContextTokens = int(l.Tokens + l.Tokens/3)
-		c.ContextTokens -= int(max(0, c.Room().Tokens-l.Tokens))
+		c.ContextTokens -= int(max(0, share.Room(c).Tokens-l.Tokens))
 	}
 	return c
 }
@@ -39,7 +40,7 @@ func (o *outgoing) mayRefuseFiles() bool {
 
 // learnFrom notes what the nth refusal of a request with this cost says of the
 // model, and reports whether it says anything.
-func (t *Turn) learnFrom(refusal error, cost plan.Cost, nth int, suspectFiles bool) bool {
+func (t *Turn) learnFrom(refusal error, cost share.Cost, nth int, suspectFiles bool) bool {
 	e, ok := errors.AsType[*Error](refusal)
 	switch {
 	case !ok:
@@ -50,7 +51,7 @@ func (t *Turn) learnFrom(refusal error, cost plan.Cost, nth int, suspectFiles bo
 			t.learnt.Tokens = max(1, cost.Tokens/2)
 		}
 		if e.Limit > 0 {
-			t.learnt.Tokens = min(t.learnt.Tokens, plan.Capabilities{ContextTokens: e.Limit}.Room().Tokens)
+			t.learnt.Tokens = min(t.learnt.Tokens, share.Room(plan.Capabilities{ContextTokens: e.Limit}).Tokens)
 		}
 	case e.Code == engines.TooManyPictures && cost.Images > 1:
 		t.learnt.Pictures = int(cost.Images / 2)
@@ -70,7 +71,7 @@ func (t *Turn) learnFrom(refusal error, cost plan.Cost, nth int, suspectFiles bo
 // message's own attachments.
 func (o *outgoing) shrink(ctx context.Context, refused request) (request, bool) {
 	req := o.request(ctx, true)
-	if len(o.turn.sent) > 0 && !req.cost.Fits(o.limits().Room()) {
+	if len(o.turn.sent) > 0 && !req.cost.Fits(share.Room(o.limits())) {
 		req.close()
 		err := o.compose(ctx, o.composer().sourcesOf(ctx, o.turn), nil)
 		if err != nil || o.turn.onlyNames() {

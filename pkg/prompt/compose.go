@@ -10,6 +10,7 @@ import (
 	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/ocr"
 	"conch.example/conch.git/internal/reading"
+	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/pkg/picture"
 	"conch.example/conch.git/pkg/plan"
 )
@@ -35,13 +36,13 @@ const longestChoice = 4 << 20
 func newComposer(ctx context.Context, opt Options) *composer {
 	opt = opt.withDefaults()
 	c := &composer{ctx: ctx, opt: opt, question: excerpt.Ask(opt.Words)}
-	c.longest, c.total = opt.Budget.Longest(opt.Model), opt.Budget.Within(opt.Model)
+	c.longest, c.total = share.Longest(*opt.Budget, opt.Model), share.Total(*opt.Budget, opt.Model)
 	c.holdLimit = cmp.Or(c.longest, heldWithoutBound)
 	if c.longest == 0 && c.alwaysChooses() {
 		// The plan cuts nothing without a bound.
 		c.longest, c.opt.Budget = longestChoice, &plan.Budget{Each: longestChoice}
 	}
-	c.shared = opt.Budget.Shared(opt.Model) || c.alwaysChooses()
+	c.shared = share.HasTotal(*opt.Budget, opt.Model) || c.alwaysChooses()
 	c.bounded = c.longest > 0
 	c.oneByOne = !c.shared && !c.takesFiles()
 	return c
@@ -63,14 +64,14 @@ type entry struct {
 	file  *reading.File
 	text  *text // nil if it has none
 	files []*entry
-	pool  int // see plan.Item
+	pool  int // see share.Item
 
 	fromWebPage bool              // its text is a page's, in place of the source that was too long
 	pictures    []picture.Picture // its own prepared copies, or its first scanned pages
 	figures     []*figure         // those that are sent
 	paths       map[bool]string   // where it was placed, by whether as the original
 
-	decision plan.Decision
+	decision share.Decision
 	chosen   *excerpt.Chosen // if its pool chose it
 }
 

@@ -6,8 +6,8 @@ import (
 	"io"
 
 	"conch.example/conch.git/internal/reading"
+	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/pkg/fence"
-	"conch.example/conch.git/pkg/plan"
 )
 
 // message is a set of attachments that are planned together.
@@ -15,7 +15,7 @@ type message struct {
 	*composer
 	inputs  []*entry
 	entries []*entry // those, and the files inside them
-	plan    *plan.Plan
+	plan    *share.Plan
 	pools   map[int]*pool
 }
 
@@ -45,7 +45,7 @@ func (m *message) parts() ([]*Part, error) {
 			return parts, m.finish(parts)
 		case m.plan.Tighten(cost):
 		case m.opt.Budget.Tokens > 0:
-			return nil, fmt.Errorf("the words and the attachments' tags alone take more than %s", plural(m.opt.Budget.Room(m.opt.Model).Tokens, "token"))
+			return nil, fmt.Errorf("the words and the attachments' tags alone take more than %s", plural(share.MessageRoom(*m.opt.Budget, m.opt.Model).Tokens, "token"))
 		default:
 			return parts, m.finish(parts) // The provider's refusal says more than a guess would.
 		}
@@ -67,7 +67,7 @@ func (m *message) decide() error {
 	for _, e := range m.entries {
 		var err error
 		switch {
-		case e.text != nil && e.text.isWebPage() && e.decision.Text == plan.Cut:
+		case e.text != nil && e.text.isWebPage() && e.decision.Text == share.Cut:
 			changed, err = true, m.readAsWebPage(e)
 		case len(e.file.Scans) > 0 && m.takesFiguresOf(e):
 			changed, err = true, m.prepareScans(e)
@@ -83,11 +83,11 @@ func (m *message) decide() error {
 }
 
 func (m *message) makePlan() {
-	items := make([]plan.Item, len(m.entries))
+	items := make([]share.Item, len(m.entries))
 	for i, e := range m.entries {
 		items[i] = m.measure(e)
 	}
-	m.plan = plan.Make(items, m.wordsCost(), m.opt.Model, *m.opt.Budget)
+	m.plan = share.Make(items, m.wordsCost(), m.opt.Model, *m.opt.Budget)
 	m.takeDecisions()
 }
 
@@ -105,9 +105,9 @@ const (
 	neverWhole = 1 << 40
 )
 
-func (m *message) measure(e *entry) plan.Item {
+func (m *message) measure(e *entry) share.Item {
 	f := e.file
-	item := plan.Item{
+	item := share.Item{
 		Pool: e.pool, Listing: f.Archive && m.shared, HasText: e.text != nil, Markup: int64(len(f.Name) + len(f.Type) + plainMarkup),
 		Picture: f.Picture && !f.Member && f.Problem == "", Type: f.Type, Size: f.Size, Pages: f.Pages,
 		Original: (f.Extracted || f.Opaque || len(f.Scans) > 0) && f.Open != nil && !f.Member && f.Problem == "" && !f.Private &&
@@ -115,12 +115,12 @@ func (m *message) measure(e *entry) plan.Item {
 	}
 	switch {
 	case m.opt.OnlyAnswers:
-		item.Origin, item.Pool = plan.Found, folderPool
+		item.Origin, item.Pool = share.Found, folderPool
 	// With no total, a folder's long file is cut like any other.
 	case f.Found && (m.shared || e.text == nil):
-		item.Origin = plan.Found
+		item.Origin = share.Found
 	case e.in.Listed:
-		item.Origin = plan.Listed
+		item.Origin = share.Listed
 	}
 	item.Original = item.Original && !f.Found
 	for _, p := range e.pictures {
@@ -134,7 +134,7 @@ func (m *message) measure(e *entry) plan.Item {
 		item.Markup += notedMarkup - plainMarkup
 	}
 	if t != nil {
-		item.Text, item.Once = plan.SizeCost(t.chars+t.whole.added(), t.bytes+t.whole.added()), !t.repeatable()
+		item.Text, item.Once = share.SizeCost(t.chars+t.whole.added(), t.bytes+t.whole.added()), !t.repeatable()
 		if m.alwaysChooses() || t.whole == nil {
 			item.Text.Chars = max(item.Text.Chars, neverWhole)
 		}
@@ -166,9 +166,9 @@ func (m *message) readAsWebPage(e *entry) error {
 }
 
 // wordsCost returns the cost of all in the prompt that is not an attachment.
-func (m *message) wordsCost() plan.Cost {
+func (m *message) wordsCost() share.Cost {
 	if !m.hasOtherLimits() {
-		return plan.Cost{}
+		return share.Cost{}
 	}
 	return m.cost(frame(m.opt.Words))
 }
@@ -188,14 +188,14 @@ func (m *message) hasOtherLimits() bool {
 	return m.opt.Budget.Tokens > 0 || model.ContextTokens > 0 || model.RequestChars > 0 || model.RequestBytes > 0
 }
 
-func (m *message) textCost(parts []*Part) (plan.Cost, error) {
+func (m *message) textCost(parts []*Part) (share.Cost, error) {
 	if !m.hasOtherLimits() {
-		return plan.Cost{}, nil
+		return share.Cost{}, nil
 	}
 	var text bytes.Buffer
 	for _, p := range parts {
 		if err := p.Write(&text); err != nil {
-			return plan.Cost{}, err
+			return share.Cost{}, err
 		}
 	}
 	return m.cost(text.Bytes()), nil
@@ -203,14 +203,14 @@ func (m *message) textCost(parts []*Part) (plan.Cost, error) {
 
 // cost returns what a text costs. A model's context is held to an estimate, and a
 // budget of tokens to their count; both are scaled to the smaller of the two.
-func (m *message) cost(text []byte) plan.Cost {
-	cost := plan.TextCost(text)
+func (m *message) cost(text []byte) share.Cost {
+	cost := share.TextCost(text)
 	budget := m.opt.Budget
 	if budget.Tokens == 0 {
 		return cost
 	}
-	room := float64(budget.Room(m.opt.Model).Tokens)
-	estimated := float64(cost.Tokens) / float64(m.opt.Model.Room().Tokens)
+	room := float64(share.MessageRoom(*budget, m.opt.Model).Tokens)
+	estimated := float64(cost.Tokens) / float64(share.Room(m.opt.Model).Tokens)
 	// Texts that are counted apart can join to a token or two more.
 	counted := float64(countText(string(text))+2) / float64(budget.Tokens)
 	cost.Tokens = int64(room*max(estimated, counted) + 0.999)

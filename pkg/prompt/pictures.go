@@ -11,8 +11,8 @@ import (
 
 	"conch.example/conch.git/internal/ocr"
 	"conch.example/conch.git/internal/reading"
+	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/pkg/picture"
-	"conch.example/conch.git/pkg/plan"
 )
 
 const (
@@ -20,8 +20,8 @@ const (
 	maxFigures = 20 // pictures from inside documents and archives, for one message
 )
 
-func measurePicture(p picture.Picture) plan.Picture {
-	return plan.Picture{Width: p.Width, Height: p.Height, Bytes: int64(len(p.Data))}
+func measurePicture(p picture.Picture) share.Picture {
+	return share.Picture{Width: p.Width, Height: p.Height, Bytes: int64(len(p.Data))}
 }
 
 func (m *message) pictureLimits() picture.Limits {
@@ -38,8 +38,8 @@ func (m *message) preparePictures() error {
 	pictures := slices.DeleteFunc(slices.Clone(m.entries), func(e *entry) bool {
 		return !e.file.Picture || e.file.Found || e.file.Member || e.file.Problem != ""
 	})
-	var used plan.Cost
-	room := m.opt.Budget.Room(m.opt.Model)
+	var used share.Cost
+	room := share.MessageRoom(*m.opt.Budget, m.opt.Model)
 	for batch := range slices.Chunk(pictures, 2*runtime.GOMAXPROCS(0)) {
 		fitted := make([]reading.Fitted, len(batch))
 		var group errgroup.Group
@@ -56,7 +56,7 @@ func (m *message) preparePictures() error {
 		for i, e := range batch {
 			e.takeFitted(fitted[i])
 			for _, p := range e.pictures {
-				used = used.Add(m.opt.Model.PictureCost(measurePicture(p)))
+				used = used.Add(share.PictureCost(m.opt.Model, measurePicture(p)))
 			}
 			if !used.Fits(room) {
 				return nil
@@ -77,7 +77,7 @@ func (e *entry) takeFitted(fitted reading.Fitted) {
 // takesFiguresOf reports whether the pictures in a file can go beside its text.
 func (m *message) takesFiguresOf(e *entry) bool {
 	d := e.decision
-	sent := !d.Native && d.Text != plan.Crowded && (d.Text != plan.Pooled || e.file.Archive)
+	sent := !d.Native && d.Text != share.Crowded && (d.Text != share.Pooled || e.file.Archive)
 	return m.opt.Model.Images && sent && !e.file.Found && e.file.Open != nil && !m.alwaysChooses()
 }
 
@@ -117,7 +117,7 @@ func (m *message) chooseFigures() error {
 			if sent+len(f.pictures) > maxFigures || len(f.pictures) == 0 {
 				continue
 			}
-			measured := make([]plan.Picture, len(f.pictures))
+			measured := make([]share.Picture, len(f.pictures))
 			for i, p := range f.pictures {
 				measured[i] = measurePicture(p)
 			}

@@ -13,8 +13,8 @@ import (
 	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/oneline"
 	"conch.example/conch.git/internal/scan"
+	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/pkg/fence"
-	"conch.example/conch.git/pkg/plan"
 )
 
 // pool is a set of files that compete for one share.
@@ -33,7 +33,7 @@ func (m *message) choosePooled() error {
 	pools := map[int]*pool{}
 	for _, e := range m.entries {
 		e.chosen = nil
-		if e.decision.Text != plan.Pooled {
+		if e.decision.Text != share.Pooled {
 			continue
 		}
 		p := cmp.Or(pools[e.decision.Pool], &pool{limit: e.decision.Limit})

@@ -10,8 +10,8 @@ import (
 	"conch.example/conch.git/internal/oneline"
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/recording"
+	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/pkg/fence"
-	"conch.example/conch.git/pkg/plan"
 	"conch.example/conch.git/pkg/walk"
 )
 
@@ -59,7 +59,7 @@ func (m *message) renderOne(p *Part, e *entry) (err error) {
 	case f.LeftOut != "":
 		renderLeftOut(p)
 		return nil
-	case m.opt.OnlyAnswers && e.chosen == nil, d.Text == plan.Crowded, d.Text == plan.Pooled && e.chosen == nil && !f.Archive:
+	case m.opt.OnlyAnswers && e.chosen == nil, d.Text == share.Crowded, d.Text == share.Pooled && e.chosen == nil && !f.Archive:
 		p.Status = Omitted
 		return nil
 	case d.Native:
@@ -129,13 +129,13 @@ func (m *message) renderText(p *Part, e *entry) error {
 	case e.chosen != nil:
 		p.Why = cmp.Or(e.chosen.Reason, "it fits")
 		t.setExcerpt(p, e.chosen.Excerpt)
-	case e.decision.Text == plan.Cut:
+	case e.decision.Text == share.Cut:
 		chosen, err := t.cut(e.decision.Limit)
 		if err != nil {
 			return err
 		}
 		t.setExcerpt(p, chosen)
-	case e.decision.Text == plan.Pooled && !pool.keepsListing:
+	case e.decision.Text == share.Pooled && !pool.keepsListing:
 		m.setMap(p, pool.mapOfRest)
 	default:
 		return t.setWhole(p)
@@ -213,7 +213,7 @@ func (m *message) place(p *Part, e *entry) (err error) {
 		return nil
 	}
 	f := e.file
-	if e.decision.Text == plan.Cut && p.Status == Cut && e.text.repeatable() {
+	if e.decision.Text == share.Cut && p.Status == Cut && e.text.repeatable() {
 		file := File{Write: e.text.copyTo}
 		if f.Again != nil && !f.Private && f.Encoding == "" {
 			file.Path = e.in.Path

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/plan"
 )
@@ -40,24 +41,24 @@ type Toolbox struct {
 
 	mu        sync.Mutex
 	calls     int
-	turnBytes int64     // the text that results may still hold
-	room      plan.Cost // what the next request may still grow by
+	turnBytes int64      // the text that results may still hold
+	room      share.Cost // what the next request may still grow by
 }
 
 // Toolbox returns the toolbox for a request.
 func (t *Turn) Toolbox(req engines.Request) *Toolbox {
-	b := &Toolbox{turn: t, tools: req.Tools, can: req.Model.Capabilities, turnBytes: maxTurnBytes, room: req.Model.Capabilities.Room()}
+	b := &Toolbox{turn: t, tools: req.Tools, can: req.Model.Capabilities, turnBytes: maxTurnBytes, room: share.Room(req.Model.Capabilities)}
 	b.spend(Cost(req))
 	return b
 }
 
 // Cost estimates how much of the model's room a request takes.
-func Cost(req engines.Request) plan.Cost {
+func Cost(req engines.Request) share.Cost {
 	text := len(req.System) + len(req.Schema)
 	for _, tool := range req.Tools {
 		text += len(tool.Name) + len(tool.Description) + len(tool.Schema)
 	}
-	var cost plan.Cost
+	var cost share.Cost
 	for _, m := range req.Messages {
 		text += len(m.Block) + len(m.Text)
 		for _, f := range m.Pictures {
@@ -65,23 +66,23 @@ func Cost(req engines.Request) plan.Cost {
 		}
 		// A request doesn't say how many pages a PDF has. The provider's count corrects this.
 		for _, f := range slices.Concat(m.PDFs, m.Media) {
-			cost = cost.Add(plan.FileCost(int64(len(f.Data)), 0, 0))
+			cost = cost.Add(share.FileCost(int64(len(f.Data)), 0, 0))
 		}
 	}
 	return cost.Add(textCost(text))
 }
 
-func textCost(size int) plan.Cost { return plan.SizeCost(0, int64(size)) }
+func textCost(size int) share.Cost { return share.SizeCost(0, int64(size)) }
 
-func pictureCost(f engines.File, can plan.Capabilities) plan.Cost {
+func pictureCost(f engines.File, can plan.Capabilities) share.Cost {
 	header, _, err := image.DecodeConfig(bytes.NewReader(f.Data))
 	if err != nil {
 		header.Width, header.Height = can.ImageSide, can.ImageSide
 	}
-	return can.PictureCost(plan.Picture{Width: header.Width, Height: header.Height, Bytes: int64(len(f.Data))})
+	return share.PictureCost(can, share.Picture{Width: header.Width, Height: header.Height, Bytes: int64(len(f.Data))})
 }
 
-func (b *Toolbox) spend(c plan.Cost) {
+func (b *Toolbox) spend(c share.Cost) {
 	b.room.Tokens -= c.Tokens
 	b.room.Bytes -= c.Bytes
 	b.room.Images -= c.Images
@@ -93,7 +94,7 @@ func (b *Toolbox) Measured(u engines.Usage) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if u.Input > 0 {
-		b.room.Tokens = b.can.Room().Tokens - int64(u.Input+u.Output)
+		b.room.Tokens = share.Room(b.can).Tokens - int64(u.Input+u.Output)
 	}
 }
 

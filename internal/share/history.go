@@ -1,6 +1,10 @@
-package plan
+package share
 
-import "slices"
+import (
+	"slices"
+
+	"conch.example/conch.git/pkg/plan"
+)
 
 // Turn measures an earlier message with its reply.
 type Turn struct {
@@ -36,7 +40,7 @@ type History struct {
 // FitHistory fits earlier turns into the room that the next message leaves. The
 // oldest attachments give way to notes, whole, and then the oldest turns go. The
 // next message never gives way, so the cost can still be past the room.
-func FitHistory(turns []Turn, next Cost, model Capabilities, room Cost) History {
+func FitHistory(turns []Turn, next Cost, model plan.Capabilities, room Cost) History {
 	h := History{Fates: make([][]Fate, len(turns)), Cost: next}
 	for i, t := range turns {
 		h.Cost = h.Cost.Add(t.Words)
@@ -67,9 +71,9 @@ func FitHistory(turns []Turn, next Cost, model Capabilities, room Cost) History 
 // InChat returns the limits by which to plan a message that follows so many
 // tokens of words. One that filled the context would push the whole chat out,
 // and give way itself at the very next question.
-func (c Capabilities) InChat(words int64) Capabilities {
+func InChat(c plan.Capabilities, words int64) plan.Capabilities {
 	if c.ContextTokens > 0 {
-		room := c.Room().Tokens
+		room := Room(c).Tokens
 		room -= min(words, room/4) + min(replyTokens, room/4)
 		c.ContextTokens = int(room + min(replyTokens, room/3))
 	}
@@ -84,7 +88,7 @@ func (c Cost) eases(used, room Cost) bool {
 }
 
 // FateFor returns what the model gets of the attachment where there is room.
-func (a Sent) FateFor(model Capabilities) Fate {
+func (a Sent) FateFor(model plan.Capabilities) Fate {
 	switch {
 	case a.Withheld:
 		return Withheld
@@ -98,11 +102,11 @@ func (a Sent) FateFor(model Capabilities) Fate {
 	return Unusable
 }
 
-func (a Sent) playedBy(model Capabilities) bool {
+func (a Sent) playedBy(model plan.Capabilities) bool {
 	return !slices.ContainsFunc(a.MediaTypes, func(t string) bool { return !slices.Contains(model.MediaTypes, t) })
 }
 
-func (a Sent) seenBy(model Capabilities) bool {
+func (a Sent) seenBy(model plan.Capabilities) bool {
 	tooLarge := func(p Picture) bool {
 		return int64(max(p.Width, p.Height)) > orUnlimited(int64(model.ImageSide)) || p.Bytes > orUnlimited(model.ImageBytes)
 	}
@@ -111,12 +115,12 @@ func (a Sent) seenBy(model Capabilities) bool {
 }
 
 // Cost returns how much of a request the attachment takes, given its fate.
-func (a Sent) Cost(fate Fate, model Capabilities) Cost {
+func (a Sent) Cost(fate Fate, model plan.Capabilities) Cost {
 	switch fate {
 	case Whole:
 		c := a.Text.Add(a.PDF).Add(a.Media)
 		for _, p := range a.Pictures {
-			c = c.Add(model.PictureCost(p))
+			c = c.Add(PictureCost(model, p))
 		}
 		return c
 	case TextOnly:

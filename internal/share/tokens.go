@@ -1,4 +1,4 @@
-package plan
+package share
 
 // The kinds of byte that an estimate of tokens tells apart.
 const (

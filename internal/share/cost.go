@@ -1,8 +1,10 @@
-package plan
+package share
 
 import (
 	"cmp"
 	"math"
+
+	"conch.example/conch.git/pkg/plan"
 )
 
 // Estimates of what providers count. They lean to the safe side: English has
@@ -44,7 +46,7 @@ func (c Cost) Fits(room Cost) bool {
 const unlimited = math.MaxInt64 >> 8
 
 // Room returns the most that one request to the model may cost.
-func (c Capabilities) Room() Cost {
+func Room(c plan.Capabilities) Cost {
 	room := func(limit, kept int64) int64 {
 		if limit <= 0 {
 			return unlimited
@@ -67,7 +69,7 @@ func SizeCost(chars, bytes int64) Cost {
 }
 
 // PictureCost returns the cost of a prepared picture.
-func (c Capabilities) PictureCost(p Picture) Cost {
+func PictureCost(c plan.Capabilities, p Picture) Cost {
 	patches := func(pixels int) int64 { return int64(pixels+patchSide-1) / patchSide }
 	tokens := max(patches(p.Width)*patches(p.Height), int64(p.Width)*int64(p.Height)/pixelsPerToken+1)
 	return Cost{Tokens: min(tokens, int64(cmp.Or(c.ImageTokens, pictureTokens))), Bytes: base64Size(p.Bytes), Images: 1}

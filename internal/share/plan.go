@@ -1,13 +1,15 @@
-// Package plan shares a budget among measured things: [Make] for the attachments
+// Package share shares a budget among measured things: [Make] for the attachments
 // of a message, and [FitHistory] for the turns before it.
 //
 // Both give each thing a [Fate], and neither does any I/O, so what a person is
 // told beforehand is what the model gets.
-package plan
+package share
 
 import (
 	"fmt"
 	"slices"
+
+	"conch.example/conch.git/pkg/plan"
 )
 
 // Fate is what a model gets of an attachment's text.
@@ -86,7 +88,7 @@ type Plan struct {
 	Decisions []Decision
 
 	items      []Item
-	model      Capabilities
+	model      plan.Capabilities
 	each       int64
 	total      int64 // the characters that are shared out
 	taken      int64 // and those of them that found a use
@@ -96,9 +98,9 @@ type Plan struct {
 
 // Make decides on each item of one message. Words is what the person's own text
 // costs, which is never cut, and takes its room first.
-func Make(items []Item, words Cost, model Capabilities, budget Budget) *Plan {
+func Make(items []Item, words Cost, model plan.Capabilities, budget plan.Budget) *Plan {
 	p := &Plan{Decisions: make([]Decision, len(items)), items: items, model: model, each: orUnlimited(budget.Each)}
-	p.room, p.total = budget.Room(model).sub(words), budget.Within(model)
+	p.room, p.total = MessageRoom(budget, model).sub(words), Total(budget, model)
 	// Pictures have no other form, so they take their room before any PDF does.
 	for i, it := range items {
 		if it.Picture && it.Origin != Found {
@@ -134,7 +136,7 @@ func (p *Plan) placePictures(it Item, d *Decision) {
 		d.Note = "It is a picture, and this model gets text only."
 		return
 	}
-	for d.Pictures < len(it.Pictures) && p.take(p.model.PictureCost(it.Pictures[d.Pictures])) {
+	for d.Pictures < len(it.Pictures) && p.take(PictureCost(p.model, it.Pictures[d.Pictures])) {
 		d.Pictures++
 	}
 	if d.Pictures < max(1, len(it.Pictures)) {
@@ -143,7 +145,7 @@ func (p *Plan) placePictures(it Item, d *Decision) {
 }
 
 // placeFile decides whether a file travels as it is, and else what goes beside its text.
-func (p *Plan) placeFile(it Item, d *Decision, budget Budget) {
+func (p *Plan) placeFile(it Item, d *Decision, budget plan.Budget) {
 	isPDF := p.model.PDF && it.Pages > 0
 	if it.Original && (isPDF || slices.Contains(p.model.MediaTypes, it.Type)) {
 		cost := FileCost(it.Size, it.Pages, it.Text.Bytes)
@@ -176,7 +178,7 @@ func (p *Plan) placeFile(it Item, d *Decision, budget Budget) {
 func (p *Plan) AddFigure(tiles []Picture) bool {
 	var cost Cost
 	for _, tile := range tiles {
-		cost = cost.Add(p.model.PictureCost(tile))
+		cost = cost.Add(PictureCost(p.model, tile))
 	}
 	if cost.Tokens > p.figureRoom || !p.take(cost) {
 		return false

@@ -1,4 +1,4 @@
-package plan
+package share
 
 import (
 	"encoding/base64"
@@ -27,7 +27,7 @@ func TestEstimatesErrOnTheSafeSide(t *testing.T) {
 		}
 		return p
 	}
-	code, err := os.ReadFile("share.go")
+	code, err := os.ReadFile("texts.go")
 	if err != nil {
 		t.Fatal(err)
 	}
