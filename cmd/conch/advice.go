@@ -42,7 +42,7 @@ func chatAdvice(e *chat.Error) string {
 	switch e.Code {
 	case "no_engine":
 		return `choose one with -e NAME, or for good with engine = "NAME" in config.toml; -e mock needs no set-up, and sends nothing anywhere`
-	case engines.UnknownEngine:
+	case "unknown_engine":
 		return "'conch engines' shows which are ready"
 	case engines.NoModel:
 		return "'conch engines NAME' lists them, and --model takes one"

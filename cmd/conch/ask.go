@@ -234,7 +234,7 @@ func (o *askOptions) open(ctx context.Context, a *app, m *chat.Message) (*store.
 
 // askError gives wrong choices the status of wrong usage.
 func askError(err error) error {
-	wrong := []engines.Code{engines.UnknownEngine, engines.Unsupported, "empty_message", "bad_schema"}
+	wrong := []engines.Code{"unknown_engine", engines.Unsupported, "empty_message", "bad_schema"}
 	if e, ok := errors.AsType[*chat.Error](err); ok && slices.Contains(wrong, e.Code) {
 		return usageError(hintOf(err), "%w", err)
 	}

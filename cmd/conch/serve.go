@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"conch.example/conch.git/internal/scratch"
 	"conch.example/conch.git/pkg/chat"
-	"conch.example/conch.git/pkg/engines/catalog"
 	"conch.example/conch.git/pkg/plan"
 	"conch.example/conch.git/pkg/server"
 	"conch.example/conch.git/pkg/store"
@@ -124,7 +124,7 @@ func (a *app) gatewayOptions(o serveOptions) (server.Options, error) {
 		Chat:    chats,
 		Token:   strings.TrimSpace(a.getenv("CONCH_TOKEN")),
 		Version: buildVersion(),
-		Sweep:   func() []string { return catalog.Sweep(a.getenv, false) },
+		Sweep:   func() []string { return scratch.SweepAll(a.getenv, false) },
 		Log:     slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: level})),
 	}
 	if opt.Token != "" && len(opt.Token) < 16 {

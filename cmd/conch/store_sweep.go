@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"conch.example/conch.git/pkg/engines/catalog"
+	"conch.example/conch.git/internal/scratch"
 	"conch.example/conch.git/pkg/store"
 )
 
@@ -62,7 +62,7 @@ func runStoreSweep(ctx context.Context, a *app, o storeSweepOptions) error {
 		err = nil
 	}
 	if err == nil {
-		swept.Debris = append(swept.Debris, catalog.Sweep(a.getenv, o.dryRun)...)
+		swept.Debris = append(swept.Debris, scratch.SweepAll(a.getenv, o.dryRun)...)
 	}
 	var items []sweptItem
 	for _, u := range swept.Uploads {

@@ -7,7 +7,7 @@ import (
 
 // Mock returns the mock engine.
 func Mock() engines.Engine {
-	engine, err := catalog.Find(func(string) string { return "" }, "mock")
+	engine, err := engines.Find(catalog.All(func(string) string { return "" }), "mock")
 	if err != nil {
 		panic(err)
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"conch.example/conch.git/internal/filelock"
+	"conch.example/conch.git/internal/paths"
 )
 
 const (
@@ -55,7 +56,7 @@ func Take(path string) (*Place, error) {
 func (p *Place) Release() { p.clear(false) }
 
 // clear returns the paths of the files that went, or would.
-func (p *Place) clear(dryRun bool) (paths []string) {
+func (p *Place) clear(dryRun bool) (removed []string) {
 	dir, name := filepath.Split(p.Path)
 	stuck := false
 	for _, e := range entries(dir) {
@@ -63,26 +64,37 @@ func (p *Place) clear(dryRun bool) (paths []string) {
 			continue
 		}
 		if path := filepath.Join(dir, e.Name()); dryRun || os.RemoveAll(path) == nil {
-			paths = append(paths, path)
+			removed = append(removed, path)
 		} else {
 			stuck = true
 		}
 	}
 	if dryRun || stuck {
 		_ = p.lock.Close()
-		return paths
+		return removed
 	}
 	err := os.Remove(p.lock.Name())
 	_ = p.lock.Close()
 	if err != nil {
 		_ = os.Remove(p.lock.Name()) // Windows removes no file that is open.
 	}
-	return paths
+	return removed
+}
+
+// CodexFolder returns Codex's own folder, where its turns keep their
+// integrations, or "" if there is none.
+func CodexFolder(getenv func(string) string) string {
+	return paths.AgentFolder(getenv, "CODEX_HOME", ".codex")
+}
+
+// SweepAll sweeps every folder in which the engines keep a turn's files.
+func SweepAll(getenv func(string) string, dryRun bool) []string {
+	return append(Sweep(os.TempDir(), dryRun), Sweep(CodexFolder(getenv), dryRun)...)
 }
 
 // Sweep removes from dir the files of turns whose process has died, and returns
 // their paths. With dryRun, it only returns them.
-func Sweep(dir string, dryRun bool) (paths []string) {
+func Sweep(dir string, dryRun bool) (removed []string) {
 	for _, e := range entries(dir) {
 		path, ok := strings.CutSuffix(filepath.Join(dir, e.Name()), lockSuffix)
 		if !ok || !e.Type().IsRegular() {
@@ -93,12 +105,12 @@ func Sweep(dir string, dryRun bool) (paths []string) {
 			continue // It has just gone, or is another user's.
 		}
 		if got, _ := filelock.Take(f, f.Name(), os.Lstat); got {
-			paths = append(paths, (&Place{path, f}).clear(dryRun)...)
+			removed = append(removed, (&Place{path, f}).clear(dryRun)...)
 		} else {
 			_ = f.Close()
 		}
 	}
-	return paths
+	return removed
 }
 
 // entries lists what turns have in a folder, which need not exist.

@@ -170,21 +170,21 @@ func (c *call) tablesAt(t target) ([]*query.Table, error) {
 	return nil, errors.New("here a place can only be a sheet's name; leave it out, and choose rows with WHERE")
 }
 
-func (c *call) query() (engines.ToolResult, error) {
+func (c *call) query() (engines.Message, error) {
 	t, err := c.resolve()
 	if err != nil {
-		return engines.ToolResult{}, err
+		return engines.Message{}, err
 	}
 	if strings.TrimSpace(c.SQL) == "" {
 		return c.describe(t)
 	}
 	tables, err := c.tablesAt(t)
 	if err != nil {
-		return engines.ToolResult{}, err
+		return engines.Message{}, err
 	}
 	result, err := query.Run(c.ctx, tables, c.SQL, query.Limits{Time: modelTime, Memory: queryMemory, Rows: modelRows, Bytes: c.maxBytes})
 	if err != nil {
-		return engines.ToolResult{}, quoting{err}
+		return engines.Message{}, quoting{err}
 	}
 	notes := ""
 	for _, note := range result.Notes {
@@ -200,7 +200,7 @@ func (c *call) query() (engines.ToolResult, error) {
 		}
 		return c.tableResult(t, asCSV(result.Columns, result.Rows[:rows])+notes, words), nil
 	})
-	return engines.ToolResult{Text: text}, err
+	return engines.Message{Text: text}, err
 }
 
 func asCSV(columns []string, rows [][]any) string {
@@ -236,10 +236,10 @@ func (c *call) tableResult(t target, body, words string) string {
 }
 
 // describe gives the tables at a path, and their columns.
-func (c *call) describe(t target) (engines.ToolResult, error) {
+func (c *call) describe(t target) (engines.Message, error) {
 	tables, err := c.tablesAt(t)
 	if err != nil {
-		return engines.ToolResult{}, err
+		return engines.Message{}, err
 	}
 	var out strings.Builder
 	for _, table := range tables {
@@ -264,5 +264,5 @@ func (c *call) describe(t target) (engines.ToolResult, error) {
 		}
 		return c.tableResult(t, wholeLines(out.String(), size), words), nil
 	})
-	return engines.ToolResult{Text: text}, err
+	return engines.Message{Text: text}, err
 }

@@ -18,17 +18,17 @@ import (
 // maxPictures is the number of pictures after which a result takes no further page or figure.
 const maxPictures = 4
 
-func (c *call) read() (engines.ToolResult, error) {
+func (c *call) read() (engines.Message, error) {
 	offset, err := strconv.ParseUint(cmp.Or(string(c.Offset), "0"), 10, 48)
 	if err != nil {
-		return engines.ToolResult{}, errors.New("offset must be a number that an earlier result gave")
+		return engines.Message{}, errors.New("offset must be a number that an earlier result gave")
 	}
 	t, err := c.resolve()
 	if err != nil {
-		return engines.ToolResult{}, err
+		return engines.Message{}, err
 	}
 	if t.folder {
-		return engines.ToolResult{}, errors.New("read needs the path of a file; outline lists those in a folder")
+		return engines.Message{}, errors.New("read needs the path of a file; outline lists those in a folder")
 	}
 	// The same file may have been attached twice, each time with other pages.
 	var first error
@@ -39,10 +39,10 @@ func (c *call) read() (engines.ToolResult, error) {
 		}
 		first = cmp.Or(first, err)
 	}
-	return engines.ToolResult{}, first
+	return engines.Message{}, first
 }
 
-func (c *call) readFrom(t target, s source, offset int64) (engines.ToolResult, error) {
+func (c *call) readFrom(t target, s source, offset int64) (engines.Message, error) {
 	var w *window
 	s.Found = false
 	language := "" // A model that sees gets the pictures themselves.
@@ -59,7 +59,7 @@ func (c *call) readFrom(t target, s source, offset int64) (engines.ToolResult, e
 			return w
 		}})
 	if err != nil && !errors.Is(err, errEnough) {
-		return engines.ToolResult{}, err
+		return engines.Message{}, err
 	}
 	if w != nil && w.file.Text != nil {
 		return c.textResult(t, w)
@@ -69,16 +69,16 @@ func (c *call) readFrom(t target, s source, offset int64) (engines.ToolResult, e
 			return c.otherResult(outer, f)
 		}
 	}
-	return engines.ToolResult{}, fmt.Errorf("%s: %w; outline lists those in %s", t.inner, errNotFound, s.Name)
+	return engines.Message{}, fmt.Errorf("%s: %w; outline lists those in %s", t.inner, errNotFound, s.Name)
 }
 
-func (c *call) textResult(t target, w *window) (engines.ToolResult, error) {
+func (c *call) textResult(t target, w *window) (engines.Message, error) {
 	f := w.file
 	if w.size == 0 && t.place != "" {
-		return engines.ToolResult{}, quoting{fmt.Errorf("%s has nothing at #%s: %s", f.Name, t.place, w.extent())}
+		return engines.Message{}, quoting{fmt.Errorf("%s has nothing at #%s: %s", f.Name, t.place, w.extent())}
 	}
 	if w.offset > 0 && len(w.text) == 0 {
-		return engines.ToolResult{}, fmt.Errorf("the text ends at offset %d", w.size)
+		return engines.Message{}, fmt.Errorf("the text ends at offset %d", w.size)
 	}
 	// The sentences about pictures are known only once the text is.
 	const forPictures = 150
@@ -88,10 +88,10 @@ func (c *call) textResult(t target, w *window) (engines.ToolResult, error) {
 		return w.render(t, shown, nil), nil
 	})
 	if err != nil {
-		return engines.ToolResult{}, err
+		return engines.Message{}, err
 	}
 	pictures, sentences, err := c.figuresOf(w, len(shown))
-	return engines.ToolResult{Text: w.render(t, shown, sentences), Pictures: pictures}, err
+	return engines.Message{Text: w.render(t, shown, sentences), Pictures: pictures}, err
 }
 
 // render writes the start of a window as a result.
@@ -188,7 +188,7 @@ func (c *call) figuresOf(w *window, size int) (pictures []engines.File, sentence
 }
 
 // otherResult gives a file that has no text: as a picture, or else the reason.
-func (c *call) otherResult(outer, f *reading.File) (engines.ToolResult, error) {
+func (c *call) otherResult(outer, f *reading.File) (engines.Message, error) {
 	var fitted reading.Fitted
 	var err error
 	member := slices.IndexFunc(outer.Figures, func(figure *reading.Figure) bool { return outer.Name+"/"+figure.Name == f.Name })
@@ -205,12 +205,12 @@ func (c *call) otherResult(outer, f *reading.File) (engines.ToolResult, error) {
 		fitted.Problem = fmt.Sprintf("It is left out (%s).", f.LeftOut)
 	}
 	if err != nil {
-		return engines.ToolResult{}, err
+		return engines.Message{}, err
 	}
 	if len(fitted.Pictures) == 0 {
-		return engines.ToolResult{}, fmt.Errorf("%s can't be read. %s", f.Name, cmp.Or(fitted.Problem, f.Problem, "It is "+cmp.Or(f.Type, "empty")+", which has no text."))
+		return engines.Message{}, fmt.Errorf("%s can't be read. %s", f.Name, cmp.Or(fitted.Problem, f.Problem, "It is "+cmp.Or(f.Type, "empty")+", which has no text."))
 	}
-	var result engines.ToolResult
+	var result engines.Message
 	for _, p := range fitted.Pictures {
 		result.Pictures = append(result.Pictures, engines.File{Name: f.Name, Type: p.Type, Data: p.Data})
 	}

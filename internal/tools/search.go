@@ -25,26 +25,26 @@ const (
 	outlineSize = 16_000
 )
 
-func (c *call) search() (engines.ToolResult, error) {
+func (c *call) search() (engines.Message, error) {
 	if strings.TrimSpace(c.Words) == "" {
-		return engines.ToolResult{}, errors.New("search needs words")
+		return engines.Message{}, errors.New("search needs words")
 	}
 	t, err := c.resolve()
 	if err != nil {
-		return engines.ToolResult{}, err
+		return engines.Message{}, err
 	}
 	text, err := c.compose(t, searchSize, prompt.Options{Words: c.Words, OnlyAnswers: true},
 		"These are only the best matches. To see more around one, call read with its path and #PLACE; for other matches, search with other words or a narrower path.")
 	if text == "" {
 		text = "Nothing matches those words. Try other ones, or call outline.\n"
 	}
-	return engines.ToolResult{Text: text}, err
+	return engines.Message{Text: text}, err
 }
 
-func (c *call) outline() (engines.ToolResult, error) {
+func (c *call) outline() (engines.Message, error) {
 	t, err := c.resolve()
 	if err != nil {
-		return engines.ToolResult{}, err
+		return engines.Message{}, err
 	}
 	if !t.folder && table.CanQuery("", t.name()) {
 		return c.describe(t)
@@ -54,7 +54,7 @@ func (c *call) outline() (engines.ToolResult, error) {
 	if text == "" && err == nil {
 		err = errors.New("there is nothing to read there")
 	}
-	return engines.ToolResult{Text: text}, err
+	return engines.Message{Text: text}, err
 }
 
 // compose writes what a prompt with these options would hold of the target. It

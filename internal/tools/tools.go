@@ -136,7 +136,7 @@ type parameter struct {
 	required          bool
 }
 
-func (s *Set) tool(name string, run func(*call) (engines.ToolResult, error), description string, parameters ...parameter) engines.Tool {
+func (s *Set) tool(name string, run func(*call) (engines.Message, error), description string, parameters ...parameter) engines.Tool {
 	properties, required, names := map[string]any{}, []string{}, []string{}
 	for _, p := range parameters {
 		kind := cmp.Or(map[string]string{"offset": "integer", "picture": "boolean"}[p.name], "string")
@@ -148,19 +148,19 @@ func (s *Set) tool(name string, run func(*call) (engines.ToolResult, error), des
 	}
 	schema, _ := json.Marshal(map[string]any{"type": "object", "properties": properties, "required": required}) // Strings always encode.
 	return engines.Tool{Name: name, Description: description, Schema: schema,
-		Run: func(ctx context.Context, raw json.RawMessage, maxBytes int) (engines.ToolResult, error) {
+		Run: func(ctx context.Context, raw json.RawMessage, maxBytes int) (engines.Message, error) {
 			c := &call{Set: s, ctx: ctx, maxBytes: min(maxBytes, maxResult)}
 			decoder := json.NewDecoder(bytes.NewReader(raw))
 			decoder.DisallowUnknownFields()
 			if err := decoder.Decode(&c.arguments); err != nil {
-				return engines.ToolResult{}, c.forModel(fmt.Errorf("%s takes %s: %w", name, english.WordSeries(names, "and"), err))
+				return engines.Message{}, c.forModel(fmt.Errorf("%s takes %s: %w", name, english.WordSeries(names, "and"), err))
 			}
 			result, err := run(c)
 			if err == nil && len(result.Text) > c.maxBytes {
 				err = errNoRoom
 			}
 			if err != nil {
-				return engines.ToolResult{}, c.forModel(err)
+				return engines.Message{}, c.forModel(err)
 			}
 			return result, nil
 		}}

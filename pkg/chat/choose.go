@@ -110,7 +110,7 @@ func (s *Service) checkHost(engine string, turns []*Turn) error {
 	if err != nil {
 		return err
 	}
-	if now := e.Host(); now != before && now != "" && now != engines.Local {
+	if now := e.Host(); now != before && now != "" && now != "localhost" {
 		return &Error{Engine: engine, Code: "host_changed", Message: fmt.Sprintf(
 			"this chat is with %s at %s, but that engine's address is now %s, so nothing was sent", engine, before, now)}
 	}

@@ -173,19 +173,25 @@ func (d *delivery) take(e engines.Event) {
 	case engines.Ended:
 		d.outcome.Usage, d.outcome.StopReason = &e.Usage, e.StopReason
 	case engines.ToolCalled:
-		d.accept()
-		d.outcome.ToolCalls = append(d.outcome.ToolCalls, e.Call)
-		d.tell(aboutTool, "The model calls "+oneline.Short(e.Call.Name+": "+string(e.Call.Arguments), 300))
-	case engines.ToolAnswered:
-		if i := slices.IndexFunc(d.outcome.ToolCalls, func(c engines.ToolCall) bool { return c.Number == e.Call.Number }); i >= 0 {
-			d.outcome.ToolCalls[i] = e.Call
-		}
-		if e.Call.Failed {
-			d.tell(aboutTool, "The call of "+oneline.Short(e.Call.Name, 40)+" failed, and the model is told why.")
-		}
+		d.takeCall(e.Call)
 	default:
 		d.accept()
 		d.takeText(e.Kind, text)
+	}
+}
+
+// takeCall records a call that is about to run or, the second time, its result.
+func (d *delivery) takeCall(call engines.ToolCall) {
+	i := slices.IndexFunc(d.outcome.ToolCalls, func(c engines.ToolCall) bool { return c.Number == call.Number })
+	if i < 0 {
+		d.accept()
+		d.outcome.ToolCalls = append(d.outcome.ToolCalls, call)
+		d.tell(aboutTool, "The model calls "+oneline.Short(call.Name+": "+string(call.Arguments), 300))
+		return
+	}
+	d.outcome.ToolCalls[i] = call
+	if call.Failed {
+		d.tell(aboutTool, "The call of "+oneline.Short(call.Name, 40)+" failed, and the model is told why.")
 	}
 }
 

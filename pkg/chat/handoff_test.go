@@ -11,7 +11,7 @@ import (
 
 func TestAnotherServerIsAnotherProvider(t *testing.T) {
 	f := setUp(t)
-	f.api.host = engines.Local
+	f.api.host = "localhost"
 	f.say("1", f.add("private.txt", "for this machine"))
 	f.api.then(failing("", engines.NotReady))
 	f.send(chat.Message{Text: "2"})
@@ -27,13 +27,13 @@ func TestAnotherServerIsAnotherProvider(t *testing.T) {
 	f.say("4")
 	lacks(t, fmt.Sprint(f.api.last()), "for this machine")
 
-	f.api.host = engines.Local
+	f.api.host = "localhost"
 	has(t, told(f.say("5")), "from hosted.example to localhost")
 }
 
 func TestABadAddressDoesNotHideAMove(t *testing.T) {
 	f := setUp(t)
-	f.api.host = engines.Local
+	f.api.host = "localhost"
 	f.say("1")
 	f.api.host = ""
 	f.api.then(failing("", engines.NotReady))
@@ -53,7 +53,7 @@ func TestAChatWithNoHostOnRecordGoesOn(t *testing.T) {
 
 func TestACloudModelIsAnotherProvider(t *testing.T) {
 	f := setUp(t)
-	f.api.host, f.api.relays = engines.Local, map[string]string{"mock-text": "cloud.example"}
+	f.api.host, f.api.relays = "localhost", map[string]string{"mock-text": "cloud.example"}
 	f.say("1", f.add("private.txt", "for this machine"))
 	has(t, told(f.send(chat.Message{Text: "2", Choice: chat.Choice{Model: "mock-text"}})), "from localhost to cloud.example", "not sent: private.txt")
 	same(t, "notices of the next turn", told(f.say("3")), "")

@@ -31,7 +31,7 @@ func calling(name, arguments string) sendFunc {
 		if err != nil {
 			call.Result = err.Error()
 		}
-		emit(engines.Event{Kind: engines.ToolAnswered, Call: call})
+		emit(engines.Event{Kind: engines.ToolCalled, Call: call})
 		emit(engines.Event{Text: "done"})
 		return nil
 	}

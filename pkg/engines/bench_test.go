@@ -45,7 +45,7 @@ func sized(b *testing.B, names []string, small, usual int, input func(n int) (me
 				if err != nil {
 					b.Fatal(err)
 				}
-				engine, err := catalog.Find(func(name string) string { return env[name] }, name)
+				engine, err := engines.Find(catalog.All(func(name string) string { return env[name] }), name)
 				for err == nil && b.Loop() {
 					err = do(b, engine, engines.Request{Model: engines.Model{ID: "m", Capabilities: engine.Limits("")}, Messages: messages})
 				}

@@ -198,7 +198,7 @@ func TestRefusals(t *testing.T) {
 	}{
 		{enginetest.Step{Status: 401, Message: "bad key " + enginetest.Key}, engines.BadKey},
 		{enginetest.Step{Status: 402, Message: "Your credit balance is too low"}, engines.NoCredit},
-		{enginetest.Step{Status: 403, Message: "Country, region, or territory not supported"}, engines.Denied},
+		{enginetest.Step{Status: 403, Message: "Country, region, or territory not supported"}, "denied"},
 		{enginetest.Step{Status: 400, Message: "Too many images provided. This model supports up to 5 images"}, engines.TooManyPictures},
 		{enginetest.Step{Status: 429, RetryAfter: time.Millisecond}, engines.RateLimited},
 		{enginetest.Step{Status: 400, Message: "prompt is too long: 300000 tokens > 200000 maximum"}, engines.TooLong},

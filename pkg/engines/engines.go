@@ -18,7 +18,7 @@ type Engine interface {
 	// Info describes the engine without any I/O.
 	Info() Info
 	// Host names the server that a request would go to, as the variables and an
-	// agent's settings stand now: [Local] for this machine, or "" if there is
+	// agent's settings stand now: "localhost" for this machine, or "" if there is
 	// none or its address is bad. It asks no provider.
 	Host() string
 	// Limits returns what is built in about a model, without any I/O: Info's
@@ -56,9 +56,6 @@ type Info struct {
 	// Capabilities are the built-in limits, which hold until a model says more.
 	Capabilities plan.Capabilities `json:"capabilities"`
 }
-
-// Local is the [Engine.Host] of any server on this machine.
-const Local = "localhost"
 
 // Model is one model of an engine.
 type Model struct {

@@ -2,15 +2,14 @@ package engines
 
 import "time"
 
-// Code sorts failures by what the person can do about them.
+// Code sorts failures by what the person can do about them. docs/gateway.md
+// lists every code.
 type Code string
 
-// The ways in which a turn fails.
+// The usual ways in which a turn fails.
 const (
-	UnknownEngine   Code = "unknown_engine"    // no engine has the name
 	NotReady        Code = "not_ready"         // no key, no program, signed out or unreachable
 	BadKey          Code = "bad_key"           // the provider refused the key
-	Denied          Code = "denied"            // the account or the country may not use this
 	NoCredit        Code = "no_credit"         // the account can't pay
 	NoModel         Code = "no_model"          // the model is unknown, or none was chosen
 	Unsupported     Code = "unsupported"       // the engine can't take one of the request's settings
@@ -45,6 +44,3 @@ func (e *Error) Error() string {
 	}
 	return e.Engine + ": " + e.Message
 }
-
-// Hint says what to do next.
-func (e *Error) Hint() string { return e.Advice }

@@ -25,10 +25,8 @@ const (
 	// Thinking has the next piece of the model's thinking in Text. It is no
 	// part of the reply, and belongs in no later request.
 	Thinking
-	// ToolCalled has in Call a call that is about to run.
+	// ToolCalled comes twice for each Call: before it runs, and then with its result.
 	ToolCalled
-	// ToolAnswered has the same Call, with its result.
-	ToolAnswered
 	// Ended is the last event of a turn that the provider began to answer,
 	// whether or not it failed. It has the Usage of all the turn's requests, and
 	// a StopReason: "stop" for a complete reply, else "length", "refusal",

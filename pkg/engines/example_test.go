@@ -12,7 +12,7 @@ import (
 
 func Example() {
 	ctx := context.Background()
-	engine, err := catalog.Find(os.Getenv, "mock")
+	engine, err := engines.Find(catalog.All(os.Getenv), "mock")
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -44,7 +44,7 @@ func FuzzAnswers(f *testing.F) {
 		answer.Store("data: " + strings.ReplaceAll(events, "\n", "\n\ndata: ") + "\n\ndata: [DONE]\n\n")
 		for _, tg := range apis {
 			env["CONCH_OPENAI_API"] = map[bool]string{true: "responses"}[tg.Responses]
-			engine, _ := catalog.Find(func(name string) string { return env[name] }, tg.Engine)
+			engine, _ := engines.Find(catalog.All(func(name string) string { return env[name] }), tg.Engine)
 			req := engines.Request{Model: engines.Model{ID: "m", Capabilities: engine.Limits("")}, Messages: []engines.Message{words("hi")}, Tools: reportTools()}
 			var last engines.Event
 			err := engine.Send(t.Context(), req, func(e engines.Event) { last = e })

@@ -101,7 +101,7 @@ func TestHostFollowsTheSettings(t *testing.T) {
 				r.Errorf("the host is %q, want %q", got, want)
 			}
 		}
-		is(engines.Local)
+		is("localhost")
 		switch r.Engine {
 		case "claude-code":
 			delete(r.env, "ANTHROPIC_BASE_URL")
@@ -114,7 +114,7 @@ func TestHostFollowsTheSettings(t *testing.T) {
 		case "codex":
 			for config, want := range map[string]string{
 				"": "api.openai.com", `openai_base_url = "https://gateway.example"`: "gateway.example",
-				`model_provider = "ollama"`: engines.Local, `model_provider = "amazon-bedrock"`: "amazon-bedrock",
+				`model_provider = "ollama"`: "localhost", `model_provider = "amazon-bedrock"`: "amazon-bedrock",
 			} {
 				r.write(".codex/config.toml", config)
 				is(want)

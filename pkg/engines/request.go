@@ -46,16 +46,11 @@ type Tool struct {
 	Description string
 	// Schema is the JSON Schema of the arguments, which are an object.
 	Schema json.RawMessage
-	// Run answers one call. The arguments are a JSON object, not yet checked
-	// against the schema. A result with more than maxBytes of text is not sent.
+	// Run answers one call with a message's Text and Pictures. The arguments are
+	// a JSON object, not yet checked against the schema. A result with more than
+	// maxBytes of text is not sent.
 	// An error's text goes to the model, which can then try again.
-	Run func(ctx context.Context, arguments json.RawMessage, maxBytes int) (ToolResult, error)
-}
-
-// ToolResult is what a [Tool] gives the model.
-type ToolResult struct {
-	Text     string
-	Pictures []File
+	Run func(ctx context.Context, arguments json.RawMessage, maxBytes int) (Message, error)
 }
 
 // Role says who wrote a message.

@@ -104,7 +104,7 @@ func (r *rig) environ() []string {
 
 func (r *rig) open() engines.Engine {
 	env := maps.Clone(r.env)
-	e, err := catalog.Find(func(name string) string { return env[name] }, r.Engine)
+	e, err := engines.Find(catalog.All(func(name string) string { return env[name] }), r.Engine)
 	r.must(err)
 	return e
 }
@@ -136,10 +136,7 @@ func (r *rig) run(ctx context.Context, req engines.Request, then func()) (o outc
 			o.thinking += e.Text
 			return
 		case engines.ToolCalled:
-			o.calls = append(o.calls, e.Call)
-			return
-		case engines.ToolAnswered:
-			o.calls[e.Call.Number-1] = e.Call
+			o.calls = append(o.calls[:e.Call.Number-1], e.Call)
 			return
 		case engines.Ended:
 			o.ended = e
@@ -168,7 +165,7 @@ func (r *rig) send(messages ...engines.Message) outcome {
 func (r *rig) fails(err error, code engines.Code) engines.Error {
 	r.Helper()
 	e, ok := errors.AsType[*engines.Error](err)
-	if !ok || e.Code != code || e.Engine != r.Engine || e.Hint() == "" || strings.Contains(e.Message, "\n") {
+	if !ok || e.Code != code || e.Engine != r.Engine || e.Advice == "" || strings.Contains(e.Message, "\n") {
 		r.Fatalf("got %#v, want %s with a hint", err, code)
 	}
 	r.lacks(e.Message+e.Advice, enginetest.Key, " --", "conch ", `{"`)

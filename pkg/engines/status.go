@@ -52,7 +52,7 @@ func check(ctx context.Context, engine Engine, withModels bool) Status {
 	return s
 }
 
-// Find returns the engine with this name. Its error has the code [UnknownEngine].
+// Find returns the engine with this name. Its error has the code "unknown_engine".
 func Find(all []Engine, name string) (Engine, error) {
 	var names []string
 	for _, e := range all {
@@ -61,5 +61,5 @@ func Find(all []Engine, name string) (Engine, error) {
 		}
 		names = append(names, e.Info().Name)
 	}
-	return nil, &Error{Code: UnknownEngine, Message: fmt.Sprintf("there is no engine %.40q: the engines are %s", name, strings.Join(names, ", "))}
+	return nil, &Error{Code: "unknown_engine", Message: fmt.Sprintf("there is no engine %.40q: the engines are %s", name, strings.Join(names, ", "))}
 }

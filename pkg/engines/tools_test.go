@@ -24,11 +24,11 @@ func call(name string, input any) enginetest.Call { return enginetest.Call{Name:
 // together is the step in which the model makes several calls at once.
 func together(calls ...enginetest.Call) step { return step{Calls: calls} }
 
-func tool(name string, run func(ctx context.Context, arguments gjson.Result, maxBytes int) (engines.ToolResult, error)) engines.Tool {
+func tool(name string, run func(ctx context.Context, arguments gjson.Result, maxBytes int) (engines.Message, error)) engines.Tool {
 	return engines.Tool{
 		Name: name, Description: "Runs " + name + ".",
 		Schema: json.RawMessage(`{"type":"object","properties":{"path":{"type":"string"},"words":{"type":"string"},"sql":{"type":"string"}}}`),
-		Run: func(ctx context.Context, arguments json.RawMessage, maxBytes int) (engines.ToolResult, error) {
+		Run: func(ctx context.Context, arguments json.RawMessage, maxBytes int) (engines.Message, error) {
 			return run(ctx, gjson.ParseBytes(arguments), maxBytes)
 		},
 	}
@@ -38,28 +38,28 @@ func tool(name string, run func(ctx context.Context, arguments gjson.Result, max
 // given, and its "more" passes that.
 func reportTools() []engines.Tool {
 	return []engines.Tool{
-		tool("search", func(_ context.Context, a gjson.Result, _ int) (engines.ToolResult, error) {
-			return engines.ToolResult{Text: a.Get("words").Str + " is on page 40"}, nil
+		tool("search", func(_ context.Context, a gjson.Result, _ int) (engines.Message, error) {
+			return engines.Message{Text: a.Get("words").Str + " is on page 40"}, nil
 		}),
-		tool("read", func(_ context.Context, a gjson.Result, maxBytes int) (engines.ToolResult, error) {
+		tool("read", func(_ context.Context, a gjson.Result, maxBytes int) (engines.Message, error) {
 			switch path := a.Get("path").Str; path {
 			case "":
-				return engines.ToolResult{}, errors.New("the path is missing")
+				return engines.Message{}, errors.New("the path is missing")
 			case "all":
-				return engines.ToolResult{Text: strings.Repeat("word ", maxBytes/5-1) + "END"}, nil
+				return engines.Message{Text: strings.Repeat("word ", maxBytes/5-1) + "END"}, nil
 			case "more":
-				return engines.ToolResult{Text: strings.Repeat("TOO-MUCH", maxBytes)}, nil
+				return engines.Message{Text: strings.Repeat("TOO-MUCH", maxBytes)}, nil
 			case "chart":
-				return engines.ToolResult{Text: "a chart", Pictures: []engines.File{picture("chart.png", 33, 22)}}, nil
+				return engines.Message{Text: "a chart", Pictures: []engines.File{picture("chart.png", 33, 22)}}, nil
 			default:
-				return engines.ToolResult{Text: "the text of " + path}, nil
+				return engines.Message{Text: "the text of " + path}, nil
 			}
 		}),
-		tool("query", func(_ context.Context, a gjson.Result, _ int) (engines.ToolResult, error) {
+		tool("query", func(_ context.Context, a gjson.Result, _ int) (engines.Message, error) {
 			if !strings.HasPrefix(a.Get("sql").Str, "SELECT ") {
-				return engines.ToolResult{}, errors.New("syntax error near SELEKT")
+				return engines.Message{}, errors.New("syntax error near SELEKT")
 			}
-			return engines.ToolResult{Text: "the sum is 1234"}, nil
+			return engines.Message{Text: "the sum is 1234"}, nil
 		}),
 	}
 }
@@ -259,10 +259,10 @@ func TestCancelInMidLoop(t *testing.T) {
 		ctx, cancel := context.WithCancel(r.Context())
 		defer cancel()
 		req := r.request(words("hi"))
-		req.Tools = []engines.Tool{tool("read", func(ctx context.Context, _ gjson.Result, _ int) (engines.ToolResult, error) {
+		req.Tools = []engines.Tool{tool("read", func(ctx context.Context, _ gjson.Result, _ int) (engines.Message, error) {
 			cancel()
 			<-ctx.Done()
-			return engines.ToolResult{}, ctx.Err()
+			return engines.Message{}, ctx.Err()
 		})}
 		r.provider.Script(r.calls("read", args{}))
 		o := r.run(ctx, req, func() {})

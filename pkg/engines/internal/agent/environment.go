@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -79,28 +78,6 @@ func Secrets(env []string, integrations []engines.Integration) turn.Secrets {
 
 func isSecret(name string) bool {
 	return slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "PASS", "HEADERS"}, func(w string) bool { return strings.Contains(name, w) })
-}
-
-// Home returns the person's home folder, as the agent sees it.
-func Home(getenv func(string) string) string {
-	if runtime.GOOS == "windows" {
-		return getenv("USERPROFILE")
-	}
-	return getenv("HOME")
-}
-
-// Folder returns an agent's own folder: the variable's, or the one with this
-// name in the person's home. It is "" if there is neither.
-func Folder(getenv func(string) string, variable, name string) string {
-	if dir := getenv(variable); dir != "" {
-		// The agent starts in another folder, where a relative path means nothing.
-		dir, _ = filepath.Abs(dir)
-		return dir
-	}
-	if home := Home(getenv); filepath.IsAbs(home) {
-		return filepath.Join(home, name)
-	}
-	return ""
 }
 
 // Find looks for a program on getenv's PATH. It passes over relative entries,

@@ -89,7 +89,7 @@ type toolCalls struct {
 func (c *toolCalls) handler(tools []engines.Tool, token string) http.Handler {
 	tools = slices.Clone(tools)
 	for i, tool := range tools {
-		tools[i].Run = func(_ context.Context, arguments json.RawMessage, _ int) (engines.ToolResult, error) {
+		tools[i].Run = func(_ context.Context, arguments json.RawMessage, _ int) (engines.Message, error) {
 			return c.run(tool.Name, arguments)
 		}
 	}
@@ -104,14 +104,14 @@ func (c *toolCalls) handler(tools []engines.Tool, token string) http.Handler {
 	})
 }
 
-func (c *toolCalls) run(name string, arguments json.RawMessage) (engines.ToolResult, error) {
+func (c *toolCalls) run(name string, arguments json.RawMessage) (engines.Message, error) {
 	c.running.Lock()
 	defer c.running.Unlock()
 	if c.toolbox.UsedUp() && c.refusals.Add(1) > mostRefusals {
 		c.endTurn()
 	}
 	if err := c.turn.Err(); err != nil {
-		return engines.ToolResult{}, err
+		return engines.Message{}, err
 	}
 	return c.toolbox.Call(c.turn, name, string(arguments), 1)
 }

@@ -89,7 +89,7 @@ func messages(c *wire.Conversation) []wire.Object {
 	for _, round := range c.Rounds {
 		var results []wire.Object
 		for _, call := range round.Calls {
-			content := Blocks(engines.Message{Text: call.Text, Pictures: call.Pictures}, c.Encode)
+			content := Blocks(call.Result, c.Encode)
 			result := wire.Object{"type": "tool_result", "tool_use_id": call.ID, "content": content}
 			wire.Set(result, "is_error", call.Failed)
 			results = append(results, result)

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"conch.example/conch.git/internal/paths"
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/engines/internal/agent"
 	"conch.example/conch.git/pkg/engines/internal/turn"
@@ -171,7 +172,7 @@ type settings struct {
 }
 
 func readSettings(getenv func(string) string) (s settings) {
-	if dir := agent.Folder(getenv, "CLAUDE_CONFIG_DIR", ".claude"); dir != "" {
+	if dir := paths.AgentFolder(getenv, "CLAUDE_CONFIG_DIR", ".claude"); dir != "" {
 		// Claude Code too does without a file that is missing or broken.
 		data, _ := os.ReadFile(filepath.Join(dir, settingsFile))
 		_ = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &s)

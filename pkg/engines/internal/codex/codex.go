@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"conch.example/conch.git/internal/paths"
 	"conch.example/conch.git/internal/scratch"
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/engines/internal/agent"
@@ -44,10 +45,6 @@ func (*engine) Info() engines.Info {
 	return engines.Info{Name: name, Title: "Codex", Agent: true, Setup: setup, Capabilities: entry{}.capabilities()}
 }
 
-// Folder returns Codex's own folder, where a turn keeps its integrations, or ""
-// if there is none.
-func Folder(getenv func(string) string) string { return agent.Folder(getenv, "CODEX_HOME", ".codex") }
-
 // install is Codex as the person has set it up.
 type install struct {
 	turn.Provider
@@ -63,7 +60,7 @@ func (e *engine) provider() turn.Provider {
 }
 
 func (e *engine) find(integrations []engines.Integration) (*install, error) {
-	in := &install{Provider: e.provider(), home: Folder(e.getenv)}
+	in := &install{Provider: e.provider(), home: scratch.CodexFolder(e.getenv)}
 	var ok bool
 	in.path, ok = agent.Find(e.getenv, program)
 	if !ok {
@@ -202,7 +199,7 @@ func (in *install) exec(ctx context.Context, req engines.Request, env []string, 
 	}
 	cmd := agent.Command{
 		Path: in.path, Args: arguments(req, in.config, box, profile), Env: env, Dir: folder.Work,
-		Stdin: []byte(prompt(req, installedSkills(in.home, agent.Home(in.Getenv)))),
+		Stdin: []byte(prompt(req, installedSkills(in.home, paths.Home(in.Getenv)))),
 	}
 	return cmd.Lines(ctx, output.line)
 }
@@ -213,7 +210,7 @@ func (e *engine) Show(w io.Writer, req engines.Request) error {
 	if err := e.Accepts(req); err != nil {
 		return err
 	}
-	home := Folder(e.getenv)
+	home := scratch.CodexFolder(e.getenv)
 	config, _ := readConfig(home) // Send reports a broken file.
 	var profile string
 	if needsProfile(agent.WithToolServer(req, "")) {
@@ -222,6 +219,6 @@ func (e *engine) Show(w io.Writer, req engines.Request) error {
 	if err := agent.Show(w, program, arguments(req, config, heldTo(req), profile), req.System); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintln(w, prompt(req, installedSkills(home, agent.Home(e.getenv))))
+	_, err := fmt.Fprintln(w, prompt(req, installedSkills(home, paths.Home(e.getenv))))
 	return err
 }

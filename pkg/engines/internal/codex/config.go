@@ -14,6 +14,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"conch.example/conch.git/internal/scratch"
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/engines/internal/agent"
 	"conch.example/conch.git/pkg/engines/internal/wire"
@@ -77,12 +78,12 @@ func (c config) provider() provider {
 
 // Host names the server of the provider in Codex's settings, or else that provider.
 func (e *engine) Host() string {
-	c, err := readConfig(Folder(e.getenv))
+	c, err := readConfig(scratch.CodexFolder(e.getenv))
 	switch {
 	case err != nil:
 		return "" // Send reports a broken file.
 	case c.Provider == "ollama", c.Provider == "lmstudio": // built in
-		return cmp.Or(wire.Host(e.getenv("CODEX_OSS_BASE_URL")), engines.Local)
+		return cmp.Or(wire.Host(e.getenv("CODEX_OSS_BASE_URL")), wire.Local)
 	}
 	return cmp.Or(wire.Host(c.provider().BaseURL), c.Provider)
 }

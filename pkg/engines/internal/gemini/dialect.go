@@ -103,7 +103,7 @@ func contents(c *wire.Conversation) []wire.Object {
 			if call.Failed {
 				key = "error"
 			}
-			response := wire.Object{"name": call.Name, "response": wire.Object{key: call.Text}}
+			response := wire.Object{"name": call.Name, "response": wire.Object{key: call.Result.Text}}
 			wire.Set(response, "id", call.ID)
 			results = append(results, wire.Object{"functionResponse": response})
 		}

@@ -73,7 +73,7 @@ func messages(c *wire.Conversation) []wire.Object {
 		var calls, results []wire.Object
 		for _, call := range round.Calls {
 			calls = append(calls, wire.Object{"function": wire.Object{"name": call.Name, "arguments": call.Input()}})
-			results = append(results, wire.Object{"role": "tool", "tool_name": call.Name, "content": call.Text})
+			results = append(results, wire.Object{"role": "tool", "tool_name": call.Name, "content": call.Result.Text})
 		}
 		reply := wire.Object{"role": "assistant", "content": round.Text(), "tool_calls": calls}
 		if len(round.Echo) > 0 {

@@ -81,7 +81,7 @@ func chatMessages(c *wire.Conversation) []wire.Object {
 				made["extra_content"] = call.Extra
 			}
 			calls = append(calls, made)
-			results = append(results, wire.Object{"role": "tool", "tool_call_id": call.ID, "content": call.Text})
+			results = append(results, wire.Object{"role": "tool", "tool_call_id": call.ID, "content": call.Result.Text})
 		}
 		reply := wire.Object{"role": "assistant", "content": round.Text(), "tool_calls": calls}
 		for _, echo := range round.Echo {

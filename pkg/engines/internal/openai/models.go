@@ -107,7 +107,7 @@ func (e *engine) model(ctx context.Context, id string, entry gjson.Result, alone
 		if alone || owner == "llamacpp" {
 			e.askLlamaServer(ctx, entry.Get("id").Str, &facts)
 		}
-		if owner == "organization_owner" || owner != "llamacpp" && e.Host() == engines.Local && listedContext(entry) == 0 {
+		if owner == "organization_owner" || owner != "llamacpp" && e.Host() == wire.Local && listedContext(entry) == 0 {
 			e.askLMStudio(ctx, id, &facts)
 		}
 	}
@@ -115,7 +115,7 @@ func (e *engine) model(ctx context.Context, id string, entry gjson.Result, alone
 		return engines.Model{}, err
 	}
 	m := engines.Model{ID: id, Title: cmp.Or(entry.Get("name").Str, id), Capabilities: e.capabilities(facts, entry), ReplyTokens: facts.Output}
-	if e.compatible && e.Host() == engines.Local {
+	if e.compatible && e.Host() == wire.Local {
 		m.Relay = limits.OllamaCloud(id) // Ollama has this API too.
 	}
 	return m, nil

@@ -70,9 +70,9 @@ func responsesInput(c *wire.Conversation) []any {
 	for _, round := range c.Rounds {
 		input = append(input, round.Echo...)
 		for _, call := range round.Calls {
-			var output any = call.Text
-			if len(call.Pictures) > 0 {
-				output = responsesParts(engines.Message{Text: call.Text, Pictures: call.Pictures}, c.Encode)
+			var output any = call.Result.Text
+			if len(call.Result.Pictures) > 0 {
+				output = responsesParts(call.Result, c.Encode)
 			}
 			input = append(input, wire.Object{"type": "function_call_output", "call_id": call.ID, "output": output})
 		}

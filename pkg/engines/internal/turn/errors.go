@@ -17,6 +17,9 @@ import (
 	"conch.example/conch.git/pkg/engines"
 )
 
+// denied says that the account or the country may not use what it asked for.
+const denied engines.Code = "denied"
+
 // longestMessage bounds what a provider's error adds to a message, in characters.
 const longestMessage = 400
 
@@ -51,7 +54,7 @@ func (p Provider) wording(code engines.Code) (lead, advice string) {
 	switch code {
 	case engines.BadKey:
 		return "the key was refused", p.KeyAdvice
-	case engines.Denied:
+	case denied:
 		return "access was denied", "check what the account may use, and from where"
 	case engines.NoCredit:
 		return "the account is out of credit", "add credit to the account, or choose another engine"
@@ -106,7 +109,7 @@ func classify(status int, said string) engines.Code {
 	case status == http.StatusPaymentRequired, says("insufficient_quota", "credit balance", "billing_error", "quota exceeded. check your plan"):
 		return engines.NoCredit
 	case says("unsupported_country", "location is not supported"):
-		return engines.Denied
+		return denied
 	case says("request too large"):
 		// OpenAI's 429 for more than an account may send in a minute, which no wait cures.
 		return engines.TooLong
@@ -130,7 +133,7 @@ func classify(status int, said string) engines.Code {
 	case status == http.StatusForbidden && says("invalid", "incorrect", "expired", "leaked", "revoked") && says("key", "token"):
 		return engines.BadKey
 	case status == http.StatusForbidden:
-		return engines.Denied
+		return denied
 	case status == http.StatusNotFound:
 		return engines.Failed
 	case status == http.StatusBadRequest, status == http.StatusUnprocessableEntity,

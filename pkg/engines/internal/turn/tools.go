@@ -114,7 +114,7 @@ func (b *Toolbox) usedUp() bool { return b.calls >= MaxCalls || b.bytesLeft() < 
 // Call runs one call and reports it as events. It is the first of sharing calls
 // that the model made together, and shares the room with them. The error is for
 // the model to read.
-func (b *Toolbox) Call(ctx context.Context, name, arguments string, sharing int) (engines.ToolResult, error) {
+func (b *Toolbox) Call(ctx context.Context, name, arguments string, sharing int) (engines.Message, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	resume := b.turn.pause()
@@ -129,7 +129,7 @@ func (b *Toolbox) Call(ctx context.Context, name, arguments string, sharing int)
 	if !json.Valid(call.Arguments) {
 		call.Arguments, _ = json.Marshal(string(call.Arguments)) // A string always encodes.
 	}
-	b.turn.reportCall(engines.ToolCalled, call)
+	b.turn.reportCall(call)
 
 	result, err := b.run(ctx, name, json.RawMessage(arguments), sharing)
 	b.calls++
@@ -140,13 +140,13 @@ func (b *Toolbox) Call(ctx context.Context, name, arguments string, sharing int)
 	b.turnBytes -= int64(len(call.Result))
 	b.spend(textCost(len(arguments) + len(call.Result)))
 	if ctx.Err() == nil {
-		b.turn.reportCall(engines.ToolAnswered, call)
+		b.turn.reportCall(call)
 	}
 	return result, err
 }
 
-func (b *Toolbox) run(ctx context.Context, name string, arguments json.RawMessage, sharing int) (engines.ToolResult, error) {
-	var none engines.ToolResult
+func (b *Toolbox) run(ctx context.Context, name string, arguments json.RawMessage, sharing int) (engines.Message, error) {
+	var none engines.Message
 	i := slices.IndexFunc(b.tools, func(t engines.Tool) bool { return t.Name == name })
 	switch {
 	case b.usedUp():
@@ -172,7 +172,7 @@ func (b *Toolbox) run(ctx context.Context, name string, arguments json.RawMessag
 }
 
 // fitPictures drops the pictures that the model can't take, and tells it so.
-func (b *Toolbox) fitPictures(result engines.ToolResult) engines.ToolResult {
+func (b *Toolbox) fitPictures(result engines.Message) engines.Message {
 	var kept []engines.File
 	for _, f := range result.Pictures {
 		cost := pictureCost(f, b.can)
@@ -189,13 +189,13 @@ func (b *Toolbox) fitPictures(result engines.ToolResult) engines.ToolResult {
 	return result
 }
 
-func (t *Turn) reportCall(kind engines.EventKind, call engines.ToolCall) {
+func (t *Turn) reportCall(call engines.ToolCall) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.flush()
 	// What a model says before a call, such as "Let me look", is no answer yet.
 	t.began, t.replied = true, false
-	t.send(engines.Event{Kind: kind, Call: call})
+	t.send(engines.Event{Kind: engines.ToolCalled, Call: call})
 }
 
 func isObject(data []byte) bool {

@@ -136,6 +136,9 @@ func (c *Client) Host() string {
 	return Host(c.origin())
 }
 
+// Local is the host of any server on this machine.
+const Local = "localhost"
+
 // Host names the server at an address, without anything that could be a key.
 func Host(address string) string {
 	u, err := url.Parse(strings.TrimSpace(address))
@@ -144,7 +147,7 @@ func Host(address string) string {
 	}
 	host := strings.ToLower(u.Hostname())
 	if ip := net.ParseIP(host); ip.IsLoopback() || ip.IsUnspecified() {
-		return engines.Local
+		return Local
 	}
 	return host
 }

@@ -129,12 +129,12 @@ func (c *Conversation) runCalls(ctx context.Context, t *turn.Turn, toolbox *turn
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		call.ToolResult = result
+		call.Result = result
 		if err != nil {
-			call.Text, call.Failed = "Error: "+err.Error(), true
+			call.Result.Text, call.Failed = "Error: "+err.Error(), true
 		}
-		if Blank(call.Text) {
-			call.Text = "(No text.)"
+		if Blank(call.Result.Text) {
+			call.Result.Text = "(No text.)"
 		}
 	}
 	c.Rounds = append(c.Rounds, reply)
@@ -148,8 +148,8 @@ func (c *Conversation) runCalls(ctx context.Context, t *turn.Turn, toolbox *turn
 func (c *Conversation) endCalls(notice string) {
 	calls := c.Rounds[len(c.Rounds)-1].Calls
 	last := calls[len(calls)-1]
-	if !strings.HasSuffix(last.Text, turn.AnswerNow) {
-		last.Text += "\n\n" + turn.AnswerNow
+	if !strings.HasSuffix(last.Result.Text, turn.AnswerNow) {
+		last.Result.Text += "\n\n" + turn.AnswerNow
 	}
 	c.MustAnswer = true
 	c.notices = append(c.notices, notice)

@@ -121,11 +121,11 @@ func (c *Conversation) dropResults(f *failure) bool {
 		return false
 	}
 	calls := c.Rounds[len(c.Rounds)-1].Calls
-	if strings.HasPrefix(calls[0].Text, dropped) {
+	if strings.HasPrefix(calls[0].Result.Text, dropped) {
 		return false
 	}
 	for _, call := range calls {
-		call.ToolResult, call.Failed = engines.ToolResult{Text: dropped}, true
+		call.Result, call.Failed = engines.Message{Text: dropped}, true
 	}
 	c.notices = nil
 	c.endCalls("The last tool results did not fit in the model's context, so it answers without them.")

@@ -36,7 +36,7 @@ type Call struct {
 	// Extra is a signature or the like, which must go back with the call.
 	Extra json.RawMessage
 
-	engines.ToolResult
+	Result engines.Message
 	Failed bool
 }
 
@@ -63,7 +63,7 @@ func (c *Call) Input() json.RawMessage {
 func (r *Reply) Pictures() engines.Message {
 	m := engines.Message{Role: engines.User}
 	for _, call := range r.Calls {
-		m.Pictures = append(m.Pictures, call.Pictures...)
+		m.Pictures = append(m.Pictures, call.Result.Pictures...)
 	}
 	if len(m.Pictures) > 0 {
 		m.Text = "These are the pictures of the tool results above, in order."
