@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"conch.example/conch.git/internal/excerpt"
+	"conch.example/conch.git/internal/ignore"
 	"conch.example/conch.git/pkg/plan"
 	"conch.example/conch.git/pkg/prompt"
 )
@@ -139,7 +140,7 @@ func (o *attachOptions) inputs(ctx context.Context, a *app, args []string) (iter
 		p.Keep = excerpt.Outline
 	}
 	g.Walk.Include, g.Walk.Exclude = splitGlobs(g.Walk.Include), splitGlobs(g.Walk.Exclude)
-	if err := g.Walk.Validate(); err != nil {
+	if err := ignore.CheckGlobs(slices.Concat(g.Walk.Include, g.Walk.Exclude)); err != nil {
 		return nil, usageError(`close each [ and {, or put \ before it`, "%v", err)
 	}
 	for _, stream := range []any{a.stdout, a.stderr} {

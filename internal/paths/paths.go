@@ -2,8 +2,10 @@
 package paths
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -26,4 +28,19 @@ func Within(dir, path string) (rel string, ok bool) {
 	rel, err := filepath.Rel(dir, path)
 	rel = filepath.ToSlash(rel)
 	return rel, err == nil && rel != ".." && !strings.HasPrefix(rel, "../")
+}
+
+// Prefix is [Within] for a folder: it returns what the paths of its files start
+// with, which is empty or ends in a slash.
+func Prefix(root, dir string) (string, bool) {
+	rel, ok := Within(root, dir)
+	if !ok || rel == "." {
+		return "", ok
+	}
+	return rel + "/", true
+}
+
+// IsOneOf reports whether a file is among others, under whatever name.
+func IsOneOf(file fs.FileInfo, others []fs.FileInfo) bool {
+	return slices.ContainsFunc(others, func(other fs.FileInfo) bool { return os.SameFile(file, other) })
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"conch.example/conch.git/internal/bytesize"
+	"conch.example/conch.git/internal/ignore"
 	"conch.example/conch.git/pkg/extract"
 	"conch.example/conch.git/pkg/names"
 	"conch.example/conch.git/pkg/walk"
@@ -147,7 +148,7 @@ func (d *document) list(file extract.Document) ([]listed, error) {
 		stored[m.path] = true
 		if p.Open == nil {
 			m.verdict.Reason = walk.Special
-		} else if clean := names.Path(m.path); walk.IsIgnoreFile(clean) {
+		} else if clean := names.Path(m.path); ignore.IsFile(clean) {
 			if f, err := p.Open(); err == nil {
 				ignores[clean], _ = io.ReadAll(io.LimitReader(f, room))
 				room -= int64(len(ignores[clean]))
@@ -156,12 +157,12 @@ func (d *document) list(file extract.Document) ([]listed, error) {
 		members = append(members, m)
 		return nil
 	})
-	rules := walk.NewRules(d.opt.Members, func(path string) []byte { return ignores[path] })
+	judge := walk.Members(d.opt.Members, func(path string) []byte { return ignores[path] })
 	unique := UniqueNames{Taken: func(name string) bool { return stored[name] }}
 	named := map[string]bool{}
 	for i := range members {
 		m := &members[i]
-		e := rules.Check(names.Path(m.path))
+		e := judge(names.Path(m.path))
 		m.path = unique.Name(m.path)
 		switch {
 		case e.Reason != "":

@@ -158,7 +158,12 @@ func (d *document) write(p extract.Part) error {
 		}
 		d.batch = d.batch[:0]
 	}
-	d.text.misread, d.text.midPage = d.file.OCR, d.text.midPage && !p.Starts
+	if filter := d.text.filter; filter != nil {
+		filter.Misread = d.file.OCR
+		if p.Starts {
+			filter.Skip(nil)
+		}
+	}
 	line := d.lines + 1
 	d.shift = line - int64(p.Line)
 	if p.Starts {

@@ -39,7 +39,9 @@ func (r *reader) recognize(in Input, src *source, f *File) error {
 	f.OCR, f.Extracted = true, true
 	f.Text = r.opt.Receive(f)
 	masker := newMasker(in, false, f.Text)
-	masker.misread = true
+	if masker.filter != nil {
+		masker.filter.Misread = true
+	}
 	err = masker.write([]byte(text), true)
 	f.Private = f.Private || masker.masked
 	return err

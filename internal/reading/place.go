@@ -287,7 +287,8 @@ func (l *linePicker) End() error {
 func marksIn(marks []redact.Mark, from, to int) (inside []redact.Mark) {
 	for _, m := range marks {
 		if from <= m.At && m.At < to {
-			inside = append(inside, m.Moved(-from))
+			m.At -= from
+			inside = append(inside, m)
 		}
 	}
 	return inside

@@ -22,31 +22,22 @@ var errRewritten = errors.New("it was rewritten while it was being read")
 type masker struct {
 	filter *redact.Filter // nil if nothing is to be masked
 	to     Receiver
-	// misread says that OCR gave this text or some before it.
-	misread bool
-	masked  bool // it has changed something
-	midPage bool // the next piece starts neither the text nor a page or slide
+	masked bool // it has changed something
 }
 
 func newMasker(in Input, document bool, to Receiver) *masker {
 	m := &masker{to: to}
 	if !in.NoRedact {
-		m.filter = redact.New(redact.Options{Name: in.Name, Credential: in.Credential, Document: document, Ignored: in.Ignored})
+		m.filter = &redact.Filter{Name: in.Name, Credential: in.Credential, Document: document, Ignored: in.Ignored}
+		m.filter.Skip(nil) // A pipe may give only the end of a text.
 	}
 	return m
 }
 
 func (m *masker) write(p []byte, last bool) error {
 	var marks []redact.Mark
-	if m.filter != nil && !m.midPage {
-		p = redact.Resume(p)
-	}
-	m.midPage = true
 	if m.filter != nil {
 		p, marks = m.filter.Next(p, last)
-	}
-	if m.filter != nil && m.misread {
-		p, marks = redact.Misread(p, marks)
 	}
 	m.masked = m.masked || len(marks) > 0
 	if err := m.to.Text(p, marks); err != nil || !last {

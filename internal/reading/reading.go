@@ -49,7 +49,7 @@ type Input struct {
 
 	// NoRedact leaves its keys and hidden characters in.
 	NoRedact bool
-	// Credential and Ignored are as in [redact.Options].
+	// Credential and Ignored are as in [redact.Filter].
 	Credential bool
 	Ignored    func(path string) bool
 

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"conch.example/conch.git/internal/filekind"
+	"conch.example/conch.git/internal/ignore"
 	"conch.example/conch.git/internal/paths"
 	"conch.example/conch.git/pkg/prompt"
 	"conch.example/conch.git/pkg/walk"
@@ -59,7 +60,7 @@ func (f *folders) add(dir string, named bool) error {
 	if err != nil {
 		return err
 	}
-	r := root{Root: opened, given: given, resolved: resolved, ignored: walk.WithheldInDiff(resolved)}
+	r := root{Root: opened, given: given, resolved: resolved, ignored: ignore.WithheldInDiff(resolved)}
 	if named {
 		base := strings.Trim(filepath.Base(given), `/\`)
 		r.name = base

@@ -186,13 +186,13 @@ func (t *text) setExcerpt(p *Part, e *excerpt.Excerpt) {
 		p.Status, p.Truncated, p.Places = Cut, true, e.Places
 		t.tellOfCut(p, e)
 	}
-	tally := t.changesIn(p.Spans)
+	changes := t.changesIn(p.Spans)
 	for _, piece := range e.Pieces {
-		if piece.Added && len(t.tally.Keys) > 0 {
-			tally.Add(masksIn(piece.Text))
+		if piece.Added && len(t.tally.keys) > 0 {
+			changes.add(masksIn(piece.Text))
 		}
 	}
-	p.count(tally)
+	p.count(changes)
 }
 
 // masksIn finds the masks that an outline, a summary or a marker quotes from a text.

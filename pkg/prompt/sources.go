@@ -15,6 +15,8 @@ import (
 	"syscall"
 
 	"conch.example/conch.git/internal/filekind"
+	"conch.example/conch.git/internal/ignore"
+	"conch.example/conch.git/internal/paths"
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/pkg/names"
 	"conch.example/conch.git/pkg/walk"
@@ -90,7 +92,7 @@ type folder struct{ path, resolved, name string }
 func (s Sources) Inputs(ctx context.Context) (iter.Seq[Input], error) {
 	g := &gatherer{Sources: s, namer: newNamer(s.Args), seen: map[string]bool{}}
 	if !s.Walk.NoIgnore {
-		g.ignored = walk.WithheldInDiff(".")
+		g.ignored = ignore.WithheldInDiff(".")
 	}
 	if s.FilesFrom == "-" && slices.Contains(s.Args, "-") {
 		return nil, errors.New("standard input can't be both an attachment and the list of files")
@@ -226,7 +228,7 @@ func (g *gatherer) add(path string, info fs.FileInfo, how Input) error {
 	in := g.file(how.Path, g.namer.name(path))
 	in.Place, in.Listed, in.Changed, in.LeftOut = how.Place, how.Listed, how.Changed, how.LeftOut
 	in.Credential = !how.Listed && filekind.IsCredential(filepath.ToSlash(how.Path))
-	if in.LeftOut == "" && g.Walk.IsOutput(info) {
+	if in.LeftOut == "" && paths.IsOneOf(info, g.Walk.Output) {
 		in.LeftOut = walk.Output
 	}
 	if in.LeftOut == "" {

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"conch.example/conch.git/internal/ignore"
 	"conch.example/conch.git/internal/oneline"
 	"conch.example/conch.git/internal/paths"
 	"conch.example/conch.git/internal/reading"
@@ -43,7 +44,7 @@ func (g *gatherer) changes(ctx context.Context) error {
 		path := filepath.Join(repo.dir, rel)
 		shown, _ := g.namer.locate(path)
 		isNew, hidden := i >= len(tracked), strings.Contains("/"+strings.TrimPrefix(rel, ".github/"), "/.")
-		if g.Walk.Filters(shown) && !isNew {
+		if ignore.Filtered(g.Walk.Include, g.Walk.Exclude, shown) && !isNew {
 			args = append(args, ":(exclude,literal)"+rel)
 		}
 		if _, err := os.Lstat(path); err == nil && (!isNew || !hidden || g.Walk.Hidden) {

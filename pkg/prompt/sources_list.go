@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"conch.example/conch.git/internal/filekind"
+	"conch.example/conch.git/internal/ignore"
 	"conch.example/conch.git/internal/paths"
 	"conch.example/conch.git/pkg/walk"
 )
@@ -30,7 +31,7 @@ func (g *gatherer) list() error {
 // What a person would not have meant to send is left out, as in a walk of root.
 func (g *gatherer) addListed(root string, paths []string, changed map[string][]int64) error {
 	g.namer = newNamer(append(paths, g.Args...))
-	withheld := walk.Withheld(root)
+	withheld := ignore.Withheld(root)
 	for _, path := range paths {
 		info, err := os.Lstat(path)
 		// Git puts a name with accents in quotes, with octal escapes.
@@ -57,7 +58,7 @@ func (g *gatherer) addListed(root string, paths []string, changed map[string][]i
 	return nil
 }
 
-func (g *gatherer) listRules(root, path, resolved string, info fs.FileInfo, withheld func(string) string) walk.Reason {
+func (g *gatherer) listRules(root, path, resolved string, info fs.FileInfo, withheld func(string) bool) walk.Reason {
 	name, inside := g.namer.locate(path)
 	if _, underRoot := paths.Within(root, path); underRoot {
 		inside = true
@@ -68,9 +69,9 @@ func (g *gatherer) listRules(root, path, resolved string, info fs.FileInfo, with
 		return walk.Credential
 	case inside && !stays:
 		return walk.Link
-	case !info.IsDir() && g.Walk.Filters(name):
+	case !info.IsDir() && ignore.Filtered(g.Walk.Include, g.Walk.Exclude, name):
 		return walk.Excluded
-	case stays && target != "." && !g.Walk.NoIgnore && withheld(target) != "":
+	case stays && target != "." && !g.Walk.NoIgnore && withheld(target):
 		return walk.Ignored
 	case !info.Mode().IsRegular() && (!info.IsDir() || !g.Recursive):
 		return walk.Special

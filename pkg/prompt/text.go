@@ -38,7 +38,7 @@ type text struct {
 	landmarks           []excerpt.Landmark
 	jumps               map[int64]int64 // see numberer
 	marks               []redact.Mark
-	tally               redact.Tally
+	tally               tally
 
 	long   bool // it is too long to hold
 	held   []byte
@@ -74,9 +74,10 @@ func (t *text) addJump(l excerpt.Landmark) {
 
 // Text is part of [reading.Receiver].
 func (t *text) Text(p []byte, marks []redact.Mark) error {
-	t.tally.Add(marks)
+	t.tally.add(marks)
 	for _, m := range marks[:max(0, min(len(marks), maxMarks-len(t.marks)))] {
-		t.marks = append(t.marks, m.Moved(int(t.bytes)))
+		m.At += int(t.bytes)
+		t.marks = append(t.marks, m)
 	}
 	if len(p) == 0 {
 		return nil
@@ -246,7 +247,7 @@ func (t *text) scanned() (*excerpt.Text, error) {
 
 // changesIn counts the masks and dropped codes in some spans of the text. Where
 // there are too many to know their places, it counts all.
-func (t *text) changesIn(spans []excerpt.Span) (tally redact.Tally) {
+func (t *text) changesIn(spans []excerpt.Span) (changes tally) {
 	if len(t.marks) == maxMarks {
 		return t.tally
 	}
@@ -256,8 +257,8 @@ func (t *text) changesIn(spans []excerpt.Span) (tally redact.Tally) {
 			spans = spans[1:]
 		}
 		if len(spans) > 0 && spans[0].Start <= at {
-			tally.Add(t.marks[i : i+1])
+			changes.add(t.marks[i : i+1])
 		}
 	}
-	return tally
+	return changes
 }

@@ -67,20 +67,40 @@ func (p *Part) tell(kind WarningKind, sentence string) {
 	p.warn(kind, sentence)
 }
 
+// tally counts the changes in a text.
+type tally struct {
+	hidden, hunks int
+	keys          map[string]int // by [redact.Mark.Key]
+}
+
+func (t *tally) add(marks []redact.Mark) {
+	for _, m := range marks {
+		switch {
+		case m.Dropped:
+			t.hunks++
+		case m.Key == "":
+			t.hidden += m.Count
+		case t.keys == nil:
+			t.keys = map[string]int{m.Key: 1}
+		default:
+			t.keys[m.Key]++
+		}
+	}
+}
+
 // count records the changes in the text that is sent.
-func (p *Part) count(t redact.Tally) {
-	p.Hidden = t.Hidden
-	if t.Hidden > 0 {
-		p.warn(Stripped, fmt.Sprintf("Dropped from it: %s.", plural(int64(t.Hidden), "hidden character or colour code")))
+func (p *Part) count(t tally) {
+	p.Hidden = t.hidden
+	if t.hidden > 0 {
+		p.warn(Stripped, fmt.Sprintf("Dropped from it: %s.", plural(int64(t.hidden), "hidden character or colour code")))
+	}
+	if t.hunks > 0 {
+		p.warn(HeldBack, fmt.Sprintf("Left out of it: %s of files that .conchignore names.", plural(int64(t.hunks), "hunk")))
 	}
 	var keys []string
-	for _, name := range slices.Sorted(maps.Keys(t.Keys)) {
-		if name == redact.IgnoredHunk {
-			p.warn(HeldBack, fmt.Sprintf("Left out of it: %s of files that .conchignore names.", plural(int64(t.Keys[name]), "hunk")))
-			continue
-		}
-		p.Redacted += t.Keys[name]
-		keys = append(keys, plural(int64(t.Keys[name]), name))
+	for _, name := range slices.Sorted(maps.Keys(t.keys)) {
+		p.Redacted += t.keys[name]
+		keys = append(keys, plural(int64(t.keys[name]), name))
 	}
 	if keys != nil {
 		p.warn(Masked, "Masked in it: "+strings.Join(keys, ", ")+".")

@@ -55,9 +55,9 @@ func privateKey(p []byte, last bool) int {
 	return end
 }
 
-// Resume prepares the first piece of a text, or of a page, for a [Filter]. If it
+// withKeyStart prepares the first piece of a text, or of a page. If it
 // starts in the middle of a private key, it gets the BEGIN line that it lacks.
-func Resume(p []byte) []byte {
+func withKeyStart(p []byte) []byte {
 	const longestKey = 8 << 10
 	end := bytes.Index(p[:min(len(p), longestKey)], []byte(blockEnd))
 	if end < 0 || armor(p[end:], blockEnd) == 0 || bytes.Contains(p[:end], []byte(blockStart)) {

@@ -147,7 +147,7 @@ func (m *masker) diffName(name string) {
 	}
 	d := &m.diff
 	credential := d.file.credential
-	d.file = fileOf(Options{Name: name})
+	d.file = fileOf(name, false, false)
 	d.file.credential = d.file.credential || credential
 	if m.ignored != nil {
 		// The first folder is git's a/ or b/, or one of two trees, or part of the path.
@@ -180,7 +180,7 @@ func (m *masker) hunkHeader(i int, line []byte, next int) {
 	// Git repeats a line from above the hunk after its ranges.
 	switch {
 	case d.ignored:
-		m.drop(i+end, next, IgnoredHunk)
+		m.drop(i+end, next, ignoredHunk)
 	case d.file.credential:
 		m.maskValues(&d.file, i+end, i+len(line))
 	}

@@ -74,21 +74,21 @@ type file struct {
 	hasRows    bool // a row of it has been seen, so the next is no header
 }
 
-func fileOf(opt Options) file {
-	if opt.Document {
+func fileOf(name string, credential, document bool) file {
+	if document {
 		return file{kind: filekind.Prose}
 	}
-	f := file{name: strings.ToLower(path.Base(opt.Name)), kind: filekind.Of(opt.Name)}
+	f := file{name: strings.ToLower(path.Base(name)), kind: filekind.Of(name)}
 	f.example = filekind.IsExample(f.name)
 	// These lie among credentials, but are not secret.
-	open := strings.HasSuffix(f.name, ".pub") || strings.Contains("/"+opt.Name, "/.git/") && !strings.HasPrefix(f.name, "c") || f.name == "commit_editmsg"
-	f.credential = (opt.Credential || filekind.IsCredential(opt.Name)) && !open
+	open := strings.HasSuffix(f.name, ".pub") || strings.Contains("/"+name, "/.git/") && !strings.HasPrefix(f.name, "c") || f.name == "commit_editmsg"
+	f.credential = (credential || filekind.IsCredential(name)) && !open
 	return f
 }
 
 func (m *masker) next(p []byte, marks []Mark, last bool) ([]byte, []Mark) {
 	for _, mark := range marks {
-		m.heldMarks = addMark(m.heldMarks, mark.Moved(len(m.held)))
+		m.heldMarks = addMark(m.heldMarks, mark.moved(len(m.held)))
 	}
 	m.text, m.last = m.join(p), last
 	if last {
@@ -266,7 +266,7 @@ func (m *masker) write(end int) ([]byte, []Mark) {
 		m.spans = append(m.spans, span{s.start - end, s.end - end, s.name, s.token})
 	}
 	for _, mark := range marks {
-		m.heldMarks = append(m.heldMarks, mark.Moved(-end))
+		m.heldMarks = append(m.heldMarks, mark.moved(-end))
 	}
 	if !m.last {
 		m.written = append(m.written[:0], lastBytes(m.written, maxHeader-min(end, maxHeader))...)
@@ -294,8 +294,8 @@ func (m *masker) replace(s span) {
 	if s.name == "" {
 		return
 	}
-	m.marks = append(m.marks, Mark{At: len(m.out), Key: s.name, Count: 1})
-	if s.name == IgnoredHunk {
+	m.marks = append(m.marks, Mark{At: len(m.out), Key: s.name, Count: 1, Dropped: s.name == ignoredHunk})
+	if s.name == ignoredHunk {
 		m.out = append(m.out, " [left out: .conchignore names this file]\n"...)
 		return
 	}

@@ -2,11 +2,11 @@ package redact
 
 import "bytes"
 
-// Misread masks what is left of keys in text that was read by OCR and has been
-// through a [Filter], which made the marks. OCR misspells prefixes, drops
+// maskMisread masks what is left of keys in text that was read by OCR and has been
+// through the masker, which made the marks. OCR misspells prefixes, drops
 // underscores and puts spaces into keys, so any long random run counts as one.
 // It could not have been trusted letter by letter anyway.
-func Misread(text []byte, marks []Mark) (masked []byte, moved []Mark) {
+func maskMisread(text []byte, marks []Mark) (masked []byte, moved []Mark) {
 	const shortest, shortestRest = 16, 4
 	copied, maskEnd := 0, -1 // maskEnd is where the last mask ends in text
 	for at := 0; at <= len(text); {
@@ -15,7 +15,7 @@ func Misread(text []byte, marks []Mark) (masked []byte, moved []Mark) {
 				maskEnd = marks[0].At + bytes.IndexByte(text[marks[0].At:], ']') + 1
 				at = max(at, maskEnd)
 			}
-			moved, marks = append(moved, marks[0].Moved(len(masked)-copied)), marks[1:]
+			moved, marks = append(moved, marks[0].moved(len(masked)-copied)), marks[1:]
 		}
 		limit := len(text)
 		for _, m := range marks {

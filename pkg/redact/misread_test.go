@@ -19,7 +19,7 @@ func TestMisread(t *testing.T) {
 			want = text
 		}
 		cleaned, marks := String(text)
-		got, marks := Misread([]byte(cleaned), marks)
+		got, marks := maskMisread([]byte(cleaned), marks)
 		keys := 0
 		for _, m := range marks {
 			if m.Key != "" && bytes.HasPrefix(got[m.At:], []byte("[REDACTED "+m.Key+"]")) {
@@ -36,7 +36,7 @@ func FuzzMisread(f *testing.F) {
 	f.Add("DB_PASSWORD=Xk29fj qoLm3zPw R8dK2mQ7Vv\x1b[0mLxOZt4NbY6wHs\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		cleaned, marks := String(text)
-		got, marks := Misread([]byte(cleaned), marks)
+		got, marks := maskMisread([]byte(cleaned), marks)
 		if bytes.Count(got, []byte("\n")) != bytes.Count([]byte(cleaned), []byte("\n")) {
 			t.Errorf("%q loses a line end", text)
 		}

@@ -25,10 +25,10 @@ func samples(t testing.TB, name string) []txtar.File {
 }
 
 // checkMarked checks that just what is marked in a text is masked, however the text is split.
-func checkMarked(t *testing.T, opt Options, text string) {
+func checkMarked(t *testing.T, opt Filter, text string) {
 	t.Helper()
 	in := unmarked.Replace(text)
-	out, _ := New(opt).Next([]byte(in), true)
+	out, _ := clone(opt).Next([]byte(in), true)
 	got := strings.Split(masks.ReplaceAllString(string(out), "█"), "\n")
 	want := strings.Split(marked.ReplaceAllString(text, "█"), "\n")
 	if len(got) != len(want) {
@@ -55,16 +55,16 @@ func TestProjects(t *testing.T) {
 		for _, f := range samples(t, set) {
 			t.Run(f.Name, func(t *testing.T) {
 				text := string(f.Data)
-				checkMarked(t, Options{Name: f.Name}, text)
+				checkMarked(t, Filter{Name: f.Name}, text)
 				if set == "projects" {
-					checkMarked(t, Options{}, text)
+					checkMarked(t, Filter{}, text)
 				}
 				if t.Failed() {
 					return
 				}
-				checkMarked(t, Options{Name: f.Name}, strings.ReplaceAll(text, "\n", "\r\n"))
+				checkMarked(t, Filter{Name: f.Name}, strings.ReplaceAll(text, "\n", "\r\n"))
 				for _, sign := range []string{"+", "-", " "} {
-					checkMarked(t, Options{}, asDiff(f.Name, sign, text)+asDiff("a.txt", "+", "A=b\n"))
+					checkMarked(t, Filter{}, asDiff(f.Name, sign, text)+asDiff("a.txt", "+", "A=b\n"))
 				}
 			})
 		}
@@ -88,35 +88,35 @@ func TestDiffs(t *testing.T) {
 		// A hunk from the middle of a Secret.
 		"--- a/db.yaml\n+++ b/db.yaml\n@@ -9 +9 @@ data:\n-  url: «cG9zdGdyZXM6Ly9kYg==»\n+  mode: readonly\n",
 	} {
-		checkMarked(t, Options{}, text)
+		checkMarked(t, Filter{}, text)
 	}
 }
 
 func TestIgnoredHunksAreDropped(t *testing.T) {
-	opt := Options{Ignored: func(path string) bool { return path == "data/people.csv" }}
+	opt := Filter{Ignored: func(path string) bool { return path == "data/people.csv" }}
 	kept := asDiff("main.go", "+", "package main\n")
 	text := asDiff("data/people.csv", "+", "sam,"+github+"\nkim,"+strings.Repeat("long", maxLine/2)+"\n") + "@@ -9 +9 @@ lee\n-max\n" + kept
-	got, marks := New(opt).Next([]byte(text), true)
+	got, marks := clone(opt).Next([]byte(text), true)
 	const note = " [left out: .conchignore names this file]\n"
 	header, _, _ := strings.Cut(text, "@@")
 	want := header + "@@ -1,2 +1,2 @@" + note + "@@ -9 +9 @@" + note + kept
-	if string(got) != want || len(marks) != 2 || marks[0].Key != IgnoredHunk {
+	if string(got) != want || len(marks) != 2 || !marks[0].Dropped {
 		t.Errorf("%.500s\n%v", got, marks)
 	}
 	checkSplitWith(t, opt, []byte(text), 1)
 }
 
 func TestDocumentsAreNotJudgedByName(t *testing.T) {
-	checkMarked(t, Options{Name: "credentials.docx", Document: true}, "Degree: physics\nPassword: «sunflower»\n")
+	checkMarked(t, Filter{Name: "credentials.docx", Document: true}, "Degree: physics\nPassword: «sunflower»\n")
 }
 
 func TestCredentialFileWithAnEndlessLine(t *testing.T) {
 	text := []byte(`{"a":"` + strings.Repeat("value ", maxLine/2) + `","b":"value"}` + "\nC=value\n")
-	got, _ := New(Options{Credential: true}).Next(text, true)
+	got, _ := clone(Filter{Credential: true}).Next(text, true)
 	if rest := masks.ReplaceAllString(string(got), ""); rest != "{\"a\":\nC=\n" {
 		t.Errorf("%.200q", rest)
 	}
-	checkSplitWith(t, Options{Credential: true}, text, 1)
+	checkSplitWith(t, Filter{Credential: true}, text, 1)
 }
 
 // The samples' pieces meet in ways that no rule was written for, on short lines and on very long ones.
@@ -141,6 +141,6 @@ func TestShuffledProjectsSplitAlike(t *testing.T) {
 			}
 			text.WriteString(piece[:len(piece)-rng.IntN(2)*rng.IntN(len(piece)+1)])
 		}
-		checkSplitWith(t, Options{Name: names[rng.IntN(len(names))]}, []byte(text.String()), rng.Uint64())
+		checkSplitWith(t, Filter{Name: names[rng.IntN(len(names))]}, []byte(text.String()), rng.Uint64())
 	}
 }

@@ -1,10 +1,10 @@
 // Package redact masks secrets and drops the characters that people can't see.
 //
-// [String] cleans a text that is in memory, and the [Filter] from [New] one that
+// [String] cleans a text that is in memory, and a [Filter] one that
 // comes in pieces. A secret is known by its own form, as a token with its issuer's
 // prefix is, or by the name that it stands under. Names stay, and so do line ends,
 // so line numbers still agree with the source. The one exception is a hunk that is
-// dropped for [Options.Ignored].
+// dropped for [Filter.Ignored].
 package redact
 
 // Mark is a place where the text was changed.
@@ -15,6 +15,17 @@ type Mark struct {
 	Key string
 	// Count is how many hidden characters and codes stood here in a row, or 1 for a key.
 	Count int
+	// Dropped says that a hunk was left out here for [Filter.Ignored].
+	Dropped bool
+}
+
+// ignoredHunk is the Key of a mark that is Dropped.
+const ignoredHunk = "ignored hunk"
+
+// moved returns the mark at an offset that is larger by n.
+func (m Mark) moved(n int) Mark {
+	m.At += n
+	return m
 }
 
 // addMark appends a mark to those before it, joining hidden text at one place, so
@@ -27,32 +38,6 @@ func addMark(marks []Mark, m Mark) []Mark {
 	return append(marks, m)
 }
 
-// Moved returns the mark at an offset that is larger by n.
-func (m Mark) Moved(n int) Mark {
-	m.At += n
-	return m
-}
-
-// Tally counts changes.
-type Tally struct {
-	Hidden int
-	Keys   map[string]int // by [Mark.Key]
-}
-
-// Add counts the marks too.
-func (t *Tally) Add(marks []Mark) {
-	for _, m := range marks {
-		if m.Key == "" {
-			t.Hidden += m.Count
-			continue
-		}
-		if t.Keys == nil {
-			t.Keys = map[string]int{}
-		}
-		t.Keys[m.Key]++
-	}
-}
-
 // String returns s cleaned, and where it was changed.
 func String(s string) (string, []Mark) {
 	var f Filter
@@ -60,9 +45,10 @@ func String(s string) (string, []Mark) {
 	return string(text), marks
 }
 
-// Options says what a text is, since the rules differ for settings, source
-// code, prose and credential files.
-type Options struct {
+// Filter cleans one text. The result is the same however the text is split. The
+// zero value is ready to use. The fields say what the text is, since the rules
+// differ for settings, source code, prose and credential files.
+type Filter struct {
 	// Name is the file's name or slash-separated path. Where it says nothing
 	// about the kind, as for a pipe, each line is judged by its looks.
 	Name string
@@ -74,24 +60,24 @@ type Options struct {
 	// Ignored, if set, reports whether a path in a diff's header must be kept
 	// from models. That file's hunks are dropped.
 	Ignored func(path string) bool
-}
+	// Misread says that OCR gave the text, so that keys are misspelt. Unlike the
+	// other fields, it may be set between two pieces.
+	Misread bool
 
-// IgnoredHunk is the [Mark.Key] of a hunk that was dropped for [Options.Ignored].
-const IgnoredHunk = "ignored hunk"
-
-// New returns the filter for one text.
-func New(opt Options) *Filter {
-	return &Filter{masker: masker{ignored: opt.Ignored, file: fileOf(opt)}}
-}
-
-// Filter cleans one text. The result is the same however the text is split.
-// The zero value is ready to use, for a text without a name.
-type Filter struct {
 	// Hidden text goes first, or it could break a key in two.
 	hidden hiddenStage
 	masker masker
 	// skipped sees only the lines that are given to Skip.
 	skipped *masker
+	started bool
+	resumes bool // the next piece may not go on from the last
+}
+
+func (f *Filter) start() {
+	if !f.started {
+		f.started = true
+		f.masker.ignored, f.masker.file = f.Ignored, fileOf(f.Name, f.Credential, f.Document)
+	}
 }
 
 // Next takes the next piece of the text, and returns as much cleaned text as
@@ -99,14 +85,26 @@ type Filter struct {
 // line end and needs no change comes back as it is, uncopied. The results are
 // valid until the next call.
 func (f *Filter) Next(p []byte, last bool) ([]byte, []Mark) {
+	f.start()
+	if f.resumes {
+		p = withKeyStart(p)
+	}
+	f.resumes = false
 	text, marks := f.hidden.next(p, last)
-	return f.masker.next(text, marks, last)
+	text, marks = f.masker.next(text, marks, last)
+	if f.Misread {
+		return maskMisread(text, marks)
+	}
+	return text, marks
 }
 
-// Skip takes whole lines that are left out ahead of the next piece, since they may
-// hold the header that tells which column of the later rows is secret.
+// Skip says that the next piece may not go on from the last, as at the start of a
+// page, so it may start in the middle of a key. It takes any whole lines that are left
+// out, since they may hold the header that tells which column of later rows is secret.
 func (f *Filter) Skip(lines []byte) {
-	if f.masker.table.separator != 0 {
+	f.start()
+	f.resumes = true
+	if len(lines) == 0 || f.masker.table.separator != 0 {
 		return
 	}
 	if f.skipped == nil {

@@ -126,12 +126,12 @@ func TestHiddenInput(t *testing.T) {
 	}
 }
 
-func checkSplitWith(t *testing.T, opt Options, text []byte, seed uint64) {
+func checkSplitWith(t *testing.T, opt Filter, text []byte, seed uint64) {
 	t.Helper()
-	want, wantMarks := New(opt).Next(text, true)
+	want, wantMarks := clone(opt).Next(text, true)
 	rng := rand.New(rand.NewPCG(seed, 0))
 	var (
-		f     = New(opt)
+		f     = clone(opt)
 		got   []byte
 		marks []Mark
 	)
@@ -140,7 +140,7 @@ func checkSplitWith(t *testing.T, opt Options, text []byte, seed uint64) {
 		last = len(rest) == 0
 		out, ms := f.Next(bytes.Clone(rest[:n]), last)
 		for _, m := range ms {
-			marks = addMark(marks, m.Moved(len(got)))
+			marks = addMark(marks, m.moved(len(got)))
 		}
 		got, rest = append(got, out...), rest[n:]
 	}
@@ -162,7 +162,7 @@ func TestSplitsChangeNothing(t *testing.T) {
 		for range rng.IntN(14) {
 			text = append(text, pieces[rng.IntN(len(pieces))]...)
 		}
-		checkSplitWith(t, Options{}, text, rng.Uint64())
+		checkSplitWith(t, Filter{}, text, rng.Uint64())
 	}
 }
 
@@ -174,7 +174,7 @@ func FuzzFilter(f *testing.F) {
 		f.Add([]byte(asDiff(file.Name, "+", text)), "", uint64(3))
 	}
 	f.Fuzz(func(t *testing.T, text []byte, name string, seed uint64) {
-		checkSplitWith(t, Options{Name: name}, text, seed)
+		checkSplitWith(t, Filter{Name: name}, text, seed)
 	})
 }
 
@@ -186,3 +186,5 @@ func TestRunsOfCommonBytesDoNotPassTheFirstStep(t *testing.T) {
 		}
 	}
 }
+
+func clone(f Filter) *Filter { return &f }

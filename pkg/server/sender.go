@@ -127,12 +127,16 @@ func (s *Server) sendDraft(ctx context.Context, id string, d store.Draft, cards 
 
 // checkForKeys stops words that hold a key: unlike attachments, they are never masked.
 func checkForKeys(send *store.DraftSend) error {
-	var found redact.Tally
+	found := map[string]bool{}
 	_, marks := redact.String(send.Text)
-	found.Add(marks)
-	if len(found.Keys) == 0 || send.WithKeys {
+	for _, m := range marks {
+		if m.Key != "" {
+			found[m.Key] = true
+		}
+	}
+	if len(found) == 0 || send.WithKeys {
 		return nil
 	}
-	kinds := strings.Join(slices.Sorted(maps.Keys(found.Keys)), ", ")
+	kinds := strings.Join(slices.Sorted(maps.Keys(found)), ", ")
 	return &refusal{Code: "key", Message: "the message seems to hold a secret (" + kinds + "), and what you type is not masked"}
 }

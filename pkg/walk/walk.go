@@ -1,6 +1,6 @@
 // Package walk lists the files of a folder that are worth attaching.
 //
-// [Folder] walks one on disk. [NewRules] holds the same rules against paths
+// [Folder] walks one on disk. [Members] holds the same rules against paths
 // from elsewhere, such as an archive's members.
 package walk
 
@@ -8,10 +8,13 @@ import (
 	"io/fs"
 	"iter"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"conch.example/conch.git/internal/filekind"
+	"conch.example/conch.git/internal/ignore"
 	"conch.example/conch.git/internal/paths"
 )
 
@@ -61,58 +64,100 @@ func Folder(root string, opt Options) iter.Seq[Entry] {
 			yield(Entry{Reason: Unreadable, Detail: cause(err)})
 			return
 		}
-		w := walker{root: resolved, rules: diskRules(resolved, opt), yield: yield}
-		w.rules.shown, w.rules.top = shownFrom(resolved), filepath.Base(resolved)+"/"
-		w.folder("", w.rules.outer)
+		w := walker{rules{opt, ignore.OnDisk(resolved), filepath.Base(resolved) + "/", shownFrom(resolved)}, resolved, yield}
+		w.folder("")
 	}
+}
+
+// Members returns a function that judges a file of another tree, such as an archive,
+// and the folders above it. It is not safe for concurrent use. All paths have
+// slashes. read returns an ignore file of the tree, or nil if there is none.
+func Members(opt Options, read func(path string) []byte) func(file string) Entry {
+	r := rules{opt: opt, ignored: ignore.New(read)}
+	return r.judgeSteps
+}
+
+// rules judges the paths of one tree.
+type rules struct {
+	opt     Options
+	ignored *ignore.Tree
+	top     string // the name of the tree's own folder, with a slash
+	shown   string // what the tree's paths start with, as the person sees them
+}
+
+// judge looks at the last segment of a path, which ends in a slash for a folder.
+func (r *rules) judge(p string) Entry {
+	name := path.Base(p)
+	e := Entry{Path: p}
+	switch {
+	case name == ".git":
+		e.Reason = Repository
+	case filekind.IsCredential(r.top + p):
+		e.Reason = Credential
+	case name[0] == '.' && name != ".github" && !r.opt.Hidden:
+		e.Reason = Hidden
+	case len(r.opt.Include)+len(r.opt.Exclude) > 0 && ignore.Filtered(r.opt.Include, r.opt.Exclude, p, r.shown+p):
+		e.Reason = Excluded
+	case !r.opt.NoIgnore:
+		e.Detail = r.ignored.Rule(p)
+		if e.Detail != "" {
+			e.Reason = Ignored
+		}
+	}
+	return e
+}
+
+// judgeSteps judges a file and the folders above it.
+func (r *rules) judgeSteps(file string) Entry {
+	for step := range ignore.Steps(file) {
+		if e := r.judge(step); e.Reason != "" {
+			return e
+		}
+	}
+	return Entry{Path: file}
 }
 
 // shownFrom returns the prefix that root's files have in the working folder.
 func shownFrom(root string) string {
 	if wd, err := paths.Resolve("."); err == nil {
-		if rel, ok := paths.Within(wd, root); ok {
-			return asPrefix(rel)
+		if prefix, ok := paths.Prefix(wd, root); ok {
+			return prefix
 		}
 	}
 	return filepath.Base(root) + "/"
 }
 
-func asPrefix(rel string) string {
-	if rel == "." {
-		return ""
-	}
-	return rel + "/"
-}
-
 type walker struct {
+	rules
 	root  string
-	rules *Rules
 	yield func(Entry) bool
 }
 
 // folder walks dir, which is empty or ends in a slash.
-func (w *walker) folder(dir string, outer *scope) bool {
+func (w *walker) folder(dir string) bool {
 	entries, err := os.ReadDir(filepath.Join(w.root, dir))
 	if err != nil {
 		return w.yield(Entry{Path: dir, Reason: Unreadable, Detail: cause(err)})
 	}
-	scope := w.rules.enter(outer, dir, func(name string) bool {
-		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
-		return found
-	})
+	if !w.opt.NoIgnore {
+		w.ignored.Enter(dir, func(name string) bool {
+			_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+			return found
+		})
+	}
 	for _, d := range entries {
 		path := dir + d.Name()
-		if !w.rules.opt.leadsTo(path) {
+		if !w.opt.leadsTo(path) {
 			continue
 		}
 		if d.IsDir() {
 			path += "/"
 		}
-		e := w.rules.judge(scope, path)
+		e := w.judge(path)
 		switch {
 		case e.Reason != "":
 		case d.IsDir():
-			if !w.folder(path, scope) {
+			if !w.folder(path) {
 				return false
 			}
 			continue
@@ -121,10 +166,8 @@ func (w *walker) folder(dir string, outer *scope) bool {
 		case !d.Type().IsRegular():
 			e.Reason = Special
 		}
-		if e.Reason == "" && len(w.rules.opt.Output) > 0 {
-			if info, err := os.Stat(filepath.Join(w.root, path)); err == nil && w.rules.opt.IsOutput(info) {
-				e.Reason = Output
-			}
+		if e.Reason == "" && w.isOutput(path) {
+			e.Reason = Output
 		}
 		if !w.yield(e) {
 			return false
@@ -151,15 +194,18 @@ func (w *walker) link(path string) (Reason, string) {
 	if info, err := os.Stat(target); err != nil || !info.Mode().IsRegular() {
 		return Link, "it leads to " + rel + ", which is not a file"
 	}
-	if e := w.rules.Check(rel); e.Reason != "" {
+	if e := w.judgeSteps(rel); e.Reason != "" {
 		return e.Reason, "it leads to " + rel
 	}
 	return "", ""
 }
 
-// IsOutput reports whether a file is one of o.Output.
-func (o Options) IsOutput(info fs.FileInfo) bool {
-	return slices.ContainsFunc(o.Output, func(out fs.FileInfo) bool { return os.SameFile(out, info) })
+func (w *walker) isOutput(path string) bool {
+	if len(w.opt.Output) == 0 {
+		return false
+	}
+	info, err := os.Stat(filepath.Join(w.root, path))
+	return err == nil && paths.IsOneOf(info, w.opt.Output)
 }
 
 // cause returns an error's last clause, without the path.

@@ -14,12 +14,12 @@ import (
 	"conch.example/conch.git/pkg/walk"
 )
 
-func ExampleNewRules() {
-	rules := walk.NewRules(walk.Options{}, func(path string) []byte {
+func ExampleMembers() {
+	judge := walk.Members(walk.Options{}, func(path string) []byte {
 		return map[string][]byte{".gitignore": []byte("dist/\n")}[path]
 	})
 	for _, path := range []string{"main.go", "dist/app.js", "deploy/prod.env"} {
-		fmt.Printf("%+v\n", rules.Check(path))
+		fmt.Printf("%+v\n", judge(path))
 	}
 	// Output:
 	// {Path:main.go Reason: Detail:}

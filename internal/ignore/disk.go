@@ -1,4 +1,4 @@
-package walk
+package ignore
 
 import (
 	"os"
@@ -13,30 +13,28 @@ import (
 	"conch.example/conch.git/internal/paths"
 )
 
-// diskRules returns the rules for a folder, with those of the folders above it.
-func diskRules(root string, opt Options) *Rules {
+// OnDisk returns the tree at root, which is resolved. The ignore files of the
+// folders above it hold too.
+func OnDisk(root string) *Tree {
 	top := topOf(root)
 	global := sync.OnceValue(globalSettings)
-	rules := func(dir, prefix string) *Rules {
-		r := NewRules(opt, func(p string) []byte { return readRules(filepath.Join(dir, p)) })
-		r.prefix = prefix
-		r.repository = func(sub string) *repository { return openRepository(filepath.Join(dir, sub), prefix+sub, global) }
-		return r
+	treeAt := func(dir string) *Tree {
+		t := New(func(p string) []byte { return readRules(filepath.Join(dir, p)) })
+		t.prefix, _ = paths.Prefix(top, dir)
+		t.repository = func(sub string) *repository { return openRepository(filepath.Join(dir, sub), t.prefix+sub, global) }
+		return t
 	}
-	rel, _ := paths.Within(top, root)
-	r, above := rules(root, asPrefix(rel)), rules(top, "")
-	for i := range len(r.prefix) {
-		if i == 0 || r.prefix[i-1] == '/' {
-			r.outer = above.enter(r.outer, r.prefix[:i], func(string) bool { return true })
-		}
+	t := treeAt(root)
+	if t.prefix != "" {
+		t.outer = *treeAt(top).scopeOf(parent(t.prefix))
 	}
 	// A folder that is asked for by name is wanted, though a rule above ignores it.
-	for i, l := range r.outer.layers {
-		if l.matcher != nil && l.matcher.Match(r.outer.repository.fold(r.prefix)) {
-			r.outer.layers[i] = layer{}
+	for i, l := range t.outer.layers {
+		if l.matcher != nil && l.matcher.Match(t.outer.repository.fold(t.prefix)) {
+			t.outer.layers[i] = layer{}
 		}
 	}
-	return r
+	return t
 }
 
 // topOf returns the outermost folder whose ignore files speak for root: the top
@@ -69,22 +67,28 @@ func readRules(path string) []byte {
 	return data
 }
 
-// Withheld returns a function that gives the rule of a .conchignore that keeps a
-// file from models, or "" if none does. It takes slash-separated paths from root,
-// which is resolved, and is not safe for concurrent use.
-func Withheld(root string) func(file string) string {
+// Withheld returns a function that reports whether a .conchignore keeps a file from
+// models. It takes slash-separated paths from root, which is resolved, and is not
+// safe for concurrent use.
+func Withheld(root string) func(file string) bool {
 	top := topOf(root)
-	rel, _ := paths.Within(top, root)
-	r := NewRules(Options{Hidden: true}, func(p string) []byte {
-		if path.Base(p) != conchIgnore {
+	prefix, _ := paths.Prefix(top, root)
+	t := New(func(p string) []byte {
+		if path.Base(p) != fileNames[conchLayer] {
 			return nil
 		}
 		return readRules(filepath.Join(top, p))
 	})
-	r.takeCredentials = true
-	// Of the repository, only its way with capitals counts here.
-	r.outer.repository = openRepository(top, "", func() map[string]string { return nil })
-	return func(file string) string { return r.Check(asPrefix(rel) + file).Detail }
+	// Of the repository, only whether it ignores letter case counts here.
+	t.outer.repository = openRepository(top, "", func() map[string]string { return nil })
+	return func(file string) bool {
+		for step := range Steps(prefix + file) {
+			if t.Rule(step) != "" {
+				return true
+			}
+		}
+		return false
+	}
 }
 
 // WithheldInDiff returns a function that reports whether a .conchignore names a
@@ -93,12 +97,12 @@ func Withheld(root string) func(file string) string {
 // before the first call, and the function is safe for concurrent use.
 func WithheldInDiff(dir string) func(file string) bool {
 	var mu sync.Mutex
-	judges := sync.OnceValue(func() []func(string) string {
+	judges := sync.OnceValue(func() []func(string) bool {
 		wd, err := paths.Resolve(dir)
 		if err != nil {
 			return nil
 		}
-		return []func(string) string{Withheld(topOf(wd)), Withheld(wd)}
+		return []func(string) bool{Withheld(topOf(wd)), Withheld(wd)}
 	})
 	return func(file string) bool {
 		file = path.Clean(file)
@@ -107,6 +111,6 @@ func WithheldInDiff(dir string) func(file string) bool {
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		return slices.ContainsFunc(judges(), func(rule func(string) string) bool { return rule(file) != "" })
+		return slices.ContainsFunc(judges(), func(withheld func(string) bool) bool { return withheld(file) })
 	}
 }

@@ -1,4 +1,4 @@
-package walk
+package ignore
 
 import (
 	"bytes"
