@@ -101,7 +101,7 @@ func BenchmarkPromptFolder(b *testing.B) {
 // write takes inputs down the whole road, as conch fence does.
 func write(b *testing.B, opt prompt.Options, inputs iter.Seq[prompt.Input]) {
 	block := fence.Writer{W: io.Discard}
-	check(b, prompt.Stream(b.Context(), inputs, opt, func(p *prompt.Part) error { return p.AddTo(&block) }))
+	check(b, prompt.Stream(b.Context(), inputs, opt, func(p *prompt.Part) error { return p.Write(&block) }))
 }
 
 func one(text []byte) iter.Seq[prompt.Input] { return slices.Values([]prompt.Input{input(text)}) }

@@ -14,6 +14,8 @@ import (
 
 	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/ignore"
+	"conch.example/conch.git/internal/ocr"
+	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/pkg/plan"
 	"conch.example/conch.git/pkg/prompt"
 )
@@ -130,11 +132,11 @@ func (a *app) stdinArgs(cmd *cobra.Command) ([]string, error) {
 // its Model and Place.
 func (o *attachOptions) inputs(ctx context.Context, a *app, args []string) (iter.Seq[prompt.Input], error) {
 	g, p := &o.gather, &o.prompt
-	if err := prompt.CheckEncoding(p.Encoding); err != nil {
+	if err := reading.CheckEncoding(p.Encoding); err != nil {
 		return nil, usageError("try a name such as windows-1252, shift_jis, gb18030 or utf-16le", "--encoding: %v", err)
 	}
-	if err := prompt.CheckOCRLanguage(ctx, p.OCRLanguage); err != nil {
-		return nil, usageError("install tesseract and its data for that language, such as Debian's tesseract-ocr-deu", "--ocr-language: %v", err)
+	if err := checkOCRLanguage(ctx, p.OCRLanguage); err != nil {
+		return nil, err
 	}
 	if o.outline {
 		p.Keep = excerpt.Outline
@@ -169,6 +171,16 @@ func (o *attachOptions) inputs(ctx context.Context, a *app, args []string) (iter
 	}
 	a.hint("standard input is a pipe that was not read; add - to attach it too")
 	return inputs, nil
+}
+
+func checkOCRLanguage(ctx context.Context, language string) error {
+	if language == "" {
+		return nil
+	}
+	if err := ocr.CheckLanguages(ctx, language); err != nil {
+		return usageError("install tesseract and its data for that language, such as Debian's tesseract-ocr-deu", "--ocr-language: %v", err)
+	}
+	return nil
 }
 
 // missesStdin reports whether standard input is a pipe that none of args names.

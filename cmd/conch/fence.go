@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"fmt"
-	"io"
 	"iter"
 	"runtime"
 
@@ -113,7 +112,7 @@ func (o *fenceOptions) print(ctx context.Context, a *app, out *bufio.Writer, inp
 		_, _ = out.WriteString(`{"prompt":"`)
 		block.W = &jsonText{w: out}
 	}
-	attachments, leftOut := []prompt.Part{}, []prompt.Part{}
+	var attachments, leftOut jsonList
 	account := a.newAccount(&o.attachOptions)
 	write := func(root *prompt.Part) error {
 		for p := range root.All() {
@@ -125,12 +124,12 @@ func (o *fenceOptions) print(ctx context.Context, a *app, out *bufio.Writer, inp
 			switch {
 			case !o.json || p.Input < 0:
 			case p.Status == prompt.LeftOut:
-				leftOut = append(leftOut, p.Account())
+				leftOut.add(p)
 			default:
-				attachments = append(attachments, p.Account())
+				attachments.add(p)
 			}
 		}
-		return root.AddTo(&block)
+		return root.Write(&block)
 	}
 	if err := o.each(ctx, inputs, account, write); err != nil {
 		return err
@@ -141,7 +140,8 @@ func (o *fenceOptions) print(ctx context.Context, a *app, out *bufio.Writer, inp
 	if err := block.End(o.prompt.Words); err != nil || !o.json {
 		return err
 	}
-	return writeFields(out, attachments, leftOut)
+	_, err := fmt.Fprintf(out, `","attachments":[%s],"leftOut":[%s]}`+"\n", attachments, leftOut)
+	return err
 }
 
 // each reports on every part and writes it. With --strict nothing is written
@@ -172,11 +172,14 @@ func (o *fenceOptions) each(ctx context.Context, inputs iter.Seq[prompt.Input], 
 	return err
 }
 
-// writeFields ends the object that --json prints.
-func writeFields(w io.Writer, attachments, leftOut []prompt.Part) error {
-	fields, err := jsonLine(map[string]any{"attachments": attachments, "leftOut": leftOut})
-	if err == nil {
-		_, err = fmt.Fprintf(w, "\",%s", fields[1:])
+// jsonList holds the items of a JSON array.
+type jsonList []byte
+
+// add encodes a part at once, so that its content need not be kept.
+func (l *jsonList) add(p *prompt.Part) {
+	if len(*l) > 0 {
+		*l = append(*l, ',')
 	}
-	return err
+	line, _ := jsonLine(p) // A part holds nothing that JSON can't.
+	*l = append(*l, line[:len(line)-1]...)
 }

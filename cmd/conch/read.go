@@ -55,7 +55,8 @@ func (o *readOptions) run(ctx context.Context, a *app, args []string) error {
 		account.add(root)
 		before := printed
 		for p := range root.All() {
-			if !p.HasText() {
+			writeText := p.Text()
+			if writeText == nil {
 				continue
 			}
 			if printed > 0 {
@@ -65,7 +66,7 @@ func (o *readOptions) run(ctx context.Context, a *app, args []string) error {
 				fmt.Fprintf(out, "--- %s ---\n", p.Name)
 			}
 			printed++
-			if err := p.WriteText(out); err != nil {
+			if err := writeText(out); err != nil {
 				return err
 			}
 		}

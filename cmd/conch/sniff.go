@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"conch.example/conch.git/internal/paths"
 	"conch.example/conch.git/pkg/names"
 	"conch.example/conch.git/pkg/prompt"
 	"conch.example/conch.git/pkg/sniff"
@@ -50,15 +51,17 @@ type sniffed struct {
 
 func (o *sniffOptions) run(a *app, args []string) error {
 	files := make([]sniffed, len(args))
-	for i, name := range prompt.Names(args) {
-		if args[i] == "-" {
+	namer := paths.NewNamer(args)
+	for i, arg := range args {
+		name := names.Path(namer.Name(arg))
+		if arg == "-" {
 			name = names.Path(o.name)
 		}
-		info, err := o.sniff(a, args[i], name)
+		info, err := o.sniff(a, arg, name)
 		if err != nil {
 			return err
 		}
-		files[i] = (sniffed{Name: name, Info: info})
+		files[i] = sniffed{Name: name, Info: info}
 		if info.Kind == sniff.Text {
 			files[i].Lines = &info.Lines
 		}

@@ -3,6 +3,7 @@ package reading
 import (
 	"context"
 	"errors"
+	"fmt"
 	"hash/crc32"
 	"io"
 	"io/fs"
@@ -92,6 +93,14 @@ func (r *reader) text(in Input, src *source, f *File, label string) error {
 		err = src.brokeOff
 	}
 	return err
+}
+
+// CheckEncoding reports a name that [Options.Encoding] can't have.
+func CheckEncoding(name string) error {
+	if enc, _ := charset.Lookup(name); enc == nil && name != "" {
+		return fmt.Errorf("unknown encoding %q", name)
+	}
+	return nil
 }
 
 // newDecoder returns the decoder for a source's chunks.

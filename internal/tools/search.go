@@ -89,7 +89,7 @@ func (c *call) compose(t target, size int, opt prompt.Options, words string) (st
 // addParts adds a part, or those inside it that the path names.
 func (t target) addParts(block *fence.Writer, p *prompt.Part) error {
 	if t.covers(p.Name) || p.Input < 0 {
-		return p.AddTo(block)
+		return p.Write(block)
 	}
 	for _, inner := range p.Files {
 		if err := t.addParts(block, inner); err != nil {

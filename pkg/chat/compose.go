@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"conch.example/conch.git/internal/excerpt"
+	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/pkg/plan"
 	"conch.example/conch.git/pkg/prompt"
@@ -121,7 +122,7 @@ func (c composer) compose(ctx context.Context, sources []*source, inputs iter.Se
 		return p.Path, nil
 	}
 	parts, err := prompt.Compose(ctx, all, c.opt)
-	if _, ok := errors.AsType[*prompt.PlaceError](err); ok {
+	if _, ok := errors.AsType[*reading.PlaceError](err); ok {
 		return nil, &Error{Code: "bad_place", Message: err.Error()}
 	}
 	if err != nil {

@@ -2,7 +2,6 @@ package chat
 
 import (
 	"context"
-	"io"
 	"slices"
 	"strings"
 
@@ -69,7 +68,7 @@ func (o *outgoing) history() *history {
 func (t *Turn) measure() (m share.Turn) {
 	markup := int64(turnMarkup)
 	if len(t.sent) > 0 {
-		markup += int64(fence.Overhead)
+		markup += int64(len(fence.Frame("")))
 	}
 	m.Words = share.TextCost(t.Text).Add(share.TextCost(t.Reply)).Add(share.SizeCost(markup, markup))
 	for _, s := range t.sent {
@@ -200,7 +199,7 @@ func (h *history) message(i int, fates []share.Fate, afterGap bool) engines.Mess
 	// Writing to a builder can't fail.
 	var text strings.Builder
 	block := fence.Writer{W: &text}
-	addNote := func(tag *fence.Tag) { _ = block.Add(func(w io.Writer) error { return tag.Write(w, nil) }) }
+	addNote := func(tag *fence.Tag) { _ = tag.Write(&block, nil) }
 	if afterGap {
 		addNote(&fence.Tag{Name: "(earlier turns)", Note: "The start of this chat is left out to make room."})
 	}
@@ -213,10 +212,7 @@ func (h *history) message(i int, fates []share.Fate, afterGap bool) engines.Mess
 			c = noPath
 		}
 		if fates[j] <= share.TextOnly {
-			_ = block.Add(func(w io.Writer) error {
-				_, err := w.Write(s.Text.data)
-				return err
-			})
+			_, _ = block.Write(s.Text.data)
 			m.HasPaths = m.HasPaths || len(s.Files) > 0 && c != noPath
 		}
 		if fates[j] == share.Whole {

@@ -10,9 +10,11 @@
 package fence
 
 import (
+	"bytes"
 	"io"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -23,9 +25,6 @@ const (
 	bodyEnd    = "</attachment>\n"
 	blockEnd   = "</attachments>\n"
 )
-
-// Overhead is the length of a block without its attachments.
-const Overhead = len(blockStart) + len(blockEnd)
 
 // Tag holds an attachment's attributes. Those that are zero are not written,
 // but for the lines of an attachment with a body.
@@ -67,7 +66,7 @@ func Write(w io.Writer, attachments []Attachment, exists func(path string) bool)
 				return err
 			}
 		}
-		if err := block.Add(func(w io.Writer) error { return a.Write(w, writeBody) }); err != nil {
+		if err := a.Write(&block, writeBody); err != nil {
 			return err
 		}
 	}
@@ -80,15 +79,15 @@ type Writer struct {
 	started bool
 }
 
-// Add adds what write writes, which must come from [Tag.Write], now or earlier.
-func (b *Writer) Add(write func(io.Writer) error) error {
+// Write takes what [Tag.Write] writes, or once wrote, and nothing else.
+func (b *Writer) Write(p []byte) (int, error) {
 	if !b.started {
 		b.started = true
 		if _, err := io.WriteString(b.W, blockStart); err != nil {
-			return err
+			return 0, err
 		}
 	}
-	return write(b.W)
+	return b.W.Write(p)
 }
 
 // End closes the block, and writes the person's words after it.
@@ -104,10 +103,23 @@ func (b *Writer) End(words string) error {
 	return err
 }
 
+// Frame returns all of a prompt that is no attachment's: the block's own lines,
+// and the words.
+func Frame(words string) []byte {
+	text := bytes.NewBufferString(blockStart)
+	block := Writer{W: text, started: true}
+	_ = block.End(words) // A buffer takes all.
+	return text.Bytes()
+}
+
+var tagBuffers = sync.Pool{New: func() any { return new([512]byte) }}
+
 // Write writes one attachment: the tag, around the escaped text that writeBody
 // writes. With a nil writeBody the attachment is only named.
 func (t *Tag) Write(w io.Writer, writeBody func(io.Writer) error) error {
-	tag := t.appendAttributes(make([]byte, 0, 256), writeBody != nil)
+	buf := tagBuffers.Get().(*[512]byte)
+	defer tagBuffers.Put(buf)
+	tag := t.appendAttributes(buf[:0], writeBody != nil)
 	if writeBody == nil {
 		_, err := w.Write(append(tag, "/>\n"...))
 		return err
@@ -118,7 +130,7 @@ func (t *Tag) Write(w io.Writer, writeBody func(io.Writer) error) error {
 	if err := writeBody(w); err != nil {
 		return err
 	}
-	_, err := io.WriteString(w, bodyEnd)
+	_, err := w.Write(append(buf[:0], bodyEnd...))
 	return err
 }
 

@@ -86,6 +86,9 @@ func (e *entry) all(list []*entry) []*entry {
 
 // run makes the parts of a message, and hands them to yield in order.
 func (c *composer) run(inputs iter.Seq[Input], yield func(*Part) error) error {
+	if err := reading.CheckEncoding(c.opt.Encoding); err != nil {
+		return err
+	}
 	each := func(parts []*Part) error {
 		for _, p := range parts {
 			if err := yield(p); err != nil {
@@ -151,14 +154,6 @@ func (c *composer) read(ctx context.Context, index int, in *Input, readable bool
 		pool += index + 1
 	}
 	return newEntry(index, in, file, pool), nil
-}
-
-// CheckOCRLanguage reports a value of [Options.OCRLanguage] that can't be used here.
-func CheckOCRLanguage(ctx context.Context, language string) error {
-	if language == "" {
-		return nil
-	}
-	return ocr.CheckLanguages(ctx, language)
 }
 
 // ocrLanguage returns "" for a model that sees, which gets the pictures themselves.

@@ -3,10 +3,10 @@ package prompt
 import (
 	"bytes"
 	"fmt"
-	"io"
 
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/share"
+	"conch.example/conch.git/internal/tokens"
 	"conch.example/conch.git/pkg/fence"
 )
 
@@ -170,16 +170,7 @@ func (m *message) wordsCost() share.Cost {
 	if !m.hasOtherLimits() {
 		return share.Cost{}
 	}
-	return m.cost(frame(m.opt.Words))
-}
-
-// frame returns a prompt with these words, and a block that holds nothing.
-func frame(words string) []byte {
-	var text bytes.Buffer
-	block := fence.Writer{W: &text}
-	_ = block.Add(func(io.Writer) error { return nil })
-	_ = block.End(words) // A buffer takes all.
-	return text.Bytes()
+	return m.cost(fence.Frame(m.opt.Words))
 }
 
 // hasOtherLimits reports whether anything but the characters of bodies is limited.
@@ -212,7 +203,7 @@ func (m *message) cost(text []byte) share.Cost {
 	room := float64(share.MessageRoom(*budget, m.opt.Model).Tokens)
 	estimated := float64(cost.Tokens) / float64(share.Room(m.opt.Model).Tokens)
 	// Texts that are counted apart can join to a token or two more.
-	counted := float64(countText(string(text))+2) / float64(budget.Tokens)
+	counted := float64(tokens.Count(text)+2) / float64(budget.Tokens)
 	cost.Tokens = int64(room*max(estimated, counted) + 0.999)
 	return cost
 }

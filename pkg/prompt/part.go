@@ -7,6 +7,7 @@ import (
 
 	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/reading"
+	"conch.example/conch.git/internal/tokens"
 	"conch.example/conch.git/pkg/fence"
 	"conch.example/conch.git/pkg/picture"
 	"conch.example/conch.git/pkg/walk"
@@ -29,6 +30,9 @@ const (
 	LeftOut   Status = "left-out" // a folder's rules left it out, or it gives no text
 )
 
+// Span is the bytes of a text from Start up to End.
+type Span = excerpt.Span
+
 // Part is what the model gets of one attachment, and what the person is told.
 // Its JSON is the account of it alone, without the content.
 type Part struct {
@@ -49,7 +53,7 @@ type Part struct {
 	// Places says what is sent of a text that is cut, as it is spelt after "#".
 	Places string `json:"places,omitempty"`
 	// Spans are the bytes of its text that are sent.
-	Spans []excerpt.Span `json:"-"`
+	Spans []Span `json:"-"`
 	// Why says why it was chosen from among files that don't all fit.
 	Why string `json:"why,omitempty"`
 	// Reason and Detail say why it was left out.
@@ -84,7 +88,8 @@ func (p *Part) all(yield func(*Part) bool) bool {
 // InBlock reports whether the part itself has a tag.
 func (p *Part) InBlock() bool { return p.Status != Omitted && p.Status != LeftOut }
 
-// Write writes the tags and bodies of the part and of the files inside it.
+// Write writes the tags and bodies of the part and of the files inside it. A
+// [fence.Writer] makes a block of them.
 func (p *Part) Write(w io.Writer) error {
 	for q := range p.All() {
 		if !q.InBlock() {
@@ -97,21 +102,27 @@ func (p *Part) Write(w io.Writer) error {
 	return nil
 }
 
-// HasText reports whether [Part.WriteText] has anything to write.
-func (p *Part) HasText() bool { return p.text != nil && p.InBlock() }
-
-// WriteText writes all of the part's own text, masked, with no tag, cut or escape.
-// The message must have no budget.
-func (p *Part) WriteText(w io.Writer) error { return p.text.copyTo(w) }
-
-// AddTo adds the part to a block, if it or a file inside it has a tag.
-func (p *Part) AddTo(block *fence.Writer) error {
-	for q := range p.All() {
-		if q.InBlock() {
-			return block.Add(p.Write)
-		}
+// Text returns a function that writes all of the part's own text, masked, with no
+// tag, cut or escape. It is nil if there is no text. The message must have no budget.
+func (p *Part) Text() func(io.Writer) error {
+	if p.text == nil || !p.InBlock() {
+		return nil
 	}
-	return nil
+	return p.text.copyTo
+}
+
+func (p *Part) countTokens() error {
+	if !p.InBlock() {
+		return nil
+	}
+	var body, tags tokens.Counter
+	var writeBody func(io.Writer) error
+	if p.writeBody != nil {
+		writeBody = func(io.Writer) error { return p.writeBody(&body) }
+	}
+	err := p.Tag.Write(&tags, writeBody)
+	p.Tokens, p.TagTokens = body.Total(), tags.Total()
+	return err
 }
 
 // rollUp makes sure that a part is not Whole if it, or a file in it, has lost something.
@@ -136,13 +147,10 @@ func (p *Part) freeText() {
 	}
 }
 
-// Account returns the part without its content, which may then be freed.
-func (p *Part) Account() Part {
-	account := *p
-	account.Body, account.Pictures, account.Original = nil, nil, nil
-	account.writeBody, account.text, account.chosen, account.Files = nil, nil, nil, nil
-	for _, inner := range p.Files {
-		account.Files = append(account.Files, new(inner.Account()))
+// dropContent leaves only the account of the part and of the files inside it.
+func (p *Part) dropContent() {
+	for q := range p.All() {
+		q.Body, q.Pictures, q.Original = nil, nil, nil
+		q.writeBody, q.chosen = nil, nil
 	}
-	return account
 }

@@ -9,12 +9,10 @@ package prompt
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"iter"
 	"os"
 
-	"conch.example/conch.git/internal/charset"
 	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/pkg/fence"
 	"conch.example/conch.git/pkg/plan"
@@ -29,7 +27,10 @@ type Options struct {
 	// Budget is [plan.DefaultBudget] if it is nil.
 	Budget *plan.Budget
 	// Model is, if it is zero, one that reads text of any length and nothing else.
-	Model    plan.Capabilities
+	Model plan.Capabilities
+	// Keep says which part of a text stays when it is cut: "auto" or "" for what
+	// the words choose, "start", "end" or "both". With "outline", only declarations
+	// and headings are sent.
 	Keep     excerpt.Keep
 	Numbers  bool         // number the lines
 	Tokens   bool         // count each part's tokens
@@ -44,7 +45,7 @@ type Options struct {
 	// that are not in Sent. A file that has none gets no tag.
 	OnlyAnswers bool
 	// Sent holds what earlier messages sent, as [Part.Spans] by [Part.Name].
-	Sent map[string][]excerpt.Span
+	Sent map[string][]Span
 
 	// Exists says which "@" mentions name a file. If it is nil, they are looked
 	// for from the working folder; see [fence.ExistsIn].
@@ -80,8 +81,9 @@ func Write(ctx context.Context, w io.Writer, sources Sources, opt Options) ([]*P
 	var parts []*Part
 	block := fence.Writer{W: w}
 	err = Stream(ctx, inputs, opt, func(p *Part) error {
-		parts = append(parts, new(p.Account()))
-		return p.AddTo(&block)
+		defer p.dropContent()
+		parts = append(parts, p)
+		return p.Write(&block)
 	})
 	if err != nil {
 		return nil, err
@@ -133,12 +135,4 @@ func (opt Options) withDefaults() Options {
 		opt.Exists = fence.ExistsIn(".", home)
 	}
 	return opt
-}
-
-// CheckEncoding reports a name that [Options.Encoding] can't have.
-func CheckEncoding(name string) error {
-	if enc, _ := charset.Lookup(name); enc == nil && name != "" {
-		return fmt.Errorf("unknown encoding %q", name)
-	}
-	return nil
 }

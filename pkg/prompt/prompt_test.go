@@ -15,6 +15,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/tiktoken-go/tokenizer/codec"
+
 	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/pkg/fence"
 	"conch.example/conch.git/pkg/plan"
@@ -73,7 +75,7 @@ func compose(t *testing.T, opt Options, inputs ...Input) ([]*Part, string) {
 	var text strings.Builder
 	block := fence.Writer{W: &text}
 	for _, p := range parts {
-		if err := p.AddTo(&block); err != nil {
+		if err := p.Write(&block); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -238,7 +240,7 @@ func TestTokensInPiecesAddUp(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want, _ := vocabulary().Count(string(text))
+	want, _ := codec.NewO200kBase().Count(string(text))
 	if parts, _ := compose(t, Options{Tokens: true}, file("a", string(text))); parts[0].Tokens != int64(want) || want < 1000 {
 		t.Errorf("%d tokens, want %d", parts[0].Tokens, want)
 	}

@@ -25,9 +25,6 @@ import (
 // Input is one attachment, as it was given.
 type Input = reading.Input
 
-// PlaceError says that a file has nothing at the place that was picked.
-type PlaceError = reading.PlaceError
-
 // Sources is what a person names on a command line.
 type Sources struct {
 	// Args holds files, which may end in #PLACE, folders, web addresses, and "-"
@@ -74,7 +71,7 @@ func (e *InputError) Unwrap() error { return e.Err }
 
 type gatherer struct {
 	Sources
-	namer   *namer
+	namer   *paths.Namer
 	ignored func(path string) bool // says whose hunks a diff loses
 	named   []Input
 	folders []folder
@@ -90,7 +87,7 @@ type folder struct{ path, resolved, name string }
 // printed or sent anything. A pipe's input can be opened only once; the sequence
 // itself may be read again.
 func (s Sources) Inputs(ctx context.Context) (iter.Seq[Input], error) {
-	g := &gatherer{Sources: s, namer: newNamer(s.Args), seen: map[string]bool{}}
+	g := &gatherer{Sources: s, namer: paths.NewNamer(s.Args), seen: map[string]bool{}}
 	if !s.Walk.NoIgnore {
 		g.ignored = ignore.WithheldInDiff(".")
 	}
@@ -181,7 +178,7 @@ func (g *gatherer) argument(ctx context.Context, arg string) error {
 		return &InputError{Name: arg, Err: ErrFolder}
 	case info.IsDir() || info.Mode().IsRegular():
 		link, _ := os.Lstat(path)
-		return g.add(path, info, Input{Path: g.namer.resolve(path, link), Place: place})
+		return g.add(path, info, Input{Path: g.namer.Resolve(path, link), Place: place})
 	case !g.once(arg):
 		return nil
 	}
@@ -189,7 +186,7 @@ func (g *gatherer) argument(ctx context.Context, arg string) error {
 	if err != nil {
 		return &InputError{Name: arg, Err: err}
 	}
-	return g.pipe(f, arg, g.namer.name(arg))
+	return g.pipe(f, arg, g.namer.Name(arg))
 }
 
 // splitPlace takes "report.pdf#3" apart, unless a file has that very name.
@@ -225,7 +222,7 @@ func (g *gatherer) add(path string, info fs.FileInfo, how Input) error {
 	// A file of which the person picked a part is not sent whole by a list or a folder.
 	g.seen[how.Path] = true
 
-	in := g.file(how.Path, g.namer.name(path))
+	in := g.file(how.Path, g.namer.Name(path))
 	in.Place, in.Listed, in.Changed, in.LeftOut = how.Place, how.Listed, how.Changed, how.LeftOut
 	in.Credential = !how.Listed && filekind.IsCredential(filepath.ToSlash(how.Path))
 	if in.LeftOut == "" && paths.IsOneOf(info, g.Walk.Output) {
@@ -240,7 +237,7 @@ func (g *gatherer) add(path string, info fs.FileInfo, how Input) error {
 	}
 	if info.IsDir() && how.LeftOut == "" {
 		delete(g.seen, how.Path)
-		g.folders = append(g.folders, folder{path, how.Path, g.namer.name(path)})
+		g.folders = append(g.folders, folder{path, how.Path, g.namer.Name(path)})
 		return nil
 	}
 	g.named = append(g.named, in)

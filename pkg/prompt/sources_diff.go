@@ -42,7 +42,7 @@ func (g *gatherer) changes(ctx context.Context) error {
 	var files []string
 	for i, rel := range append(tracked, untracked...) {
 		path := filepath.Join(repo.dir, rel)
-		shown, _ := g.namer.locate(path)
+		shown, _ := g.namer.Locate(path)
 		isNew, hidden := i >= len(tracked), strings.Contains("/"+strings.TrimPrefix(rel, ".github/"), "/.")
 		if ignore.Filtered(g.Walk.Include, g.Walk.Exclude, shown) && !isNew {
 			args = append(args, ":(exclude,literal)"+rel)

@@ -19,20 +19,20 @@ import (
 
 // list adds the files of Sources.FilesFrom.
 func (g *gatherer) list() error {
-	paths, err := g.readList()
+	files, err := g.readList()
 	if err != nil {
 		return err
 	}
-	wd, _ := g.namer.resolveDir(".")
-	return g.addListed(wd, paths, nil)
+	wd, _ := paths.Resolve(".")
+	return g.addListed(wd, files, nil)
 }
 
 // addListed adds files that a program listed, with any changed lines by path.
 // What a person would not have meant to send is left out, as in a walk of root.
-func (g *gatherer) addListed(root string, paths []string, changed map[string][]int64) error {
-	g.namer = newNamer(append(paths, g.Args...))
+func (g *gatherer) addListed(root string, files []string, changed map[string][]int64) error {
+	g.namer = paths.NewNamer(append(files, g.Args...))
 	withheld := ignore.Withheld(root)
-	for _, path := range paths {
+	for _, path := range files {
 		info, err := os.Lstat(path)
 		// Git puts a name with accents in quotes, with octal escapes.
 		if unquoted, qerr := strconv.Unquote(path); err != nil && qerr == nil {
@@ -42,12 +42,12 @@ func (g *gatherer) addListed(root string, paths []string, changed map[string][]i
 		if err != nil {
 			return &InputError{Name: path, Listed: true, Err: err}
 		}
-		how := Input{Path: g.namer.resolve(path, info), Listed: true, Changed: changed[path]}
+		how := Input{Path: g.namer.Resolve(path, info), Listed: true, Changed: changed[path]}
 		if info.Mode()&fs.ModeSymlink != 0 {
 			info, err = os.Stat(path)
 		}
 		if err != nil {
-			g.named = append(g.named, Input{Name: g.namer.name(path), Listed: true, LeftOut: walk.Link, Detail: "it leads nowhere"})
+			g.named = append(g.named, Input{Name: g.namer.Name(path), Listed: true, LeftOut: walk.Link, Detail: "it leads nowhere"})
 			continue
 		}
 		how.LeftOut = g.listRules(root, path, how.Path, info, withheld)
@@ -59,7 +59,7 @@ func (g *gatherer) addListed(root string, paths []string, changed map[string][]i
 }
 
 func (g *gatherer) listRules(root, path, resolved string, info fs.FileInfo, withheld func(string) bool) walk.Reason {
-	name, inside := g.namer.locate(path)
+	name, inside := g.namer.Locate(path)
 	if _, underRoot := paths.Within(root, path); underRoot {
 		inside = true
 	}
@@ -98,9 +98,9 @@ func (g *gatherer) readList() ([]string, error) {
 	} else if strings.Contains(string(data), "\x00") {
 		return nil, &InputError{Name: name, Listed: true, Err: ErrNULInList}
 	}
-	paths := strings.FieldsFunc(string(data), func(r rune) bool { return strings.ContainsRune(ends, r) })
-	if len(paths) == 0 && len(g.Args) == 0 && g.Diff == "" {
+	files := strings.FieldsFunc(string(data), func(r rune) bool { return strings.ContainsRune(ends, r) })
+	if len(files) == 0 && len(g.Args) == 0 && g.Diff == "" {
 		return nil, &InputError{Name: name, Listed: true, Err: ErrEmpty}
 	}
-	return paths, nil
+	return files, nil
 }

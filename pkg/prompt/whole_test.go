@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"conch.example/conch.git/internal/excerpt"
+	"conch.example/conch.git/internal/tokens"
 	"conch.example/conch.git/pkg/plan"
 )
 
@@ -146,14 +147,14 @@ func TestTokensKeepWithinTheirBudgetAndTheContext(t *testing.T) {
 		fmt.Fprintf(&digits, "%d,%d,%d\n", rng.IntN(10), rng.IntN(10), rng.IntN(100))
 	}
 	inputs := append(folderOf(rng, 60), file("n.txt", digits.String()), file("j.txt", strings.Repeat("請求書の締め切りは来週です。\n", 9000)))
-	for _, tokens := range []int64{600, 3000, 20_000} {
-		_, block := compose(t, Options{Budget: &plan.Budget{Tokens: tokens}, Words: "Sum these up"}, inputs...)
-		if got := countText(block); got > tokens || got < tokens*2/3 {
-			t.Errorf("a budget of %d tokens gave %d", tokens, got)
+	for _, budget := range []int64{600, 3000, 20_000} {
+		_, block := compose(t, Options{Budget: &plan.Budget{Tokens: budget}, Words: "Sum these up"}, inputs...)
+		if got := tokens.Count([]byte(block)); got > budget || got < budget*2/3 {
+			t.Errorf("a budget of %d tokens gave %d", budget, got)
 		}
 	}
 	_, block := compose(t, Options{Model: plan.Capabilities{ContextTokens: 32_768}}, file("n.txt", digits.String()))
-	if got := countText(block); got > 32_768-8192 || got < 15_000 {
+	if got := tokens.Count([]byte(block)); got > 32_768-8192 || got < 15_000 {
 		t.Errorf("a context of 32,768 got %d tokens", got)
 	}
 	if _, err := Compose(t.Context(), slices.Values(inputs), Options{Budget: &plan.Budget{Tokens: 20}}); err == nil {

@@ -1,4 +1,4 @@
-package prompt
+package tokens
 
 import (
 	"math/rand/v2"
@@ -10,13 +10,13 @@ func TestCountingByWordsChangesNoCount(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	for range 3000 {
 		var text []byte
-		var counter tokenCounter
+		var counter Counter
 		for range rng.IntN(30) {
 			piece := []byte(pieces[rng.IntN(len(pieces))])
 			text = append(text, piece...)
 			_, _ = counter.Write(piece)
 		}
-		if got, want := counter.total(), countTokens(text); got != want {
+		if got, want := counter.Total(), tokenize(text); got != want {
 			t.Fatalf("%q has %d tokens, not %d", text, want, got)
 		}
 	}

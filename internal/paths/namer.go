@@ -1,43 +1,38 @@
-package prompt
+package paths
 
 import (
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-
-	"conch.example/conch.git/internal/paths"
-	"conch.example/conch.git/pkg/names"
 )
 
-// Names returns the name that each path is attached under. One under the working
+// Namer gives files the names that they are attached under. One under the working
 // folder keeps its relative path. One elsewhere is named by its last segment, or
 // by as many as tell it from the others.
-func Names(paths []string) []string {
-	n := newNamer(paths)
-	out := make([]string, len(paths))
-	for i, p := range paths {
-		out[i] = names.Path(n.name(p))
-	}
-	return out
-}
-
-type namer struct {
+type Namer struct {
 	wd   string
 	dirs map[string]string // resolved, by their paths as given
-	// ends counts the arguments that end in each run of segments.
+	// ends counts the paths that end in each run of segments.
 	ends map[string]int
 }
 
-func newNamer(args []string) *namer {
-	n := &namer{dirs: map[string]string{}, ends: map[string]int{}}
+// NewNamer returns a Namer that tells these paths apart.
+func NewNamer(paths []string) *Namer {
+	n := &Namer{dirs: map[string]string{}, ends: map[string]int{}}
 	n.wd, _ = os.Getwd()
-	paths := make([]string, len(args))
-	for i, arg := range args {
-		paths[i], _ = n.locate(arg)
+	located := make([]string, len(paths))
+	allInside := true
+	for i, path := range paths {
+		var inside bool
+		located[i], inside = n.Locate(path)
+		allInside = allInside && inside
 	}
-	slices.Sort(paths)
-	for _, p := range slices.Compact(paths) {
+	if allInside {
+		return n
+	}
+	slices.Sort(located)
+	for _, p := range slices.Compact(located) {
 		for _, end := range ends(p) {
 			n.ends[end]++
 		}
@@ -56,28 +51,28 @@ func ends(p string) []string {
 	return append(out, p)
 }
 
-// locate returns a path with slashes: relative if it lies under the working
+// Locate returns a path with slashes: relative if it lies under the working
 // folder, and else absolute.
-func (n *namer) locate(path string) (p string, inside bool) {
+func (n *Namer) Locate(path string) (p string, inside bool) {
 	abs := filepath.Clean(path)
 	if !filepath.IsAbs(abs) {
 		abs = filepath.Join(n.wd, abs)
 	}
-	if rel, ok := paths.Within(n.wd, abs); ok {
+	if rel, ok := Within(n.wd, abs); ok {
 		return rel, true
 	}
 	// The working folder may have another path, as /tmp has on a Mac.
 	wd, _ := n.resolveDir(".")
 	dir, _ := n.resolveDir(filepath.Dir(abs))
-	if rel, ok := paths.Within(wd, filepath.Join(dir, filepath.Base(abs))); ok && dir != "" {
+	if rel, ok := Within(wd, filepath.Join(dir, filepath.Base(abs))); ok && dir != "" {
 		return rel, true
 	}
 	return filepath.ToSlash(abs), false
 }
 
-// name returns a name before cleaning, which is "." for the working folder.
-func (n *namer) name(path string) string {
-	p, inside := n.locate(path)
+// Name returns a name before cleaning, which is "." for the working folder.
+func (n *Namer) Name(path string) string {
+	p, inside := n.Locate(path)
 	if !inside {
 		for _, end := range ends(p) {
 			if n.ends[end] <= 1 {
@@ -88,26 +83,26 @@ func (n *namer) name(path string) string {
 	return p
 }
 
-// resolve is paths.Resolve, with what it learns of folders kept for a long list.
+// Resolve is [Resolve], with what it learns of folders kept for a long list.
 // Info is from os.Lstat. A file with no other path, such as a deleted one behind
 // /dev/stdin, keeps the one it has.
-func (n *namer) resolve(path string, info fs.FileInfo) string {
+func (n *Namer) Resolve(path string, info fs.FileInfo) string {
 	dir, base := filepath.Split(path)
 	if info != nil && info.Mode().IsRegular() {
 		if dir, err := n.resolveDir(dir + "."); err == nil {
 			return filepath.Join(dir, base)
 		}
-	} else if resolved, err := paths.Resolve(path); err == nil {
+	} else if resolved, err := Resolve(path); err == nil {
 		return resolved
 	}
 	return path
 }
 
-func (n *namer) resolveDir(dir string) (string, error) {
+func (n *Namer) resolveDir(dir string) (string, error) {
 	if resolved, ok := n.dirs[dir]; ok {
 		return resolved, nil
 	}
-	resolved, err := paths.Resolve(dir)
+	resolved, err := Resolve(dir)
 	if err == nil {
 		n.dirs[dir] = resolved
 	}

@@ -1,8 +1,8 @@
-package prompt
+// Package tokens counts the tokens of a text.
+package tokens
 
 import (
 	"bytes"
-	"io"
 	"sync"
 	"unicode/utf8"
 
@@ -11,11 +11,11 @@ import (
 	"conch.example/conch.git/internal/scan"
 )
 
-// Tokenizer names the vocabulary that tokens are counted by. The count is exact
+// Vocabulary names what tokens are counted by. The count is exact
 // for OpenAI's current models, and an estimate for others.
-const Tokenizer = "o200k_base"
+const Vocabulary = "o200k_base"
 
-var vocabulary = sync.OnceValue(codec.NewO200kBase)
+var tokenizer = sync.OnceValue(codec.NewO200kBase)
 
 const (
 	// longestWord bounds what is counted at once: the work on a run without a
@@ -29,20 +29,21 @@ const (
 // been seen before, and the tokenizer takes ten times as long as a map.
 var wordCounts = sync.Pool{New: func() any { return map[string]int64{} }}
 
-// countText counts the tokens of a text by the [Tokenizer].
-func countText(text string) int64 {
-	var c tokenCounter
-	_, _ = c.Write([]byte(text))
-	return c.total()
+// Count counts the tokens of a text.
+func Count(text []byte) int64 {
+	var c Counter
+	_, _ = c.Write(text)
+	return c.Total()
 }
 
-// tokenCounter counts the tokens of what is written to it.
-type tokenCounter struct {
+// Counter counts the tokens of what is written to it.
+type Counter struct {
 	held []byte
 	n    int64
 }
 
-func (c *tokenCounter) Write(p []byte) (int, error) {
+// Write takes the next piece. It never fails.
+func (c *Counter) Write(p []byte) (int, error) {
 	known := wordCounts.Get().(map[string]int64)
 	defer wordCounts.Put(known)
 	rest := append(c.held, p...) //nolint:gocritic // What is left of it goes back below.
@@ -50,7 +51,7 @@ func (c *tokenCounter) Write(p []byte) (int, error) {
 		word := rest[:end]
 		n, ok := known[string(word)]
 		if !ok {
-			n = countTokens(word)
+			n = tokenize(word)
 			if len(known) == rememberedWords {
 				clear(known)
 			}
@@ -64,12 +65,13 @@ func (c *tokenCounter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (c *tokenCounter) total() int64 {
-	return c.n + countTokens(c.held)
+// Total returns the count so far.
+func (c *Counter) Total() int64 {
+	return c.n + tokenize(c.held)
 }
 
-func countTokens(p []byte) int64 {
-	n, _ := vocabulary().Count(string(p)) // It fails only on a time-out, and has none.
+func tokenize(p []byte) int64 {
+	n, _ := tokenizer().Count(string(p)) // It fails only on a time-out, and has none.
 	return int64(n)
 }
 
@@ -91,22 +93,4 @@ func wordEnd(p []byte) int {
 		return i + 1
 	}
 	return len(scan.WholeCharacters(p[:longestWord]))
-}
-
-// FrameTokens counts the tokens of all in a prompt that is no part's: the block's
-// own lines, and the words.
-func FrameTokens(words string) int64 { return countText(string(frame(words))) }
-
-func (p *Part) countTokens() error {
-	if !p.InBlock() {
-		return nil
-	}
-	var body, tags tokenCounter
-	var writeBody func(io.Writer) error
-	if p.writeBody != nil {
-		writeBody = func(io.Writer) error { return p.writeBody(&body) }
-	}
-	err := p.Tag.Write(&tags, writeBody)
-	p.Tokens, p.TagTokens = body.total(), tags.total()
-	return err
 }
