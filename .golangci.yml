@@ -78,6 +78,7 @@ linters:
         store:
           files:
             - "**/pkg/store/**"
+            - "**/internal/{home,drafts}/**"
             - "!$test"
           list-mode: lax
           allow:
@@ -139,6 +140,7 @@ linters:
           allow:
             - conch.example/conch.git/internal/reading$
             - conch.example/conch.git/pkg/chat
+            - conch.example/conch.git/pkg/engines$
             - conch.example/conch.git/pkg/picture
             - conch.example/conch.git/pkg/prompt
             - conch.example/conch.git/pkg/redact

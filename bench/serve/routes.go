@@ -77,7 +77,7 @@ func (r round) basics() {
 		r.repeat(route, "", "", "", nil)
 	}
 	r.each("POST /api/sign-in", "", func(route string) time.Duration {
-		return r.request(route, "", "", object{"code": must(r.store.NewCode(context.Background(), time.Minute))})
+		return r.request(route, "", "", object{"code": must(r.store.Internal().NewCode(context.Background(), time.Minute))})
 	})
 	r.repeat("GET /api/conversations", "a page of many chats", "", "", nil)
 	for name, query := range map[string]string{"a common word": "the", "one letter": "e", "two words": "budget gateway", "no match": "narwhal", "common words in no chat": "the of to in is chat file sweep tile"} {

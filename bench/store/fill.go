@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"conch.example/conch.git/internal/home"
 	"conch.example/conch.git/pkg/store"
 )
 
@@ -47,7 +48,7 @@ func fillChat(ctx context.Context, s *store.Store, n int, corpus string) {
 		}
 		return b.String()
 	}
-	chat := store.NewID()
+	chat := home.NewID()
 	for turn := range 5 {
 		m := store.Message{Chat: chat, New: turn == 0, Title: text(40), Engine: "mock"}
 		m.Events = []store.Entry{entry("user.message", text(150)), entry("reply", text(800))}

@@ -14,6 +14,8 @@ import (
 	"os"
 	"strconv"
 
+	"conch.example/conch.git/internal/drafts"
+	"conch.example/conch.git/internal/home"
 	"conch.example/conch.git/pkg/store"
 )
 
@@ -33,14 +35,15 @@ func main() {
 		fill(ctx, s, must(strconv.Atoi(args[0])), args[1])
 	case "open":
 		chat := must(s.Chats(ctx, "", 10))[9].ID
-		must(s.Draft(ctx, chat))
-		fmt.Println(len(must(s.Events(ctx, chat, 0, 0))), "events,", len(must(s.Present(ctx, chat))), "attachments")
+		must(drafts.Read(ctx, s.Internal(), chat))
+		must(0, s.EachAttachment(ctx, store.Listing{Chat: chat, Intact: true}, func(store.Attachment) error { return nil }))
+		fmt.Println(len(must(s.Events(ctx, chat, 0, 0))), "events")
 	case "send", "stream":
-		chat := store.NewID()
-		defer must(s.HoldTurn(ctx, chat, true))()
+		chat := home.NewID()
+		defer must(s.Internal().HoldTurn(ctx, chat, true))()
 		must(s.Send(ctx, store.Message{Chat: chat, New: true, Events: []store.Entry{entry("user.message", "Why does this test fail?")}}))
 		for i := 0; job == "stream" && i < 1000; i++ {
-			must(s.AppendPiece(ctx, chat, store.Entry{Type: "piece", Payload: []byte(`{"text":"some words "}`)}))
+			must(s.Append(ctx, chat, store.Entry{Piece: true, Type: "piece", Payload: []byte(`{"text":"some words "}`)}))
 		}
 	default:
 		log.Panicf("unknown job %q", job)

@@ -58,7 +58,7 @@ if one matched, and the text around the match.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, words []string) error {
 			return listStored(cmd.Context(), a, o.json, func(st *store.Store) ([]store.Hit, error) {
-				return st.Search(cmd.Context(), strings.Join(words, " "), int(o.limit))
+				return st.Search(cmd.Context(), strings.Join(words, " "), int(o.limit), 0)
 			}, []string{"CHAT", "TITLE", "ATTACHMENT", "MATCH"}, func(h store.Hit) []string {
 				return []string{h.Chat, h.Title, h.Name, h.Snippet.Before + h.Snippet.Match + h.Snippet.After}
 			})

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -89,10 +90,24 @@ func (a *app) integrations() ([]chat.Integration, error) {
 		in := chat.Integration{Words: e.Words, Integration: engines.Integration{
 			Name: name, Command: e.Command, Args: e.Args, Env: e.Env, URL: e.URL, Headers: e.Headers,
 		}}
-		if err := in.Check(); err != nil {
+		if err := checkIntegration(in); err != nil {
 			return nil, usageError(integrationHint, "%s: %v", a.config.ConfigFileUsed(), err)
 		}
 		list = append(list, in)
 	}
 	return list, nil
+}
+
+// checkIntegration returns an error for an entry that no agent could use.
+func checkIntegration(in chat.Integration) error {
+	const letters = "abcdefghijklmnopqrstuvwxyz0123456789_-"
+	switch {
+	case in.Name == "" || strings.Trim(strings.ToLower(in.Name), letters) != "":
+		return fmt.Errorf("integration %q: a name holds only letters, digits, _ and -", in.Name)
+	case (in.Command == "") == (in.URL == ""):
+		return fmt.Errorf("integration %s needs either a command or a url", in.Name)
+	case in.URL != "" && len(in.Args)+len(in.Env) > 0, in.Command != "" && len(in.Headers) > 0:
+		return fmt.Errorf("integration %s: args and env go with a command, and headers with a url", in.Name)
+	}
+	return nil
 }

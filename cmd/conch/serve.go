@@ -144,7 +144,7 @@ func claimGateway(ctx context.Context, s *store.Store, addr string) (net.Listene
 	if err != nil {
 		return nil, nil, listenError(addr, err)
 	}
-	release, err := s.HoldGateway(ctx, l.Addr().String())
+	release, err := s.Internal().HoldGateway(ctx, l.Addr().String())
 	if err != nil {
 		_ = l.Close()
 		return nil, nil, err
@@ -156,7 +156,7 @@ func claimGateway(ctx context.Context, s *store.Store, addr string) (net.Listene
 }
 
 func checkNotServed(s *store.Store) error {
-	running, err := s.Gateway()
+	running, err := s.Internal().Gateway()
 	if err != nil || running == "" {
 		return err
 	}

@@ -35,7 +35,7 @@ func runServeLink(ctx context.Context, a *app) error {
 		return err
 	}
 	defer s.Close()
-	addr, err := s.Gateway()
+	addr, err := s.Internal().Gateway()
 	if err != nil {
 		return err
 	}
@@ -76,7 +76,7 @@ func runServeSignOut(ctx context.Context, a *app) error {
 		return err
 	}
 	defer s.Close()
-	if err := s.SignOutAll(ctx); err != nil {
+	if err := s.Internal().SignOutAll(ctx); err != nil {
 		return err
 	}
 	a.tell("every browser is signed out")

@@ -100,7 +100,7 @@ func awaitGateway(ts *testscript.TestScript) string {
 		if err != nil {
 			continue
 		}
-		addr, _ := s.Gateway()
+		addr, _ := s.Internal().Gateway()
 		_ = s.Close()
 		if addr != "" {
 			// It has printed its link by the time that it answers.
@@ -204,7 +204,7 @@ func TestBrowserGetsNoCodeOnItsCommandLine(t *testing.T) {
 	if info, err := os.Stat(string(argument)); err != nil || info.Mode().Perm() != 0o600 {
 		t.Errorf("the page is %v, %v", info, err)
 	}
-	if _, err := s.Redeem(ctx, string(link[1])); err != nil {
+	if _, err := s.Internal().Redeem(ctx, string(link[1])); err != nil {
 		t.Error(err)
 	}
 	stop()

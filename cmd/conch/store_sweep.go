@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"conch.example/conch.git/internal/home"
 	"conch.example/conch.git/internal/scratch"
 	"conch.example/conch.git/pkg/store"
 )
@@ -31,7 +32,7 @@ type sweptItem struct {
 }
 
 func newStoreSweepCommand(a *app) *cobra.Command {
-	o := storeSweepOptions{olderThan: age(store.UploadLife)}
+	o := storeSweepOptions{olderThan: age(home.UploadLife)}
 	cmd := &cobra.Command{
 		Use:   "sweep",
 		Short: "Remove old unsent uploads, and what a crash left behind",

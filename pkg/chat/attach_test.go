@@ -1,9 +1,7 @@
 package chat_test
 
 import (
-	"bytes"
 	"fmt"
-	"image"
 	"io"
 	"os"
 	"path/filepath"
@@ -34,8 +32,10 @@ func TestInputPastTheLimitsIsSavedAsSent(t *testing.T) {
 	same(t, "attachments", len(turn.Attachments), store.MaxAttachments)
 	for i, a := range turn.Attachments {
 		same(t, a.Name+" is saved as sent", a.AsSent, i < 2 || i == store.MaxAttachments-1)
-		in, err := f.Input(f.ctx, a.ID, true)
+		given, err := f.Given(f.ctx, a.ID, chat.Message{}, 0)
 		f.ok(err)
+		in := given.Input
+		in.NoRedact = true
 		var text strings.Builder
 		_, err = reading.Read(f.ctx, in, reading.Options{Receive: func(*reading.File) reading.Receiver { return reading.Writer{W: &text} }})
 		if err != nil || !strings.Contains(first.Block, text.String()) {
@@ -61,7 +61,7 @@ func TestWhatWasSavedAsSentGoesAgainAsItWent(t *testing.T) {
 	turn := f.send(chat.Message{Inputs: slices.Values(slices.AppendSeq(files, piped("z.png", picture(8))))})
 	first, id := f.api.last().Messages[0], turn.Attachments[0].ID
 	for query, want := range map[string]int{"thimble": 1, "file24.txt": 1, "attachment": 0} {
-		hits, err := f.store.Search(f.ctx, query, 0)
+		hits, err := f.store.Search(f.ctx, query, 0, 0)
 		f.ok(err)
 		same(t, "hits for "+query, len(hits), want)
 	}
@@ -180,29 +180,12 @@ func TestSearchHasTheMaskedText(t *testing.T) {
 	f.send(chat.Message{Text: "mine is " + token, Attachments: []string{id, small}, NoRedact: []string{id, small}})
 	same(t, "keys that were sent", strings.Count(f.api.last().Messages[0].Prompt(), token), 3)
 	for query, want := range map[string]string{"needle": "[big.log]", "thimble": "[small.txt]", token[4:20]: "[]"} {
-		hits, err := f.store.Search(f.ctx, query, 0)
+		hits, err := f.store.Search(f.ctx, query, 0, 0)
 		f.ok(err)
 		var names []string
 		for _, h := range hits {
 			names = append(names, h.Name)
 		}
 		same(t, query, fmt.Sprintf("%s %d", names, len(names)), fmt.Sprintf("%s %d", want, strings.Count(want, ".")))
-	}
-}
-
-func TestThumbnail(t *testing.T) {
-	t.Parallel()
-	f := setUp(t)
-	id := f.add("a.png", picture(1000))
-	for range 2 {
-		data, mimeType, err := f.Thumbnail(f.ctx, id, 480)
-		f.ok(err)
-		header, format, err := image.DecodeConfig(bytes.NewReader(data))
-		f.ok(err)
-		same(t, "thumbnail", fmt.Sprint(header.Width, " image/", format), "480 "+mimeType)
-	}
-	for _, id := range []string{f.add("a.txt", "text"), f.add("half.png", picture(1000)[:100])} {
-		_, _, err := f.Thumbnail(f.ctx, id, 480)
-		same(t, "code", codeOf(err), "no_picture")
 	}
 }

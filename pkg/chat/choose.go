@@ -17,40 +17,6 @@ type Choice struct {
 	Model  string `json:"model,omitempty"`
 }
 
-// Engines returns the engines with their models, and the choice to offer for a
-// new chat: the default that is set, or else the last chat's, or else the first
-// engine that is ready. An engine that is off does not give way to another, which
-// may be on another machine.
-func (s *Service) Engines(ctx context.Context) ([]engines.Status, Choice) {
-	all, offer := engines.Check(ctx, s.opt.Engines, true), s.opt.Default
-	if offer.Engine == "" {
-		offer = cmp.Or(s.lastChoice(ctx), offer)
-	}
-	for _, e := range all {
-		if e.Ready {
-			offer.Engine = cmp.Or(offer.Engine, e.Name)
-		}
-		for _, m := range e.Models {
-			if e.Name == offer.Engine && m.Default {
-				offer.Model = cmp.Or(offer.Model, m.ID)
-			}
-		}
-	}
-	return all, offer
-}
-
-// lastChoice returns where the last chat went, if that was a real engine.
-func (s *Service) lastChoice(ctx context.Context) Choice {
-	if s.store == nil {
-		return Choice{}
-	}
-	chats, err := s.store.Chats(ctx, "", 1)
-	if err != nil || len(chats) == 0 || chats[0].Engine == mockEngine {
-		return Choice{}
-	}
-	return Choice{chats[0].Engine, chats[0].Model}
-}
-
 // target is where a turn goes.
 type target struct {
 	engine engines.Engine

@@ -184,6 +184,15 @@ func entries(records []record) []store.Entry {
 	return list
 }
 
+// pieces is entries for what need not wait for the disk.
+func pieces(records ...record) []store.Entry {
+	list := entries(records)
+	for i := range list {
+		list[i].Piece = true
+	}
+	return list
+}
+
 func decode(chat string, e store.Event) (r record, err error) {
 	// Each turn reads the whole chat, and encoding/json would take most of that time.
 	if err := fastjson.Unmarshal(e.Payload, &r); err != nil {

@@ -36,7 +36,6 @@ type spy struct {
 	hears    string            // the model that takes sounds
 	agent    bool
 	notReady error
-	hangs    bool // when it is asked whether it is ready
 
 	mu       sync.Mutex
 	requests []engines.Request
@@ -52,11 +51,7 @@ func (s *spy) Info() engines.Info {
 
 func (s *spy) Host() string { return s.host }
 
-func (s *spy) Ready(ctx context.Context) error {
-	if s.hangs {
-		<-ctx.Done()
-		return ctx.Err()
-	}
+func (s *spy) Ready(context.Context) error {
 	return s.notReady
 }
 

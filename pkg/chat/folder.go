@@ -34,7 +34,7 @@ func newAgentFolder(st *store.Store, chat, engine string, create bool) (d *agent
 	d = &agentFolder{dir: scratch.Path(os.TempDir(), chat), created: create}
 	switch {
 	case st != nil:
-		d.dir, err = st.AgentDir(chat, create)
+		d.dir, err = st.Internal().AgentDir(chat, create)
 		d.dir = filepath.Join(d.dir, engine)
 	case create:
 		d.temporary, err = scratch.Take(d.dir)

@@ -17,20 +17,6 @@ type Integration struct {
 	Words []string // its name, if empty
 }
 
-// Check returns an error for an entry that no agent could use.
-func (in Integration) Check() error {
-	const letters = "abcdefghijklmnopqrstuvwxyz0123456789_-"
-	switch {
-	case in.Name == "" || strings.Trim(strings.ToLower(in.Name), letters) != "":
-		return fmt.Errorf("integration %q: a name holds only letters, digits, _ and -", in.Name)
-	case (in.Command == "") == (in.URL == ""):
-		return fmt.Errorf("integration %s needs either a command or a url", in.Name)
-	case in.URL != "" && len(in.Args)+len(in.Env) > 0, in.Command != "" && len(in.Headers) > 0:
-		return fmt.Errorf("integration %s: args and env go with a command, and headers with a url", in.Name)
-	}
-	return nil
-}
-
 // namedIn reports whether the text has one of the words, in any letter case and
 // not as part of a longer word.
 func (in Integration) namedIn(text string) bool {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"conch.example/conch.git/internal/home"
 	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/plan"
@@ -38,7 +39,7 @@ func (s *Service) newOutgoing(m Message) *outgoing {
 	// With no store there is nowhere to save it.
 	m.NoSave = m.NoSave || s.store == nil
 	return &outgoing{
-		service: s, m: m, chat: cmp.Or(m.Chat, store.NewID()), past: &Transcript{},
+		service: s, m: m, chat: cmp.Or(m.Chat, home.NewID()), past: &Transcript{},
 		copies: copies{store: s.store, readOnly: m.NoSave},
 	}
 }
@@ -145,7 +146,11 @@ func (o *outgoing) address(ctx context.Context, sending bool) (err error) {
 		}
 	}
 	if m.Chat != "" {
-		o.copies.present, err = s.store.Present(ctx, o.chat)
+		o.copies.present = map[string]bool{}
+		err = s.store.EachAttachment(ctx, store.Listing{Chat: o.chat, Intact: true}, func(a store.Attachment) error {
+			o.copies.present[a.ID] = true
+			return nil
+		})
 	}
 	return err
 }

@@ -48,13 +48,13 @@ func (s *Service) lockTurn(ctx context.Context, chat string, stored bool, waitin
 		err = ctx.Err()
 	}
 	if err == nil && stored {
-		l.unlock, err = s.store.HoldTurn(ctx, chat, false)
+		l.unlock, err = s.store.Internal().HoldTurn(ctx, chat, false)
 	}
 	if errors.Is(err, store.ErrTurnRunning) {
 		if waiting != nil {
 			waiting()
 		}
-		l.unlock, err = s.store.HoldTurn(ctx, chat, true)
+		l.unlock, err = s.store.Internal().HoldTurn(ctx, chat, true)
 	}
 	if err != nil {
 		l.release()

@@ -97,7 +97,7 @@ func (r *recorder) flush(ctx context.Context) {
 		return
 	}
 	// A full disk need not cut the reply short: the batch waits for the next try.
-	if _, err := r.store.AppendPiece(ctx, r.chat, entries(batch)...); err != nil {
+	if _, err := r.store.Append(ctx, r.chat, pieces(batch...)...); err != nil {
 		r.mu.Lock()
 		r.pending = append(batch, r.pending...)
 		r.mu.Unlock()

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"conch.example/conch.git/internal/home"
 	"conch.example/conch.git/pkg/chat"
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/prompt"
@@ -35,7 +36,7 @@ func TestAServiceWithNoStore(t *testing.T) {
 	f.ok(err)
 	f.ok(r.Wait())
 	has(t, f.api.last().Messages[0].Block, "a thimble")
-	id := store.NewID()
+	id := home.NewID()
 	for _, m := range []chat.Message{{Chat: id, Text: "hi"}, {Attachments: []string{id}}} {
 		_, sendErr := s.Send(f.ctx, m)
 		_, planErr := s.Plan(f.ctx, m, nil)

@@ -147,7 +147,7 @@ func (s *Service) Stop(ctx context.Context, chat string) error {
 	}
 	running, err := s.endIfDead(ctx, chat)
 	if running {
-		_, err = s.store.AppendPiece(ctx, chat, record{Event: Event{Type: stopRequest}}.entry())
+		_, err = s.store.Append(ctx, chat, pieces(record{Event: Event{Type: stopRequest}})...)
 	}
 	return err
 }

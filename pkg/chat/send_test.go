@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"conch.example/conch.git/internal/home"
 	"conch.example/conch.git/pkg/chat"
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/prompt"
@@ -29,10 +30,10 @@ func TestSendClaimsAllOrNothing(t *testing.T) {
 		err  error
 		code string
 	}{
-		"unknown attachment":    {m: chat.Message{Attachments: []string{id, store.NewID()}}, err: store.ErrNotFound},
-		"unknown chat":          {m: chat.Message{Chat: store.NewID(), Attachments: []string{id}}, err: store.ErrNotFound},
+		"unknown attachment":    {m: chat.Message{Attachments: []string{id, home.NewID()}}, err: store.ErrNotFound},
+		"unknown chat":          {m: chat.Message{Chat: home.NewID(), Attachments: []string{id}}, err: store.ErrNotFound},
 		"too many":              {m: chat.Message{Attachments: many}, err: store.ErrTooMany},
-		"too many, one unknown": {m: chat.Message{Attachments: append([]string{store.NewID()}, many...)}, err: store.ErrTooMany},
+		"too many, one unknown": {m: chat.Message{Attachments: append([]string{home.NewID()}, many...)}, err: store.ErrTooMany},
 		"too many in all":       {m: chat.Message{Attachments: many[1:], Inputs: piped("a", "a")}, err: store.ErrTooMany},
 		"empty":                 {m: chat.Message{Text: " \n"}, code: "empty_message"},
 		"unknown engine":        {m: chat.Message{Attachments: []string{id}, Choice: chat.Choice{Engine: "x"}}, code: "unknown_engine"},
@@ -252,8 +253,8 @@ func TestCloseReleasesThoseWhoWait(t *testing.T) {
 func TestAFollowerSeesATurnDie(t *testing.T) {
 	t.Parallel()
 	f := setUp(t)
-	f.chat = store.NewID()
-	held, err := f.store.HoldTurn(f.ctx, f.chat, true)
+	f.chat = home.NewID()
+	held, err := f.store.Internal().HoldTurn(f.ctx, f.chat, true)
 	f.ok(err)
 	_, err = f.store.Send(f.ctx, store.Message{Chat: f.chat, New: true, Events: []store.Entry{
 		{Type: chat.UserMessage, Payload: []byte(`{"turn":1,"text":"1"}`)},
@@ -307,24 +308,8 @@ func TestChoice(t *testing.T) {
 				return
 			}
 			same(t, "choice", p.Engine+" "+p.Model, c.got)
-			_, offered := f.Engines(f.ctx)
-			if c.want == (choice{}) {
-				same(t, "offered", offered, p.Choice)
-			}
 		})
 	}
-}
-
-func TestAnEngineThatHangsCostsNoOtherItsModels(t *testing.T) {
-	t.Parallel()
-	f := setUp(t, func(o *chat.Options) { o.Default = chat.Choice{} })
-	f.api.hangs = true
-	ctx, cancel := context.WithTimeout(f.ctx, 500*time.Millisecond)
-	defer cancel()
-	all, offer := f.Engines(ctx)
-	has(t, all[0].Problem.Message, "did not answer in time")
-	same(t, "the next has models", len(all[1].Models) > 0, true)
-	same(t, "offer", offer, chat.Choice{Engine: "other", Model: "mock"})
 }
 
 func TestAChatGoesOnFromTheReplyThatAFailedRetryLeft(t *testing.T) {

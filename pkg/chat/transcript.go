@@ -110,7 +110,7 @@ func (s *Service) read(ctx context.Context, chat string, before, limit int) (*Tr
 		return nil, err
 	}
 	all := &Transcript{Chat: c, Turns: []*Turn{}}
-	var pieces, thinking strings.Builder
+	var reply, thinking strings.Builder
 	for _, e := range events {
 		all.Seq = max(all.Seq, e.Seq)
 		r, err := decode(chat, e)
@@ -122,7 +122,7 @@ func (s *Service) read(ctx context.Context, chat string, before, limit int) (*Tr
 		case UserMessage:
 			all.Turns = append(all.Turns, &Turn{Number: r.Turn, Seq: r.Seq, Time: r.Time, Text: r.Text, Attachments: r.Attachments})
 		case TurnStarted:
-			pieces.Reset()
+			reply.Reset()
 			thinking.Reset()
 			previous := t.Previous
 			if r.Keeps {
@@ -147,11 +147,11 @@ func (s *Service) read(ctx context.Context, chat string, before, limit int) (*Tr
 			t.Notices = append(t.Notices, Notice{r.Kind, r.Text, r.Attachments})
 		case ReplyDelta:
 			if r.Replace {
-				pieces.Reset()
+				reply.Reset()
 			}
-			pieces.WriteString(r.Text)
+			reply.WriteString(r.Text)
 			thinking.WriteString(r.Thinking)
-			t.Reply, t.Thinking = pieces.String(), thinking.String()
+			t.Reply, t.Thinking = reply.String(), thinking.String()
 		case TurnEnded:
 			t.Reply, t.Status, t.Error, t.Outcome, t.learnt = r.Text, r.Status, r.Error, r.Outcome, r.Learnt
 			if t.Status == Done {
@@ -177,7 +177,7 @@ func (s *Service) readHeld(ctx context.Context, chat string, limit int) (*Transc
 	t.Status, t.Error = interrupted, errInterrupted
 	end := record{Event: Event{Type: TurnEnded, Turn: t.Number, Text: t.Reply, Status: t.Status, Error: t.Error, Outcome: t.Outcome}}
 	// As a piece, it leaves the chat's place in the list alone.
-	all.Seq, err = s.store.AppendPiece(ctx, chat, end.entry())
+	all.Seq, err = s.store.Append(ctx, chat, pieces(end)...)
 	return all, err
 }
 
@@ -196,7 +196,7 @@ func (s *Service) endIfDead(ctx context.Context, chat string) (running bool, err
 	if err != nil || len(events) > 0 && events[len(events)-1].Type == TurnEnded {
 		return false, err
 	}
-	release, err := s.store.HoldTurn(ctx, chat, false)
+	release, err := s.store.Internal().HoldTurn(ctx, chat, false)
 	if errors.Is(err, store.ErrTurnRunning) {
 		return true, nil
 	}

@@ -10,9 +10,10 @@ import (
 	"testing"
 	"time"
 
+	"conch.example/conch.git/internal/enginetest"
+	"conch.example/conch.git/internal/home"
 	"conch.example/conch.git/pkg/chat"
 	"conch.example/conch.git/pkg/engines"
-	"conch.example/conch.git/pkg/store"
 )
 
 // awsKey is in two parts, so that no scanner takes this file for a leak.
@@ -32,6 +33,17 @@ func TestEnginesAnswerThoughOneHangs(t *testing.T) {
 	g.do("GET /api/engines", nil).into(&out)
 	if e := out.Engines; !e[0].Ready || len(e[0].Models) == 0 || e[1].Ready || e[1].Problem.Message != "Puppet did not answer in time" || out.Default != (chat.Choice{Engine: "mock", Model: "mock"}) {
 		t.Errorf("got %+v", out)
+	}
+}
+
+func TestTheOfferIsWhatAMessageWouldTake(t *testing.T) {
+	g := start(t)
+	for _, set := range []chat.Choice{{}, {Engine: "mock", Model: "mock-text"}, {Model: "mock-text"}} {
+		g.Chat.Default, g.Chat.Engines = set, []engines.Engine{g.puppet, enginetest.Mock()}
+		planned := must(chat.New(nil, g.Chat).Plan(t.Context(), chat.Message{}, nil))
+		if offer := g.offer(t.Context(), engines.Check(t.Context(), g.Chat.Engines, true)); offer != planned.Choice {
+			t.Errorf("with %v set, %v is offered and %v taken", set, offer, planned.Choice)
+		}
 	}
 }
 
@@ -79,7 +91,7 @@ func TestBadMessagesAreRefused(t *testing.T) {
 
 func TestDraftSurvivesRestartUntilSent(t *testing.T) {
 	g := start(t)
-	file, gone := g.add("a.txt", "a"), store.NewID()
+	file, gone := g.add("a.txt", "a"), home.NewID()
 	g.do("GET /api/drafts/new", nil).is(http.StatusOK, `"cards":[]`)
 	g.do("PUT /api/drafts/new", object{"text": "so far", "data": object{"m": 1}, "cards": []object{{"id": file, "data": true}, {"id": gone, "name": "old.txt"}}}).is(http.StatusNoContent)
 	g.halt()
@@ -176,6 +188,10 @@ func TestThumbnails(t *testing.T) {
 	if err != nil || a.header.Get("Content-Type") != "image/"+format || size.Width > 1000 || size.Height > 1500 || !strings.Contains(a.header.Get("Content-Security-Policy"), "sandbox") {
 		t.Errorf("got %v, %v, %v", size, err, a.header)
 	}
+	if kept := g.do(a.line, nil).is(http.StatusOK); kept.body != a.body || kept.header.Get("Content-Type") != "image/"+format {
+		t.Errorf("the second answer differs: %v", kept.header)
+	}
+	g.do("GET "+strings.Replace(g.linksOf(g.add("a.txt", "text")).URL, "?", "/thumbnail?", 1), nil).is(http.StatusNotFound, "no_picture")
 	g.do("GET "+g.linksOf(g.add("half.png", input("half-downloaded.png"))).Thumbnail, nil).is(http.StatusNotFound, "no_picture")
 	if link := g.linksOf(g.add("cat.png", input("cat.png"))); link.Thumbnail != "" {
 		t.Errorf("HTML has the thumbnail %s", link.Thumbnail)
@@ -186,7 +202,7 @@ func TestSweepsAtStartAndAgain(t *testing.T) {
 	g := start(t)
 	g.halt()
 	crash := func() {
-		if err := os.MkdirAll(filepath.Join(g.Store.Home(), "tmp", store.NewID()), 0o700); err != nil {
+		if err := os.MkdirAll(filepath.Join(g.Store.Home(), "tmp", home.NewID()), 0o700); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -103,7 +103,7 @@ func (s *Server) search(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	hits, err := s.Store.SearchEach(r.Context(), r.URL.Query().Get("q"), limit, int(perChat))
+	hits, err := s.Store.Search(r.Context(), r.URL.Query().Get("q"), limit, int(perChat))
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"conch.example/conch.git/pkg/store"
+	"conch.example/conch.git/internal/drafts"
 )
 
 func draftChat(r *http.Request) string {
@@ -17,7 +17,7 @@ func draftChat(r *http.Request) string {
 }
 
 func (s *Server) draft(w http.ResponseWriter, r *http.Request) error {
-	d, err := s.Store.Draft(r.Context(), draftChat(r))
+	d, err := drafts.Read(r.Context(), s.home, draftChat(r))
 	if err != nil {
 		return err
 	}
@@ -28,11 +28,11 @@ func (s *Server) draft(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) saveDraft(w http.ResponseWriter, r *http.Request) error {
-	var d store.Draft
+	var d drafts.Draft
 	if err := readJSON(r, &d, messageJSON); err != nil {
 		return err
 	}
-	if err := s.Store.SaveDraft(r.Context(), draftChat(r), d); err != nil {
+	if err := drafts.Save(r.Context(), s.home, draftChat(r), d); err != nil {
 		return err
 	}
 	s.followDraft(context.WithoutCancel(r.Context()), draftChat(r))
@@ -40,15 +40,19 @@ func (s *Server) saveDraft(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) editDraft(w http.ResponseWriter, r *http.Request) error {
-	var e store.DraftEdit
+	var e drafts.Edit
 	// An edit holds the text as it was and as it is.
 	if err := readJSON(r, &e, 2*messageJSON); err != nil {
 		return err
 	}
 	// Once an edit has arrived, it does not depend on a client that waits for the answer.
 	ctx, chat := context.WithoutCancel(r.Context()), draftChat(r)
-	if err := s.Store.EditDraft(ctx, chat, e); err != nil {
+	dropped, err := drafts.Apply(ctx, s.home, chat, e)
+	if err != nil {
 		return err
+	}
+	for _, id := range dropped {
+		_ = s.Store.Remove(ctx, id) // One that was sent stays, and any other is swept.
 	}
 	// Most sends are over at once, and their answer can say so.
 	if started := s.followDraft(ctx, chat); started != nil {
@@ -57,7 +61,7 @@ func (s *Server) editDraft(w http.ResponseWriter, r *http.Request) error {
 		case <-time.After(s.times.send):
 		}
 	}
-	d, err := s.Store.Draft(ctx, chat)
+	d, err := drafts.Read(ctx, s.home, chat)
 	if err != nil {
 		return err
 	}

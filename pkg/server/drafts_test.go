@@ -8,11 +8,12 @@ import (
 	"sync"
 	"testing"
 
+	"conch.example/conch.git/internal/drafts"
 	"conch.example/conch.git/pkg/chat"
 	"conch.example/conch.git/pkg/store"
 )
 
-func (g *gateway) edit(id string, e object) (d store.Draft) {
+func (g *gateway) edit(id string, e object) (d drafts.Draft) {
 	g.t.Helper()
 	g.do("PATCH /api/drafts/"+id, e).into(&d)
 	return d
@@ -20,13 +21,13 @@ func (g *gateway) edit(id string, e object) (d store.Draft) {
 
 func typed(from, to string) object { return object{"text": object{"from": from, "to": to}} }
 
-func sendOf(d store.Draft) object { return object{"send": object{"revision": d.Revision}} }
+func sendOf(d drafts.Draft) object { return object{"send": object{"revision": d.Revision}} }
 
 // draftWhen returns a draft once its send has a status.
-func (g *gateway) draftWhen(id, status string) (d store.Draft) {
+func (g *gateway) draftWhen(id, status string) (d drafts.Draft) {
 	g.t.Helper()
 	eventually(g.t, "a send that is "+status, func() bool {
-		d = store.Draft{}
+		d = drafts.Draft{}
 		g.do("GET /api/drafts/"+id, nil).into(&d)
 		return d.Send != nil && d.Send.Status == status
 	})

@@ -17,7 +17,7 @@ import (
 // Link returns a link that signs one browser in to the gateway at HOST:PORT,
 // within life. The code is in the fragment, which no request or log holds.
 func Link(ctx context.Context, s *store.Store, addr string, life time.Duration) (string, error) {
-	code, err := s.NewCode(ctx, life)
+	code, err := s.Internal().NewCode(ctx, life)
 	if err != nil {
 		return "", err
 	}
@@ -31,7 +31,7 @@ func (s *Server) signIn(w http.ResponseWriter, r *http.Request) error {
 	if err := readJSON(r, &in, smallJSON); err != nil {
 		return err
 	}
-	token, err := s.Store.Redeem(r.Context(), in.Code)
+	token, err := s.home.Redeem(r.Context(), in.Code)
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func (s *Server) signIn(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) signOut(w http.ResponseWriter, r *http.Request) error {
-	return done(w, s.Store.SignOutAll(r.Context()))
+	return done(w, s.home.SignOutAll(r.Context()))
 }
 
 // allowedHost refuses any name that a stranger could point at this machine.
@@ -97,7 +97,7 @@ func (s *Server) checkToken(ctx context.Context, token string) error {
 	if subtle.ConstantTimeCompare(got[:], want[:]) == 1 {
 		return nil
 	}
-	good, err := s.Store.SignedIn(ctx, token)
+	good, err := s.home.SignedIn(ctx, token)
 	if err == nil && !good {
 		return errSignedOut
 	}

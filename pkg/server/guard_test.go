@@ -78,12 +78,12 @@ func TestNoTokenSetAcceptsNoEmptyOne(t *testing.T) {
 func TestCodeWorksOnce(t *testing.T) {
 	g := start(t)
 	signIn := func(code string) answer { return g.do("POST /api/sign-in", object{"code": code}, "Authorization", "") }
-	code := must(g.Store.NewCode(t.Context(), time.Minute))
+	code := must(g.Store.Internal().NewCode(t.Context(), time.Minute))
 	g.do("GET /api/info", nil, "Authorization", "Bearer "+code).is(http.StatusUnauthorized)
 	if a := signIn(code).is(http.StatusOK); a.header.Get("Set-Cookie") != "" {
 		t.Error("it sets a cookie")
 	}
-	for _, bad := range []string{code, "", testToken, must(g.Store.NewCode(t.Context(), -time.Second))} {
+	for _, bad := range []string{code, "", testToken, must(g.Store.Internal().NewCode(t.Context(), -time.Second))} {
 		signIn(bad).is(http.StatusUnauthorized, "bad_code")
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"conch.example/conch.git/internal/home"
 	"conch.example/conch.git/pkg/picture"
 	"conch.example/conch.git/pkg/store"
 )
@@ -28,11 +29,11 @@ func (s *Server) info(w http.ResponseWriter, _ *http.Request) error {
 		"limits": object{
 			"attachments":     store.MaxAttachments,
 			"attachmentBytes": store.MaxSize,
-			"unsentBytes":     int64(store.MaxUnsent),
+			"unsentBytes":     int64(home.MaxUnsent),
 			"requestBytes":    messageJSON,
-			"titleChars":      store.MaxTitle,
-			"uploadSeconds":   store.UploadLife / time.Second,
-			"draftSeconds":    store.DraftLife / time.Second,
+			"titleChars":      home.MaxTitle,
+			"uploadSeconds":   home.UploadLife / time.Second,
+			"draftSeconds":    home.DraftLife / time.Second,
 			"linkSeconds":     s.times.link / time.Second,
 		},
 		"pasteFold": object{"chars": 1000, "lines": 20},

@@ -1,23 +1,12 @@
 package server
 
 import (
-	"context"
 	"encoding/json"
 	"net/http"
 	"slices"
 
 	"conch.example/conch.git/pkg/chat"
 )
-
-func (s *Server) engines(w http.ResponseWriter, r *http.Request) error {
-	ctx, cancel := context.WithTimeout(r.Context(), s.times.survey)
-	defer cancel()
-	all, offer := s.chats.Engines(ctx)
-	for i := range all {
-		all[i].Problem = withAdvice(all[i].Problem)
-	}
-	return writeJSON(w, object{"engines": all, "default": offer})
-}
 
 // turnOptions are the fields that a message and a retry share.
 type turnOptions struct {

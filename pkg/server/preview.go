@@ -3,14 +3,17 @@ package server
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"math"
 	"net/http"
 	"strings"
 	"sync"
 
+	"conch.example/conch.git/pkg/chat"
 	"conch.example/conch.git/pkg/server/internal/preview"
 	"conch.example/conch.git/pkg/server/internal/render"
 	"conch.example/conch.git/pkg/sniff"
+	"conch.example/conch.git/pkg/store"
 )
 
 const (
@@ -25,11 +28,11 @@ func (s *Server) thumbnail(w http.ResponseWriter, r *http.Request) error {
 	if isTrue(r.URL.Query().Get("large")) {
 		side = readableSide
 	}
-	data, mimeType, err := s.chats.Thumbnail(r.Context(), r.PathValue("id"), side)
+	data, err := preview.Thumbnail(r.Context(), s.Store, r.PathValue("id"), side)
 	if err != nil {
 		return err
 	}
-	w.Header().Set("Content-Type", mimeType)
+	w.Header().Set("Content-Type", http.DetectContentType(data))
 	return writeContent(w, r, bytes.NewReader(data))
 }
 
@@ -45,11 +48,12 @@ func (s *Server) preview(w http.ResponseWriter, r *http.Request) (err error) {
 	if err != nil {
 		return err
 	}
-	in, err := s.chats.Input(r.Context(), r.PathValue("id"), isTrue(query.Get("noRedact")))
+	given, err := s.chats.Given(r.Context(), r.PathValue("id"), chat.Message{}, 0)
 	if err != nil {
 		return err
 	}
-	window, err := preview.WindowOn(r.Context(), in, q)
+	given.Input.NoRedact = isTrue(query.Get("noRedact"))
+	window, err := preview.WindowOn(r.Context(), given.Input, q)
 	if err != nil {
 		return err
 	}
@@ -69,11 +73,10 @@ func (s *Server) contents(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	in, err := s.chats.Input(r.Context(), given.ID, given.NoRedact)
-	if err != nil {
-		return err
+	if given.Attachment == nil {
+		return fmt.Errorf("attachment %.40q of the message: %w", r.PathValue("id"), store.ErrNotFound)
 	}
-	contents, err := preview.ContentsOf(r.Context(), in, given)
+	contents, err := preview.ContentsOf(r.Context(), given)
 	if err != nil {
 		return err
 	}
@@ -119,11 +122,11 @@ func (s *Server) targetsIn(ctx context.Context, chatID string) map[string]render
 
 // addMembers adds an archive's files. A short name that fits several stands for none.
 func (s *Server) addMembers(ctx context.Context, targets map[string]render.Target, id, archive string) {
-	in, err := s.chats.Input(ctx, id, false)
+	given, err := s.chats.Given(ctx, id, chat.Message{}, 0)
 	if err != nil {
 		return
 	}
-	paths, _ := preview.Members(ctx, in)
+	paths, _ := preview.Members(ctx, given.Input)
 	fits := map[string]int{}
 	for _, path := range paths {
 		for _, name := range tailsOf(path) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"conch.example/conch.git/internal/drafts"
 	"conch.example/conch.git/pkg/chat"
 	"conch.example/conch.git/pkg/prompt"
 	"conch.example/conch.git/pkg/redact"
@@ -30,7 +31,7 @@ type sender struct {
 
 // resumeSends takes up the sends that were waiting when the gateway last ran.
 func (s *Server) resumeSends(ctx context.Context) {
-	chats, err := s.Store.WaitingDrafts(ctx)
+	chats, err := drafts.Waiting(ctx, s.home)
 	if err != nil && ctx.Err() == nil {
 		s.Log.Error("waiting messages not resumed", "cause", cause(err))
 	}
@@ -53,7 +54,7 @@ func (s *Server) followDraft(ctx context.Context, id string) <-chan struct{} {
 	all := &s.senders
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	d, err := s.Store.Draft(ctx, id)
+	d, err := drafts.Read(ctx, s.home, id)
 	cards, waiting := d.Outgoing()
 	current, running := all.byChat[id]
 	if err != nil || all.closed || running && waiting && current.revision == d.Send.Revision {
@@ -63,7 +64,7 @@ func (s *Server) followDraft(ctx context.Context, id string) <-chan struct{} {
 		current.cancel()
 		delete(all.byChat, id)
 	}
-	if !waiting || slices.ContainsFunc(cards, func(c store.Card) bool { return c.ID == "" }) {
+	if !waiting || slices.ContainsFunc(cards, func(c drafts.Card) bool { return c.ID == "" }) {
 		return nil
 	}
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
@@ -81,7 +82,7 @@ func (s *Server) followDraft(ctx context.Context, id string) <-chan struct{} {
 }
 
 // sendDraft sends a draft's waiting message, or says in the draft why it can't.
-func (s *Server) sendDraft(ctx context.Context, id string, d store.Draft, cards []store.Card) {
+func (s *Server) sendDraft(ctx context.Context, id string, d drafts.Draft, cards []drafts.Card) {
 	send := d.Send
 	m := chat.Message{
 		Chat: id, Text: send.Text, Choice: chat.Choice{Engine: send.Engine, Model: send.Model},
@@ -119,14 +120,14 @@ func (s *Server) sendDraft(ctx context.Context, id string, d store.Draft, cards 
 	if why.Code == "closed" {
 		return // It goes at the next start.
 	}
-	err = s.Store.HoldDraft(ctx, id, send.Revision, store.Hold{Code: why.Code, Message: why.Message, Hint: why.Hint}, unwarned)
+	err = drafts.HoldBack(ctx, s.home, id, send.Revision, drafts.Hold{Code: why.Code, Message: why.Message, Hint: why.Hint}, unwarned)
 	if err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrNotFound) {
 		s.Log.Error("message not held back", "cause", cause(err))
 	}
 }
 
 // checkForKeys stops words that hold a key: unlike attachments, they are never masked.
-func checkForKeys(send *store.DraftSend) error {
+func checkForKeys(send *drafts.Send) error {
 	found := map[string]bool{}
 	_, marks := redact.String(send.Text)
 	for _, m := range marks {

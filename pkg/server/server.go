@@ -17,6 +17,7 @@ import (
 	"sync"
 	"time"
 
+	"conch.example/conch.git/internal/home"
 	"conch.example/conch.git/pkg/chat"
 	"conch.example/conch.git/pkg/store"
 )
@@ -38,6 +39,7 @@ type Options struct {
 // Server is a gateway.
 type Server struct {
 	Options
+	home     *home.Home
 	chats    *chat.Service
 	senders  senders
 	times    times
@@ -64,7 +66,7 @@ func New(o Options) *Server {
 	if o.Log == nil {
 		o.Log = slog.New(slog.DiscardHandler)
 	}
-	s := &Server{Options: o, chats: chat.New(o.Store, o.Chat), mux: http.NewServeMux(), grants: newGrants(), times: times{
+	s := &Server{Options: o, home: o.Store.Internal(), chats: chat.New(o.Store, o.Chat), mux: http.NewServeMux(), grants: newGrants(), times: times{
 		stall:     30 * time.Second,
 		body:      10 * time.Minute,
 		link:      15 * time.Minute,

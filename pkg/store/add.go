@@ -9,6 +9,8 @@ import (
 	"io"
 	"strings"
 
+	"conch.example/conch.git/internal/home"
+	"conch.example/conch.git/internal/home/db"
 	"conch.example/conch.git/pkg/names"
 	"conch.example/conch.git/pkg/sniff"
 )
@@ -25,15 +27,15 @@ type Upload struct {
 // the code unsent_limit, [ErrDiskFull] or r's own error, and then keeps nothing.
 func (s *Store) Add(ctx context.Context, r io.Reader, u Upload) (Attachment, error) {
 	a := Attachment{Name: names.Clean(u.Name), Pasted: u.Pasted}
-	s.fillReserve(ctx)
-	err := s.stage(ctx, func(id, dir string) error {
+	s.home.FillReserve(ctx)
+	err := s.home.Stage(ctx, func(id, dir string) error {
 		a.ID = id
 		var meta bytes.Buffer
-		err := s.writeFolder(dir,
-			newFile{a.fileName(), func(w io.Writer) error { return a.receive(ctx, w, r, u.Claim) }},
-			newFile{metaFile, func(w io.Writer) error {
+		err := s.home.WriteFolder(dir,
+			home.NewFile{Name: a.fileName(), Fill: func(w io.Writer) error { return a.receive(ctx, w, r, u.Claim) }},
+			home.NewFile{Name: metaFile, Fill: func(w io.Writer) error {
 				// An upload's age counts from its end, however long it took.
-				a.Created = s.stamp()
+				a.Created = s.home.Stamp()
 				return json.NewEncoder(io.MultiWriter(w, &meta)).Encode(a)
 			}})
 		if err != nil {
@@ -42,7 +44,7 @@ func (s *Store) Add(ctx context.Context, r io.Reader, u Upload) (Attachment, err
 		return s.admit(ctx, a, strings.TrimSpace(meta.String()), dir)
 	})
 	if err != nil {
-		return Attachment{}, failed("store "+a.Name, err)
+		return Attachment{}, home.Failed("store "+a.Name, err)
 	}
 	return a, nil
 }
@@ -68,21 +70,21 @@ func (a *Attachment) receive(ctx context.Context, w io.Writer, r io.Reader, clai
 
 // admit moves a staged upload into place, and records it.
 func (s *Store) admit(ctx context.Context, a Attachment, meta, dir string) (err error) {
-	err = s.publish(dir, a.dir())
+	err = s.home.Publish(dir, a.dir())
 	if err == nil {
-		err = s.write(ctx, durable, func(tx querier) error {
-			unsent, err := column[int64](tx.QueryRowContext(ctx, "SELECT unsent FROM totals"))
+		err = s.home.Write(ctx, home.Durable, func(tx db.Querier) error {
+			unsent, err := db.Column[int64](tx.QueryRowContext(ctx, "SELECT unsent FROM totals"))
 			if err != nil {
 				return err
 			}
 			if unsent+a.Size > s.maxUnsent {
-				return errUnsentLimit
+				return home.ErrUnsentLimit
 			}
-			return run(ctx, tx, "INSERT INTO attachments (id, created, size, meta) VALUES (?, ?, ?, ?)", a.ID, a.Created.UnixMicro(), a.Size, meta)
+			return db.Run(ctx, tx, "INSERT INTO attachments (id, created, size, meta) VALUES (?, ?, ?, ?)", a.ID, a.Created.UnixMicro(), a.Size, meta)
 		})
 	}
-	if err != nil && !mayHaveCommitted(err) {
-		_ = s.remove(a.dir()) // What stays is swept.
+	if err != nil && !home.MayHaveCommitted(err) {
+		_ = s.home.Remove(a.dir()) // What stays is swept.
 	}
 	return err
 }

@@ -14,6 +14,8 @@ import (
 
 	fastjson "github.com/segmentio/encoding/json"
 
+	"conch.example/conch.git/internal/home"
+	"conch.example/conch.git/internal/home/db"
 	"conch.example/conch.git/pkg/sniff"
 )
 
@@ -31,7 +33,7 @@ type Attachment struct {
 	Sent bool `json:"sent,omitempty"`
 }
 
-func (a Attachment) dir() string  { return path.Join(attachmentsDir, a.ID) }
+func (a Attachment) dir() string  { return path.Join(home.AttachmentsDir, a.ID) }
 func (a Attachment) path() string { return path.Join(a.dir(), a.fileName()) }
 
 // fileName is the name of the bytes in the attachment's folder. It stays clear
@@ -47,9 +49,9 @@ func (a Attachment) fileName() string {
 
 const attachmentColumns = "id, sent, meta"
 
-func scanAttachment(r row) (Attachment, error) { return scanAttachmentAnd(r) }
+func scanAttachment(r db.Row) (Attachment, error) { return scanAttachmentAnd(r) }
 
-func scanAttachmentAnd(r row, more ...any) (Attachment, error) {
+func scanAttachmentAnd(r db.Row, more ...any) (Attachment, error) {
 	var (
 		a        Attachment
 		id, meta string
@@ -60,31 +62,32 @@ func scanAttachmentAnd(r row, more ...any) (Attachment, error) {
 	}
 	// The id and the name become a path. With encoding/json, decoding would be most
 	// of a listing's time.
-	if fastjson.Unmarshal([]byte(meta), &a) != nil || a.ID != id || !validID(id) || a.Name != path.Base(a.Name) || strings.Contains(a.Name, `\`) {
-		return Attachment{}, &damage{databaseFile, fmt.Sprintf("the record of attachment %.40q is unreadable", id)}
+	if fastjson.Unmarshal([]byte(meta), &a) != nil || a.ID != id || !home.ValidID(id) || a.Name != path.Base(a.Name) || strings.Contains(a.Name, `\`) {
+		return Attachment{}, home.Damaged(home.DatabaseFile, fmt.Sprintf("the record of attachment %.40q is unreadable", id))
 	}
 	a.Sent = sent
 	return a, nil
 }
 
-func findAttachment(ctx context.Context, q querier, id string) (Attachment, error) {
+func findAttachment(ctx context.Context, q db.Querier, id string) (Attachment, error) {
 	a, err := scanAttachment(q.QueryRowContext(ctx, "SELECT "+attachmentColumns+" FROM attachments WHERE id = ?", id))
 	if errors.Is(err, sql.ErrNoRows) {
-		return a, notFound("attachment", id)
+		return a, home.NotFound("attachment", id)
 	}
-	return a, classify(err)
+	return a, home.Classify(err)
 }
 
 // Attachment describes one attachment, or fails with [ErrNotFound].
 func (s *Store) Attachment(ctx context.Context, id string) (Attachment, error) {
-	return findAttachment(ctx, s.db, id)
+	return findAttachment(ctx, s.home.DB, id)
 }
 
 // Listing chooses attachments. The zero value chooses all.
 type Listing struct {
 	Unsent bool   // only those that no message holds
 	Chat   string // only those that this chat holds
-	Limit  int    // only so many, if above 0
+	Intact bool   // only those whose files are there, with the right size
+	Limit  int    // only among the newest so many, if above 0
 }
 
 // listPage is how many attachments are read at once.
@@ -104,14 +107,17 @@ func (s *Store) EachAttachment(ctx context.Context, l Listing, visit func(Attach
 		where = "id IN (SELECT attachment FROM holds WHERE chat = ?3) AND " + where
 	}
 	created, number := int64(math.MaxInt64), int64(math.MaxInt64)
-	scan := func(r row) (Attachment, error) { return scanAttachmentAnd(r, &created, &number) }
+	scan := func(r db.Row) (Attachment, error) { return scanAttachmentAnd(r, &created, &number) }
 	for left := cmp.Or(max(l.Limit, 0), math.MaxInt); left > 0; left -= listPage {
-		page, err := collect(ctx, s.db, scan, "SELECT "+attachmentColumns+", created, rowid FROM attachments WHERE "+where+" LIMIT ?4",
+		page, err := db.Collect(ctx, s.home.DB, scan, "SELECT "+attachmentColumns+", created, rowid FROM attachments WHERE "+where+" LIMIT ?4",
 			created, number, l.Chat, min(left, listPage))
 		if err != nil {
-			return failed("list the attachments", err)
+			return home.Failed("list the attachments", err)
 		}
 		for _, a := range page {
+			if l.Intact && !s.isIntact(a) {
+				continue
+			}
 			if err := visit(a); err != nil {
 				return err
 			}
@@ -123,6 +129,11 @@ func (s *Store) EachAttachment(ctx context.Context, l Listing, visit func(Attach
 	return nil
 }
 
+func (s *Store) isIntact(a Attachment) bool {
+	info, err := s.home.Root.Lstat(a.path())
+	return err == nil && info.Mode().IsRegular() && info.Size() == a.Size
+}
+
 // OpenAttachment opens an attachment's bytes for reading, from any offset. It
 // fails with [ErrNotFound], or with [ErrDamaged] if the file is gone or has
 // another size; the description is good in that case.
@@ -132,8 +143,8 @@ func (s *Store) OpenAttachment(ctx context.Context, id string) (*os.File, Attach
 		return nil, a, err
 	}
 	var f *os.File
-	err = damagedIfMissing(a.path(), s.within(a.dir(), func(folder *disk) (err error) {
-		f, err = folder.openBytes(a)
+	err = home.DamagedIfMissing(a.path(), s.home.Within(a.dir(), func(folder *home.Disk) (err error) {
+		f, err = openBytes(folder, a)
 		return err
 	}))
 	if err != nil {
@@ -142,55 +153,44 @@ func (s *Store) OpenAttachment(ctx context.Context, id string) (*os.File, Attach
 			return nil, Attachment{}, gone
 		}
 	}
-	return f, a, failed("read "+a.Name, err)
-}
-
-// Present returns the ids of a chat's attachments whose files are there, with the
-// right size. For many, it is far quicker than opening each.
-func (s *Store) Present(ctx context.Context, chat string) (map[string]bool, error) {
-	present := map[string]bool{}
-	return present, s.EachAttachment(ctx, Listing{Chat: chat}, func(a Attachment) error {
-		info, err := s.root.Lstat(a.path())
-		present[a.ID] = err == nil && info.Mode().IsRegular() && info.Size() == a.Size
-		return nil
-	})
+	return f, a, home.Failed("read "+a.Name, err)
 }
 
 // openBytes opens an attachment's file, on the disk of its folder.
-func (d *disk) openBytes(a Attachment) (*os.File, error) {
-	info, err := d.regular(a.fileName())
+func openBytes(d *home.Disk, a Attachment) (*os.File, error) {
+	info, err := d.Regular(a.fileName())
 	if err != nil {
 		return nil, err
 	}
 	if info.Size() != a.Size {
-		return nil, &damage{a.path(), fmt.Sprintf("it has %d bytes, not %d", info.Size(), a.Size)}
+		return nil, home.Damaged(a.path(), fmt.Sprintf("it has %d bytes, not %d", info.Size(), a.Size))
 	}
-	return d.root.Open(a.fileName())
+	return d.Root.Open(a.fileName())
 }
 
 // Remove deletes an unsent upload, with its derived copies and its cards. It
 // fails with the code sent if a message holds it.
 func (s *Store) Remove(ctx context.Context, id string) error {
-	err := s.writeToFree(ctx, durable, func(tx querier) error {
-		sent, err := column[bool](tx.QueryRowContext(ctx, "SELECT sent FROM attachments WHERE id = ?", id))
+	err := s.home.WriteToFree(ctx, home.Durable, func(tx db.Querier) error {
+		sent, err := db.Column[bool](tx.QueryRowContext(ctx, "SELECT sent FROM attachments WHERE id = ?", id))
 		switch {
 		case errors.Is(err, sql.ErrNoRows):
 			return ErrNotFound
 		case err != nil:
 			return err
 		case sent:
-			return errSent
+			return home.ErrSent
 		}
-		if err := run(ctx, tx, "UPDATE drafts SET revision = revision + 1 WHERE chat IN (SELECT draft FROM cards WHERE attachment = ?)", id); err != nil {
+		if err := db.Run(ctx, tx, "UPDATE drafts SET revision = revision + 1 WHERE chat IN (SELECT draft FROM cards WHERE attachment = ?)", id); err != nil {
 			return err
 		}
-		if err := run(ctx, tx, "DELETE FROM cards WHERE attachment = ?", id); err != nil {
+		if err := db.Run(ctx, tx, "DELETE FROM cards WHERE attachment = ?", id); err != nil {
 			return err
 		}
 		return discard(ctx, tx, id)
 	})
 	if err != nil {
-		return failed(fmt.Sprintf("remove attachment %.40q", id), err)
+		return home.Failed(fmt.Sprintf("remove attachment %.40q", id), err)
 	}
 	return s.finishDeleting(ctx, "attachment "+id, []trashed{{id, trashedAttachment}})
 }

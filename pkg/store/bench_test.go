@@ -13,6 +13,10 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"conch.example/conch.git/internal/drafts"
+	"conch.example/conch.git/internal/home"
+	"conch.example/conch.git/internal/home/db"
 )
 
 // sized runs a benchmark on three amounts.
@@ -39,17 +43,17 @@ func prose(random *rand.Rand, size int) string {
 // writes the files itself, since Add would wait for the disk at each.
 func filled(b *testing.B, chats int) *Store {
 	s, ctx, random := newStore(b), b.Context(), rand.New(rand.NewPCG(1, 2))
-	ok(b, s.write(ctx, durable, func(tx querier) error {
+	ok(b, s.home.Write(ctx, home.Durable, func(tx db.Querier) error {
 		for range chats {
-			chat := NewID()
+			chat := home.NewID()
 			for turn := range 5 {
 				body := prose(random, 2000)
-				a := Attachment{ID: NewID(), Name: "notes.txt", Created: s.stamp(), SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(body)))}
+				a := Attachment{ID: home.NewID(), Name: "notes.txt", Created: s.home.Stamp(), SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(body)))}
 				a.Size = int64(len(body))
 				meta := string(must(json.Marshal(a)))
-				plant(b, s.home, a.path(), body)
-				plant(b, s.home, path.Join(a.dir(), metaFile), meta)
-				ok(b, run(ctx, tx, "INSERT INTO attachments (id, created, size, meta) VALUES (?, ?, ?, ?)", a.ID, a.Created.UnixMicro(), a.Size, meta))
+				plant(b, s.Home(), a.path(), body)
+				plant(b, s.Home(), path.Join(a.dir(), metaFile), meta)
+				ok(b, db.Run(ctx, tx, "INSERT INTO attachments (id, created, size, meta) VALUES (?, ?, ?, ?)", a.ID, a.Created.UnixMicro(), a.Size, meta))
 				must(s.insertMessage(ctx, tx, Message{
 					Chat: chat, New: turn == 0, Attachments: []Claim{{a.ID, body}},
 					Events: []Entry{said("please " + prose(random, 150)), said(prose(random, 1500))},
@@ -74,17 +78,17 @@ func BenchmarkHome(b *testing.B) {
 				}
 			})
 		}
-		job("Open", func() error { return must(OpenExisting(ctx, s.home)).Close() })
+		job("Open", func() error { return must(OpenExisting(ctx, s.Home())).Close() })
 		job("Chats", func() error { return errorOf(s.Chats(ctx, "", 0)) })
 		job("Attachments", func() error { return errorOf(s.attachments(ctx, Listing{})) })
 		job("Events", func() error { return errorOf(s.Events(ctx, chat, 0, 0)) })
-		job("SearchMiss", func() error { return errorOf(s.Search(ctx, "zyzzyva", 0)) })
-		job("SearchPage", func() error { return errorOf(s.Search(ctx, "please", 20)) })
-		job("SearchAll", func() error { return errorOf(s.Search(ctx, "please", 0)) })
+		job("SearchMiss", func() error { return errorOf(s.Search(ctx, "zyzzyva", 0, 0)) })
+		job("SearchPage", func() error { return errorOf(s.Search(ctx, "please", 20, 0)) })
+		job("SearchAll", func() error { return errorOf(s.Search(ctx, "please", 0, 0)) })
 		job("Sweep", func() error { return errorOf(s.Sweep(ctx, SweepOptions{})) })
 		job("Check", func() error { return errorOf(s.Check(ctx)) })
-		job("SaveDraft", func() error { return s.SaveDraft(ctx, chat, Draft{Text: NewID()}) })
-		job("AppendPiece", func() error { return errorOf(s.AppendPiece(ctx, chat, Entry{Type: "piece"})) })
+		job("SaveDraft", func() error { return drafts.Save(ctx, s.home, chat, drafts.Draft{Text: home.NewID()}) })
+		job("AppendPiece", func() error { return errorOf(s.appendPieces(ctx, chat, Entry{Type: "piece"})) })
 		job("AddAndRemove", func() error { return s.Remove(ctx, add(b, s, "a.txt", "words").ID) })
 		job("SendAndDelete", func() error { return s.DeleteChat(ctx, send(b, s, "", "words")) })
 	})
@@ -136,7 +140,7 @@ func BenchmarkDraftDuringUploads(b *testing.B) {
 			go func() { uploading.Wait(); close(done) }()
 			for running := true; running; {
 				start := time.Now()
-				ok(b, s.SaveDraft(ctx, newChat, Draft{Text: NewID()}))
+				ok(b, drafts.Save(ctx, s.home, drafts.NewChat, drafts.Draft{Text: home.NewID()}))
 				saves = append(saves, time.Since(start))
 				select {
 				case <-done:

@@ -11,6 +11,9 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"conch.example/conch.git/internal/drafts"
+	"conch.example/conch.git/internal/home"
+	"conch.example/conch.git/internal/home/db"
 	"conch.example/conch.git/internal/oneline"
 )
 
@@ -27,28 +30,28 @@ type Chat struct {
 
 const chatColumns = "id, title, engine, model, created, used, seq"
 
-func scanChat(r row) (c Chat, err error) {
-	err = r.Scan(&c.ID, &c.Title, &c.Engine, &c.Model, moment{&c.Created}, moment{&c.Used}, &c.Seq)
+func scanChat(r db.Row) (c Chat, err error) {
+	err = r.Scan(&c.ID, &c.Title, &c.Engine, &c.Model, home.ScanTime(&c.Created), home.ScanTime(&c.Used), &c.Seq)
 	return c, err
 }
 
-func findChat(ctx context.Context, q querier, id string) (Chat, error) {
+func findChat(ctx context.Context, q db.Querier, id string) (Chat, error) {
 	c, err := scanChat(q.QueryRowContext(ctx, "SELECT "+chatColumns+" FROM chats WHERE id = ?", id))
 	if errors.Is(err, sql.ErrNoRows) {
-		return c, notFound("chat", id)
+		return c, home.NotFound("chat", id)
 	}
-	return c, classify(err)
+	return c, home.Classify(err)
 }
 
 // Chat describes one chat, or fails with [ErrNotFound].
 func (s *Store) Chat(ctx context.Context, id string) (Chat, error) {
-	return findChat(ctx, s.db, id)
+	return findChat(ctx, s.home.DB, id)
 }
 
 // Holders returns the ids of the chats that hold an attachment.
 func (s *Store) Holders(ctx context.Context, attachment string) ([]string, error) {
-	chats, err := collect(ctx, s.db, column[string], "SELECT chat FROM holds WHERE attachment = ?", attachment)
-	return chats, failed("list the chats", err)
+	chats, err := db.Collect(ctx, s.home.DB, db.Column[string], "SELECT chat FROM holds WHERE attachment = ?", attachment)
+	return chats, home.Failed("list the chats", err)
 }
 
 // Cursor marks the chat's place in the list, for [Store.Chats].
@@ -62,18 +65,18 @@ func (s *Store) Chats(ctx context.Context, after string, limit int) ([]Chat, err
 	if after == "" {
 		used = math.MaxInt64
 	} else if err != nil {
-		return nil, notFound("page", after)
+		return nil, home.NotFound("page", after)
 	}
-	chats, err := collect(ctx, s.db, scanChat,
-		"SELECT "+chatColumns+" FROM chats WHERE (used, id) < (?, ?) ORDER BY used DESC, id DESC LIMIT ?", used, id, sqlLimit(limit))
-	return chats, failed("list the chats", err)
+	chats, err := db.Collect(ctx, s.home.DB, scanChat,
+		"SELECT "+chatColumns+" FROM chats WHERE (used, id) < (?, ?) ORDER BY used DESC, id DESC LIMIT ?", used, id, db.Limit(limit))
+	return chats, home.Failed("list the chats", err)
 }
 
-func insertChat(ctx context.Context, tx querier, c Chat) error {
-	if !validID(c.ID) {
-		return notFound("chat", c.ID)
+func insertChat(ctx context.Context, tx db.Querier, c Chat) error {
+	if !home.ValidID(c.ID) {
+		return home.NotFound("chat", c.ID)
 	}
-	return run(ctx, tx, "INSERT INTO chats (id, title, engine, model, created, used) VALUES (?1, ?2, ?3, ?4, ?5, ?5)",
+	return db.Run(ctx, tx, "INSERT INTO chats (id, title, engine, model, created, used) VALUES (?1, ?2, ?3, ?4, ?5, ?5)",
 		c.ID, c.Title, c.Engine, c.Model, c.Created.UnixMicro())
 }
 
@@ -81,24 +84,24 @@ func insertChat(ctx context.Context, tx querier, c Chat) error {
 // line, and fails with the code bad_request if that is blank or too long.
 func (s *Store) Rename(ctx context.Context, id, title string) error {
 	title = oneline.Of(title)
-	if title == "" || utf8.RuneCountInString(title) > MaxTitle {
-		return errBadTitle
+	if title == "" || utf8.RuneCountInString(title) > home.MaxTitle {
+		return home.ErrBadTitle
 	}
-	return failed("rename the chat", s.write(ctx, durable, func(tx querier) error {
+	return home.Failed("rename the chat", s.home.Write(ctx, home.Durable, func(tx db.Querier) error {
 		if err := updateChat(ctx, tx, id, "title = ?", title); err != nil {
 			return err
 		}
-		if err := run(ctx, tx, "DELETE FROM passages WHERE chat = ? AND seq = 0", id); err != nil {
+		if err := db.Run(ctx, tx, "DELETE FROM passages WHERE chat = ? AND seq = 0", id); err != nil {
 			return err
 		}
 		return insertPassage(ctx, tx, id, 0, nil, title)
 	}))
 }
 
-func updateChat(ctx context.Context, tx querier, id, set string, args ...any) error {
-	found, err := affects(ctx, tx, "UPDATE chats SET "+set+" WHERE id = ?", append(args, id)...)
+func updateChat(ctx context.Context, tx db.Querier, id, set string, args ...any) error {
+	found, err := db.Affects(ctx, tx, "UPDATE chats SET "+set+" WHERE id = ?", append(args, id)...)
 	if err == nil && !found {
-		return notFound("chat", id)
+		return home.NotFound("chat", id)
 	}
 	return err
 }
@@ -118,7 +121,7 @@ func (s *Store) DeleteChat(ctx context.Context, ids ...string) error {
 	)
 	for _, id := range ids {
 		its, err := s.deleteChat(ctx, id)
-		errs = append(errs, failed(fmt.Sprintf("delete chat %.40q", id), err))
+		errs = append(errs, home.Failed(fmt.Sprintf("delete chat %.40q", id), err))
 		if err == nil {
 			trash, gone = append(trash, its...), append(gone, id)
 		} else if ctx.Err() != nil {
@@ -138,21 +141,21 @@ func (s *Store) DeleteChat(ctx context.Context, ids ...string) error {
 
 // deleteChat deletes a chat's rows, and returns what is left to remove.
 func (s *Store) deleteChat(ctx context.Context, id string) (trash []trashed, err error) {
-	err = s.writeToFree(ctx, beforeErase, func(tx querier) error {
+	err = s.home.WriteToFree(ctx, home.BeforeErase, func(tx db.Querier) error {
 		trash = []trashed{{id, trashedChat}}
-		own, err := collect(ctx, tx, column[string], `
+		own, err := db.Collect(ctx, tx, db.Column[string], `
 			SELECT attachment FROM holds AS mine WHERE chat = ?1
 			AND NOT EXISTS (SELECT 1 FROM holds WHERE attachment = mine.attachment AND chat <> ?1)
 			UNION SELECT id FROM cards JOIN attachments ON id = attachment WHERE draft = ?1 AND NOT sent`, id)
 		if err != nil {
 			return err
 		}
-		if found, err := affects(ctx, tx, "DELETE FROM chats WHERE id = ?", id); err != nil {
+		if found, err := db.Affects(ctx, tx, "DELETE FROM chats WHERE id = ?", id); err != nil {
 			return err
 		} else if !found {
 			return ErrNotFound
 		}
-		if err := deleteDraft(ctx, tx, id); err != nil {
+		if err := drafts.Delete(ctx, tx, id); err != nil {
 			return err
 		}
 		for _, attachment := range own {
@@ -171,16 +174,16 @@ func (s *Store) deleteChat(ctx context.Context, id string) (trash []trashed, err
 
 // letGo discards an attachment that has lost its last chat. One that is a card
 // of another draft becomes an unsent upload instead.
-func letGo(ctx context.Context, tx querier, id string) (gone bool, err error) {
-	drafted, err := exists(ctx, tx, "SELECT 1 FROM cards WHERE attachment = ?", id)
+func letGo(ctx context.Context, tx db.Querier, id string) (gone bool, err error) {
+	drafted, err := db.Exists(ctx, tx, "SELECT 1 FROM cards WHERE attachment = ?", id)
 	if err != nil {
 		return false, err
 	}
 	if !drafted {
 		return true, discard(ctx, tx, id)
 	}
-	if err := run(ctx, tx, "DELETE FROM passages WHERE attachment = ?", id); err != nil {
+	if err := db.Run(ctx, tx, "DELETE FROM passages WHERE attachment = ?", id); err != nil {
 		return false, err
 	}
-	return false, run(ctx, tx, "UPDATE attachments SET sent = 0 WHERE id = ?", id)
+	return false, db.Run(ctx, tx, "UPDATE attachments SET sent = 0 WHERE id = ?", id)
 }

@@ -11,6 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"conch.example/conch.git/internal/drafts"
+	"conch.example/conch.git/internal/home"
+	"conch.example/conch.git/internal/home/db"
 	"conch.example/conch.git/pkg/sniff"
 )
 
@@ -32,7 +35,7 @@ func TestUnsentUploadsHaveACap(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
 	s.maxUnsent = 10
 	a := add(t, s, "a", "123456")
-	fails(t, errorOf(s.Add(ctx, zeros(5), Upload{})), errUnsentLimit)
+	fails(t, errorOf(s.Add(ctx, zeros(5), Upload{})), home.ErrUnsentLimit)
 	tidy(t, s)
 	send(t, s, "", "words", a)
 	must(s.Add(ctx, zeros(10), Upload{}))
@@ -63,7 +66,7 @@ func TestChatsArePagedByLastUse(t *testing.T) {
 		later(s, -time.Hour) // The clock is put back.
 	}
 	send(t, s, want[0], "more")
-	must(s.AppendPiece(ctx, want[1], said("piece")))
+	must(s.appendPieces(ctx, want[1], said("piece")))
 	want = append(want[1:], want[0])
 	slices.Reverse(want)
 	for page := must(s.Chats(ctx, "", 2)); len(page) > 0; page = must(s.Chats(ctx, page[len(page)-1].Cursor(), 2)) {
@@ -92,7 +95,7 @@ func TestChatKeepsItsEngineUntilTold(t *testing.T) {
 func TestEventsKeepTheirOrderAndBytes(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
 	chat, large := send(t, s, "", "words"), strings.Repeat("\x00\xff{ é", 100_000)
-	must(s.AppendPiece(ctx, chat, Entry{Type: "piece"}, Entry{Type: "piece"}))
+	must(s.appendPieces(ctx, chat, Entry{Type: "piece"}, Entry{Type: "piece"}))
 	equal(t, "events", len(must(s.Events(ctx, chat, 1, 0))), 2)
 	equal(t, "last", must(s.Append(ctx, chat, Entry{Type: "reply", Payload: []byte(large), Replaces: "piece"})), 4)
 	events := must(s.Events(ctx, chat, 1, 0))
@@ -112,7 +115,7 @@ func TestSendIsSafeToRepeat(t *testing.T) {
 	receipts := make([]Receipt, 6)
 	var wg sync.WaitGroup
 	for i := range receipts {
-		other := openAt(t, s.home)
+		other := openAt(t, s.Home())
 		wg.Go(func() { receipts[i] = must(other.Send(ctx, m)) })
 	}
 	wg.Wait()
@@ -122,7 +125,7 @@ func TestSendIsSafeToRepeat(t *testing.T) {
 	equal(t, "known after", must(s.Sent(ctx, "key", "body")), repeat)
 	equal(t, "first sends", len(slices.DeleteFunc(receipts, func(r Receipt) bool { return r == repeat })), 1)
 	m.Request = "another body"
-	fails(t, errorOf(s.Send(ctx, m)), errKeyReused)
+	fails(t, errorOf(s.Send(ctx, m)), home.ErrKeyReused)
 }
 
 func TestMessagesAndDraftsHaveALimit(t *testing.T) {
@@ -130,19 +133,19 @@ func TestMessagesAndDraftsHaveALimit(t *testing.T) {
 	a := add(t, s, "a", "1")
 	send(t, s, "", "words", slices.Repeat([]Attachment{a}, MaxAttachments)...)
 	fails(t, errorOf(s.Send(ctx, Message{New: true, Attachments: make([]Claim, MaxAttachments+1)})), ErrTooMany)
-	fails(t, s.SaveDraft(ctx, newChat, Draft{Cards: make([]Card, MaxAttachments+1)}), ErrTooMany)
+	fails(t, drafts.Save(ctx, s.home, drafts.NewChat, drafts.Draft{Cards: make([]drafts.Card, MaxAttachments+1)}), ErrTooMany)
 }
 
 func TestWaitSeesAnotherProcess(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
-	chat, other := send(t, s, "", "words"), openAt(t, s.home)
+	chat, other := send(t, s, "", "words"), openAt(t, s.Home())
 	ok(t, s.Wait(ctx, chat, 0))
 	short, cancel := context.WithTimeout(ctx, 10*time.Millisecond)
 	defer cancel()
 	fails(t, s.Wait(short, chat, 1), context.DeadlineExceeded)
 	var wg sync.WaitGroup
 	defer wg.Wait()
-	wg.Go(func() { must(other.AppendPiece(ctx, chat, said("piece"))) })
+	wg.Go(func() { must(other.appendPieces(ctx, chat, said("piece"))) })
 	ok(t, s.Wait(ctx, chat, 1))
 	wg.Go(func() { must(0, other.DeleteChat(ctx, chat)) })
 	fails(t, s.Wait(ctx, chat, 2), ErrNotFound)
@@ -150,105 +153,64 @@ func TestWaitSeesAnotherProcess(t *testing.T) {
 
 func TestWritersGiveUpOnALockThatStays(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
-	ok(t, openAt(t, s.home).write(ctx, quick, func(querier) error {
+	ok(t, openAt(t, s.Home()).home.Write(ctx, home.Quick, func(db.Querier) error {
 		short, cancel := context.WithTimeout(ctx, 20*time.Millisecond)
 		defer cancel()
 		fails(t, errorOf(s.Send(short, message("", "words"))), context.DeadlineExceeded)
-		s.patience = 20 * time.Millisecond
-		fails(t, errorOf(s.Add(ctx, zeros(1), Upload{})), errBusy)
+		s.home.Patience = 20 * time.Millisecond
+		fails(t, errorOf(s.Add(ctx, zeros(1), Upload{})), home.ErrBusy)
 		return nil
 	}))
 	send(t, s, "", "words")
 	tidy(t, s)
 }
 
-func TestTurnHasOneHolder(t *testing.T) {
-	s, ctx := newStore(t), t.Context()
-	chat, turns := NewID(), 0
-	var holding sync.Mutex
-	var wg sync.WaitGroup
-	for range 4 {
-		wg.Go(func() {
-			for range 50 {
-				release := must(s.HoldTurn(ctx, chat, true))
-				if !holding.TryLock() {
-					panic("two hold the turn")
-				}
-				turns++
-				if !must(s.locked(chat + turnSuffix)) {
-					t.Error("a held turn is not running")
-				}
-				holding.Unlock()
-				release()
-				release()
-			}
-		})
-	}
-	wg.Wait()
-	equal(t, "turns", turns, 200)
-
-	// Someone who only looks is never mistaken for a holder.
-	looking, stop := context.WithCancel(ctx)
-	wg.Go(func() {
-		for looking.Err() == nil {
-			must(s.locked(chat + turnSuffix))
-		}
-	})
-	for range 200 {
-		l := must(s.tryLock(ctx, chat+turnSuffix))
-		equal(t, "taken", l != nil, true)
-		l.abandon()
-	}
-	stop()
-	wg.Wait()
-}
-
 func TestDraftSurvivesARestart(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
-	a, chat, gone := add(t, s, "a.txt", "1"), send(t, s, "", "words"), NewID()
-	ok(t, s.SaveDraft(ctx, chat, Draft{Text: "half", Data: []byte(`{"m":1}`), Cards: []Card{{ID: gone, Name: "lost.png"}, {ID: a.ID, Data: []byte("true")}}}))
+	a, chat, gone := add(t, s, "a.txt", "1"), send(t, s, "", "words"), home.NewID()
+	ok(t, drafts.Save(ctx, s.home, chat, drafts.Draft{Text: "half", Data: []byte(`{"m":1}`), Cards: []drafts.Card{{ID: gone, Name: "lost.png"}, {ID: a.ID, Data: []byte("true")}}}))
 	send(t, s, chat, "from elsewhere")
 	ok(t, s.Close())
-	s = openAt(t, s.home)
-	d := must(s.Draft(ctx, chat))
+	s = openAt(t, s.Home())
+	d := must(drafts.Read(ctx, s.home, chat))
 	equal(t, "draft", fmt.Sprintf("%s %s %s %t %s %s", d.Text, d.Data, d.Cards[0].Name, d.Cards[0].Expired, d.Cards[1].Name, d.Cards[1].Data),
 		`half {"m":1} lost.png true a.txt true`)
-	equal(t, "attachment", *d.Cards[1].Attachment, a)
-	equal(t, "draft of a new chat", must(s.Draft(ctx, newChat)).Text, "")
-	ok(t, s.SaveDraft(ctx, chat, Draft{}))
-	equal(t, "emptied", must(s.Draft(ctx, chat)).Edited.IsZero(), true)
+	equal(t, "attachment", string(d.Cards[1].Attachment), string(must(json.Marshal(a))))
+	equal(t, "draft of a new chat", must(drafts.Read(ctx, s.home, drafts.NewChat)).Text, "")
+	ok(t, drafts.Save(ctx, s.home, chat, drafts.Draft{}))
+	equal(t, "emptied", must(drafts.Read(ctx, s.home, chat)).Edited.IsZero(), true)
 }
 
 func TestSignIn(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
-	other := openAt(t, s.home)
-	code, stale, spare := must(other.NewCode(ctx, time.Hour)), must(other.NewCode(ctx, time.Minute)), must(other.NewCode(ctx, time.Hour))
+	other := openAt(t, s.Home())
+	code, stale, spare := must(other.home.NewCode(ctx, time.Hour)), must(other.home.NewCode(ctx, time.Minute)), must(other.home.NewCode(ctx, time.Hour))
 	later(s, 2*time.Minute)
-	token := must(s.Redeem(ctx, code))
-	for _, bad := range []string{code, stale, token, "", string(digest(spare))} {
-		fails(t, errorOf(s.Redeem(ctx, bad)), errBadCode)
+	token := must(s.home.Redeem(ctx, code))
+	for _, bad := range []string{code, stale, token, "", string(home.Digest(spare))} {
+		fails(t, errorOf(s.home.Redeem(ctx, bad)), home.ErrBadCode)
 	}
-	for _, bad := range []string{spare, "", string(digest(token))} {
-		equal(t, "signed in without the token", must(s.SignedIn(ctx, bad)), false)
+	for _, bad := range []string{spare, "", string(home.Digest(token))} {
+		equal(t, "signed in without the token", must(s.home.SignedIn(ctx, bad)), false)
 	}
-	equal(t, "signed in", must(other.SignedIn(ctx, token)), true)
-	equal(t, "files with a secret", len(holders(t, s.home, token))+len(holders(t, s.home, spare)), 0)
-	ok(t, other.SignOutAll(ctx))
-	equal(t, "signed in afterwards", must(s.SignedIn(ctx, token)), false)
-	fails(t, errorOf(s.Redeem(ctx, spare)), errBadCode)
+	equal(t, "signed in", must(other.home.SignedIn(ctx, token)), true)
+	equal(t, "files with a secret", len(holders(t, s.Home(), token))+len(holders(t, s.Home(), spare)), 0)
+	ok(t, other.home.SignOutAll(ctx))
+	equal(t, "signed in afterwards", must(s.home.SignedIn(ctx, token)), false)
+	fails(t, errorOf(s.home.Redeem(ctx, spare)), home.ErrBadCode)
 }
 
 func TestHomeHasOneGateway(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
-	other := openAt(t, s.home)
-	plant(t, s.home, "locks/gateway", "the long address of one that was killed\n")
-	equal(t, "address of a dead one", must(other.Gateway()), "")
-	release := must(s.HoldGateway(ctx, "127.0.0.1:7"))
+	other := openAt(t, s.Home())
+	plant(t, s.Home(), "locks/gateway", "the long address of one that was killed\n")
+	equal(t, "address of a dead one", must(other.home.Gateway()), "")
+	release := must(s.home.HoldGateway(ctx, "127.0.0.1:7"))
 	must(other.Sweep(ctx, SweepOptions{}))
-	fails(t, errorOf(other.HoldGateway(ctx, "127.0.0.1:8")), errServing)
-	equal(t, "address", must(other.Gateway()), "127.0.0.1:7")
+	fails(t, errorOf(other.home.HoldGateway(ctx, "127.0.0.1:8")), home.ErrServing)
+	equal(t, "address", must(other.home.Gateway()), "127.0.0.1:7")
 	release()
-	equal(t, "address afterwards", must(other.Gateway()), "")
+	equal(t, "address afterwards", must(other.home.Gateway()), "")
 	tidy(t, s)
 }
 
@@ -256,11 +218,11 @@ func TestListingGoesOnPastAPage(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
 	const count = 2*listPage + 1
 	var want []string
-	ok(t, s.write(ctx, quick, func(tx querier) error {
+	ok(t, s.home.Write(ctx, home.Quick, func(tx db.Querier) error {
 		for i := range count {
-			a := Attachment{ID: NewID(), Name: "a"}
+			a := Attachment{ID: home.NewID(), Name: "a"}
 			want = slices.Insert(want, 0, a.ID)
-			ok(t, run(ctx, tx, "INSERT INTO attachments (id, created, size, meta) VALUES (?, ?, 0, ?)", a.ID, i/7, string(must(json.Marshal(a)))))
+			ok(t, db.Run(ctx, tx, "INSERT INTO attachments (id, created, size, meta) VALUES (?, ?, 0, ?)", a.ID, i/7, string(must(json.Marshal(a)))))
 		}
 		return nil
 	}))

@@ -15,6 +15,8 @@ import (
 	fastjson "github.com/segmentio/encoding/json"
 	"golang.org/x/sync/errgroup"
 
+	"conch.example/conch.git/internal/home"
+	"conch.example/conch.git/internal/home/db"
 	"conch.example/conch.git/internal/oneline"
 )
 
@@ -40,16 +42,16 @@ func (s *Store) Check(ctx context.Context) (Checked, error) {
 	for _, step := range []func(context.Context) error{c.database, c.attachments, c.strays} {
 		steps.Go(func() error {
 			// One broken table doesn't keep the rest from being checked.
-			err := classify(step(ctx))
+			err := home.Classify(step(ctx))
 			if errors.Is(err, ErrDamaged) {
-				c.problem(databaseFile, err)
+				c.problem(home.DatabaseFile, err)
 				return nil
 			}
 			return err
 		})
 	}
 	if err := steps.Wait(); err != nil {
-		return c.Checked, failed("check the store", err)
+		return c.Checked, home.Failed("check the store", err)
 	}
 	slices.SortFunc(c.Problems, func(a, b Problem) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.What, b.What)) })
 	c.Problems = slices.Compact(c.Problems)
@@ -68,7 +70,7 @@ type checker struct {
 // problem records err, under the path that it names if it names one.
 func (c *checker) problem(name string, err error) {
 	p := Problem{name, oneline.Of(err.Error())}
-	if d, ok := errors.AsType[*damage](err); ok {
+	if d, ok := errors.AsType[*home.Damage](err); ok {
 		p = Problem(*d)
 	}
 	c.found.Lock()
@@ -77,17 +79,17 @@ func (c *checker) problem(name string, err error) {
 }
 
 func (c *checker) database(ctx context.Context) error {
-	conn, err := c.db.Conn(ctx)
+	conn, err := c.home.DB.Conn(ctx)
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
 	// Each row is looked up in its indexes, which in the usual cache of 2 MB
 	// means reading their pages over and over.
-	if err := run(ctx, conn, "PRAGMA cache_size = -8000"); err != nil {
+	if err := db.Run(ctx, conn, "PRAGMA cache_size = -8000"); err != nil {
 		return err
 	}
-	defer func() { _ = run(context.WithoutCancel(ctx), conn, "PRAGMA cache_size = -2000") }() // It only sets a number.
+	defer func() { _ = db.Run(context.WithoutCancel(ctx), conn, "PRAGMA cache_size = -2000") }() // It only sets a number.
 	for _, query := range []string{
 		`SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'`,
 		`SELECT DISTINCT format('%s refers to %s that are gone', "table", parent) FROM pragma_foreign_key_check`,
@@ -97,14 +99,14 @@ func (c *checker) database(ctx context.Context) error {
 			WHERE (SELECT unsent FROM totals) IS NOT (SELECT coalesce(sum(size), 0) FROM attachments WHERE NOT sent)`,
 		`SELECT format('chat %s lacks its last event', id) FROM chats
 			WHERE seq <> (SELECT coalesce(max(seq), 0) FROM events WHERE chat = id)`,
-		fmt.Sprintf(`SELECT '%s' WHERE (SELECT count(*) FROM postings) <> (SELECT count(*) FROM shelves) * %d`, errBadIndex.What, buckets),
+		fmt.Sprintf(`SELECT '%s' WHERE (SELECT count(*) FROM postings) <> (SELECT count(*) FROM shelves) * %d`, badIndex, buckets),
 	} {
-		problems, err := collect(ctx, conn, column[string], query)
+		problems, err := db.Collect(ctx, conn, db.Column[string], query)
 		if err != nil {
 			return err
 		}
 		for _, p := range problems {
-			c.problem(databaseFile, errors.New(p))
+			c.problem(home.DatabaseFile, errors.New(p))
 		}
 	}
 	return nil
@@ -115,10 +117,10 @@ func (c *checker) attachments(ctx context.Context) error {
 	group.SetLimit(4) // They share their waits for the disk; more only crowd each other.
 	// A page at a time, since a long read would keep a deletion from emptying the log.
 	for after, more := int64(0), true; more; {
-		page, err := collect(ctx, c.db, func(r row) (Attachment, error) {
+		page, err := db.Collect(ctx, c.home.DB, func(r db.Row) (Attachment, error) {
 			a, err := scanAttachmentAnd(r, &after)
 			if errors.Is(err, ErrDamaged) {
-				c.problem(databaseFile, err)
+				c.problem(home.DatabaseFile, err)
 				err = nil
 			}
 			return a, err
@@ -148,18 +150,18 @@ func (c *checker) attachment(ctx context.Context, a Attachment) {
 		}
 		// It may have been removed, in good order, a moment ago.
 		if _, gone := c.Attachment(ctx, a.ID); gone == nil {
-			c.problem(a.dir(), damagedIfMissing(name, err))
+			c.problem(a.dir(), home.DamagedIfMissing(name, err))
 		}
 	}
-	report(a.dir(), c.within(a.dir(), func(folder *disk) error {
-		report(a.path(), folder.verifyBytes(a))
-		report(path.Join(a.dir(), metaFile), folder.verifyMeta(a))
+	report(a.dir(), c.home.Within(a.dir(), func(folder *home.Disk) error {
+		report(a.path(), verifyBytes(folder, a))
+		report(path.Join(a.dir(), metaFile), verifyMeta(folder, a))
 		return nil
 	}))
 }
 
-func (d *disk) verifyBytes(a Attachment) error {
-	f, err := d.openBytes(a)
+func verifyBytes(d *home.Disk, a Attachment) error {
+	f, err := openBytes(d, a)
 	if err != nil {
 		return err
 	}
@@ -173,7 +175,7 @@ func (d *disk) verifyBytes(a Attachment) error {
 
 func (a Attachment) verifyHash(sum []byte) error {
 	if hex.EncodeToString(sum) != a.SHA256 {
-		return &damage{a.path(), "its bytes are not the ones that were stored"}
+		return home.Damaged(a.path(), "its bytes are not the ones that were stored")
 	}
 	return nil
 }
@@ -190,43 +192,43 @@ func (s *Store) CopyAttachment(ctx context.Context, w io.Writer, id string) erro
 	if _, err := io.Copy(io.MultiWriter(w, hash), contextReader{ctx, f}); err != nil {
 		return err
 	}
-	return failed("read "+a.Name, a.verifyHash(hash.Sum(nil)))
+	return home.Failed("read "+a.Name, a.verifyHash(hash.Sum(nil)))
 }
 
-func (d *disk) verifyMeta(a Attachment) error {
-	data, err := d.readSmall(metaFile)
+func verifyMeta(d *home.Disk, a Attachment) error {
+	data, err := d.ReadSmall(metaFile)
 	if err != nil {
 		return err
 	}
 	name := path.Join(a.dir(), metaFile)
 	meta := Attachment{Sent: a.Sent}
 	if err := fastjson.Unmarshal(data, &meta); err != nil {
-		return &damage{name, fmt.Sprintf("it can't be read: %v", err)}
+		return home.Damaged(name, fmt.Sprintf("it can't be read: %v", err))
 	}
 	if meta != a {
-		return &damage{name, "it differs from the database"}
+		return home.Damaged(name, "it differs from the database")
 	}
 	return nil
 }
 
 // strays finds whole attachments that the database has never heard of.
 func (c *checker) strays(ctx context.Context) error {
-	ids, err := c.unknown(ctx, "attachments", attachmentsDir)
+	ids, err := c.unknown(ctx, "attachments", home.AttachmentsDir)
 	if err != nil {
 		return err
 	}
 	for _, id := range ids {
 		// The looks follow an attachment's life (lock, row, trash, no folder), so
 		// that one which is coming or going can't slip between them.
-		if c.has(path.Join(locksDir, id)) {
+		if c.home.Has(path.Join(home.LocksDir, id)) {
 			continue
 		}
-		known, err := exists(ctx, c.db, "SELECT 1 FROM attachments WHERE id = ?1 UNION ALL SELECT 1 FROM trash WHERE id = ?1", id)
+		known, err := db.Exists(ctx, c.home.DB, "SELECT 1 FROM attachments WHERE id = ?1 UNION ALL SELECT 1 FROM trash WHERE id = ?1", id)
 		if err != nil {
 			return err
 		}
 		if !known && c.isWhole(id) {
-			c.problem(path.Join(attachmentsDir, id), errors.New("the database doesn't know it, and may be older than the files; move it out of the home"))
+			c.problem(path.Join(home.AttachmentsDir, id), errors.New("the database doesn't know it, and may be older than the files; move it out of the home"))
 		}
 	}
 	return nil

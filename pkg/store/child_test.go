@@ -13,7 +13,7 @@ const childVariable = "STORE_TEST_CHILD"
 
 // children are the programs that the test binary can be. Each gets a home and
 // its further arguments. Other test files add to them in an init function.
-var children = map[string]func(ctx context.Context, home string, args []string){}
+var children = map[string]func(ctx context.Context, homeDir string, args []string){}
 
 func TestMain(m *testing.M) {
 	if name := os.Getenv(childVariable); name != "" {
@@ -34,8 +34,8 @@ func sample[T any](some, all T) T {
 }
 
 // child returns a command that runs one of the children, in an empty environment.
-func child(t *testing.T, name, home string, args ...any) *exec.Cmd {
-	cmd := exec.CommandContext(t.Context(), must(os.Executable()), home)
+func child(t *testing.T, name, homeDir string, args ...any) *exec.Cmd {
+	cmd := exec.CommandContext(t.Context(), must(os.Executable()), homeDir)
 	for _, arg := range args {
 		cmd.Args = append(cmd.Args, fmt.Sprint(arg))
 	}

@@ -17,14 +17,16 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"conch.example/conch.git/internal/home"
 )
 
 var kills = flag.Int("kills", sample(60, 300), "how many processes TestKilledAtRandom kills")
 
 func init() {
 	children["worker"] = work
-	children["holder"] = func(ctx context.Context, home string, args []string) {
-		defer must(must(Open(ctx, home)).HoldTurn(ctx, args[0], true))()
+	children["holder"] = func(ctx context.Context, homeDir string, args []string) {
+		defer must(must(Open(ctx, homeDir)).home.HoldTurn(ctx, args[0], true))()
 		fmt.Println("holding")
 		_, _ = io.Copy(io.Discard, os.Stdin)
 	}
@@ -32,18 +34,18 @@ func init() {
 
 // bytesOf gives each name its own content, of up to some 200 KB.
 func bytesOf(name string) string {
-	return strings.Repeat(name+"\n", 1<<(digest(name)[0]%14))
+	return strings.Repeat(name+"\n", 1<<(home.Digest(name)[0]%14))
 }
 
 // work does all that users do, to uploads and chats that other workers use too,
 // until it is killed. It prints what it is about to try, and what was
 // acknowledged. An error that no race explains makes it panic.
-func work(ctx context.Context, home string, args []string) {
+func work(ctx context.Context, homeDir string, args []string) {
 	fmt.Println("ready -")
-	s, random := must(Open(ctx, home)), rand.New(rand.NewPCG(uint64(must(strconv.Atoi(args[0]))), 0))
+	s, random := must(Open(ctx, homeDir)), rand.New(rand.NewPCG(uint64(must(strconv.Atoi(args[0]))), 0))
 	s.shelfSize = 8 * rowCost
 	done := func(err error) bool {
-		if err != nil && !errors.Is(err, ErrNotFound) && !errors.Is(err, errSent) {
+		if err != nil && !errors.Is(err, ErrNotFound) && !errors.Is(err, home.ErrSent) {
 			panic(err)
 		}
 		return err == nil
@@ -54,30 +56,30 @@ func work(ctx context.Context, home string, args []string) {
 		switch n := random.IntN(20); {
 		case n < 7 || len(uploads) < 2:
 			// Some are old at birth, so that sweeps and sends compete for them.
-			name, age := "new-"+NewID(), time.Duration(0)
+			name, age := "new-"+home.NewID(), time.Duration(0)
 			if n < 3 {
-				name, age = "old-"+NewID(), 2*UploadLife
+				name, age = "old-"+home.NewID(), 2*home.UploadLife
 			}
-			s.now = func() time.Time { return time.Now().Add(-age) }
+			s.home.Now = func() time.Time { return time.Now().Add(-age) }
 			a := must(s.Add(ctx, strings.NewReader(bytesOf(name)), Upload{Name: name}))
-			s.now = time.Now
+			s.home.Now = time.Now
 			fmt.Println("added", a.ID, name)
 		case n < 12 || len(chats) == 0:
-			chat := NewID()
+			chat := home.NewID()
 			if n%2 == 0 && len(chats) > 0 {
 				chat = chats[random.IntN(len(chats))].ID
 			}
 			m := message(chat, strings.Join([]string{"said-in-" + chat, uploads[0].ID, uploads[1].ID}, " "), uploads[:2]...)
 			m.New = !slices.ContainsFunc(chats, func(c Chat) bool { return c.ID == chat })
 			fmt.Println("sending", chat, uploads[0].ID, uploads[1].ID)
-			release := must(s.HoldTurn(ctx, chat, true))
+			release := must(s.home.HoldTurn(ctx, chat, true))
 			if r, err := s.Send(ctx, m); done(err) {
 				fmt.Println("sent", chat, r.Seq)
 				// A deletion may take the folder away at any moment.
-				if dir, err := s.AgentDir(chat, true); err == nil {
-					_ = os.WriteFile(filepath.Join(dir, "copy"), []byte("said-in-"+chat), fileMode)
+				if dir, err := s.home.AgentDir(chat, true); err == nil {
+					_ = os.WriteFile(filepath.Join(dir, "copy"), []byte("said-in-"+chat), 0o600)
 				}
-				done(errorOf(s.AppendPiece(ctx, chat, Entry{Type: "piece", Payload: []byte("said-in-" + chat)})))
+				done(errorOf(s.appendPieces(ctx, chat, Entry{Type: "piece", Payload: []byte("said-in-" + chat)})))
 			}
 			release()
 		case n < 14:
@@ -129,8 +131,8 @@ func (j journal) mayBeGone(id, name string) bool {
 
 // runAndKill kills a worker a moment after it has printed some lines, which
 // makes for the same work on a slow machine. It returns all that it printed.
-func runAndKill(t *testing.T, home string, seed, lines int, moment time.Duration) string {
-	cmd := child(t, "worker", home, seed)
+func runAndKill(t *testing.T, homeDir string, seed, lines int, moment time.Duration) string {
+	cmd := child(t, "worker", homeDir, seed)
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	stdout := bufio.NewReader(must(cmd.StdoutPipe()))
@@ -152,7 +154,7 @@ func runAndKill(t *testing.T, home string, seed, lines int, moment time.Duration
 
 func TestKilledAtRandom(t *testing.T) {
 	t.Parallel()
-	home, ctx, j := filepath.Join(t.TempDir(), "home"), t.Context(), journal{}
+	homeDir, ctx, j := filepath.Join(t.TempDir(), "home"), t.Context(), journal{}
 	const workers = 4
 	outputs := make([]string, *kills)
 	var wg sync.WaitGroup
@@ -160,13 +162,13 @@ func TestKilledAtRandom(t *testing.T) {
 		wg.Go(func() {
 			random := rand.New(rand.NewPCG(uint64(w), 5))
 			for seed := w; seed < *kills && !t.Failed(); seed += workers {
-				outputs[seed] = runAndKill(t, home, seed, 1+random.IntN(6), time.Duration(random.IntN(8000))*time.Microsecond)
+				outputs[seed] = runAndKill(t, homeDir, seed, 1+random.IntN(6), time.Duration(random.IntN(8000))*time.Microsecond)
 			}
 		})
 	}
 	wg.Wait()
 	j.read(strings.Join(outputs, ""))
-	s := openAt(t, home)
+	s := openAt(t, homeDir)
 	sound(t, s)
 	verifyJournal(t, s, j)
 
@@ -179,10 +181,10 @@ func TestKilledAtRandom(t *testing.T) {
 	tidy(t, s)
 	sound(t, s)
 	verifyJournal(t, s, j)
-	everything := fmt.Sprint(files(t, home))
+	everything := fmt.Sprint(files(t, homeDir))
 	for chat := range j["deleting"] {
 		if errorOf(s.Chat(ctx, chat)) != nil && strings.Contains(everything, "said-in-"+chat) {
-			t.Errorf("the text of chat %s stays in %v", chat, holders(t, home, "said-in-"+chat))
+			t.Errorf("the text of chat %s stays in %v", chat, holders(t, homeDir, "said-in-"+chat))
 		}
 	}
 }
@@ -232,16 +234,16 @@ func verifyJournal(t *testing.T, s *Store, j journal) {
 func TestTurnEndsWithItsProcess(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
 	chat := send(t, s, "", "words")
-	cmd := child(t, "holder", s.home, chat)
+	cmd := child(t, "holder", s.Home(), chat)
 	defer must(cmd.StdinPipe()).Close()
 	stdout := bufio.NewReader(must(cmd.StdoutPipe()))
 	ok(t, cmd.Start())
 	equal(t, "child", must(stdout.ReadString('\n')), "holding\n")
 	must(s.Sweep(ctx, SweepOptions{}))
-	fails(t, errorOf(s.HoldTurn(ctx, chat, false)), ErrTurnRunning)
+	fails(t, errorOf(s.home.HoldTurn(ctx, chat, false)), ErrTurnRunning)
 
 	ok(t, cmd.Process.Kill())
 	_ = cmd.Wait()
-	must(s.waitLock(ctx, chat+turnSuffix)).abandon()
-	must(s.HoldTurn(ctx, chat, false))()
+	must(s.home.HoldTurn(ctx, chat, true))()
+	must(s.home.HoldTurn(ctx, chat, false))()
 }

@@ -8,6 +8,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"conch.example/conch.git/internal/home"
+	"conch.example/conch.git/internal/home/db"
 )
 
 // sweepDebris removes what dead processes left. Whoever works on an id holds
@@ -36,39 +39,39 @@ func (s *Store) sweepDebris(ctx context.Context, dryRun bool, swept *Swept) erro
 
 // suspects returns the locks under which there may be debris.
 func (s *Store) suspects(ctx context.Context) ([]string, error) {
-	locks, err := s.list(locksDir)
+	locks, err := s.home.List(home.LocksDir)
 	if err != nil {
 		return nil, err
 	}
 	locks = slices.DeleteFunc(locks, func(name string) bool {
-		return name != setupLock && !validID(strings.TrimSuffix(name, turnSuffix))
+		return name != home.SetupLock && !home.ValidID(strings.TrimSuffix(name, home.TurnSuffix))
 	})
-	staged, err := s.list(tmpDir)
+	staged, err := s.home.List(home.TmpDir)
 	if err != nil {
 		return nil, err
 	}
-	attachments, err := s.unknown(ctx, "attachments", attachmentsDir, derivedDir)
+	attachments, err := s.unknown(ctx, "attachments", home.AttachmentsDir, home.DerivedDir)
 	if err != nil {
 		return nil, err
 	}
-	chats, err := s.unknown(ctx, "chats", agentsDir)
+	chats, err := s.unknown(ctx, "chats", home.AgentsDir)
 	for _, chat := range chats {
-		locks = append(locks, chat+turnSuffix)
+		locks = append(locks, chat+home.TurnSuffix)
 	}
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(locks, onlyIDs(staged), attachments)))), err
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(locks, home.OnlyIDs(staged), attachments)))), err
 }
 
 // unknown returns the ids in some folders that a table has no row for.
 func (s *Store) unknown(ctx context.Context, table string, dirs ...string) ([]string, error) {
 	var ids []string
 	for _, dir := range dirs {
-		names, err := s.list(dir)
+		names, err := s.home.List(dir)
 		if err != nil {
 			return nil, err
 		}
-		ids = append(ids, onlyIDs(names)...)
+		ids = append(ids, home.OnlyIDs(names)...)
 	}
-	known, err := collect(ctx, s.db, column[string], "SELECT id FROM "+table+" ORDER BY id")
+	known, err := db.Collect(ctx, s.home.DB, db.Column[string], "SELECT id FROM "+table+" ORDER BY id")
 	return slices.DeleteFunc(ids, func(id string) bool {
 		_, found := slices.BinarySearch(known, id)
 		return found
@@ -77,24 +80,24 @@ func (s *Store) unknown(ctx context.Context, table string, dirs ...string) ([]st
 
 // clearLock removes the debris under one lock, unless it is held, and names it.
 func (s *Store) clearLock(ctx context.Context, name string, dryRun bool) ([]string, error) {
-	abandoned, busy, err := s.takeAbandoned(name)
+	abandoned, busy, err := s.home.TakeAbandoned(name)
 	if busy || err != nil {
 		return nil, err
 	}
 	debris, trash, err := s.debrisUnder(ctx, name, abandoned != nil)
 	if err == nil && !dryRun && len(trash) > 0 {
 		// This write also overwrites a failed commit that a crash could bring back.
-		err = s.writeToFree(ctx, durable, func(tx querier) error { return trash[0].note(ctx, tx) })
+		err = s.home.WriteToFree(ctx, home.Durable, func(tx db.Querier) error { return trash[0].note(ctx, tx) })
 	}
 	if err == nil && !dryRun {
-		err = cmp.Or(s.remove(path.Join(tmpDir, name)), s.emptyTrash(ctx, trash))
+		err = cmp.Or(s.home.Remove(path.Join(home.TmpDir, name)), s.emptyTrash(ctx, trash))
 	}
 	switch {
 	case abandoned == nil:
 	case err != nil || dryRun:
-		abandoned.abandon()
+		abandoned.Abandon()
 	default:
-		abandoned.release()
+		abandoned.Release()
 	}
 	return debris, err
 }
@@ -102,14 +105,14 @@ func (s *Store) clearLock(ctx context.Context, name string, dryRun bool) ([]stri
 // debrisUnder names the debris under a lock that nobody else holds. What of it
 // is not staged is also returned as trash.
 func (s *Store) debrisUnder(ctx context.Context, name string, crashed bool) (debris []string, trash []trashed, err error) {
-	if staged := path.Join(tmpDir, name); s.has(staged) {
+	if staged := path.Join(home.TmpDir, name); s.home.Has(staged) {
 		debris = append(debris, staged)
 	}
 	t, table := trashed{name, trashedAttachment}, "attachments"
-	if chat, ok := strings.CutSuffix(name, turnSuffix); ok {
+	if chat, ok := strings.CutSuffix(name, home.TurnSuffix); ok {
 		t, table = trashed{chat, trashedChat}, "chats"
 	}
-	known, err := exists(ctx, s.db, "SELECT 1 FROM "+table+" WHERE id = ?", t.id)
+	known, err := db.Exists(ctx, s.home.DB, "SELECT 1 FROM "+table+" WHERE id = ?", t.id)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -124,11 +127,6 @@ func (s *Store) debrisUnder(ctx context.Context, name string, crashed bool) (deb
 
 // isWhole reports whether an attachment's folder was completed, or may have been.
 func (s *Store) isWhole(id string) bool {
-	_, err := s.regular(path.Join(attachmentsDir, id, metaFile))
+	_, err := s.home.Regular(path.Join(home.AttachmentsDir, id, metaFile))
 	return !errors.Is(err, fs.ErrNotExist)
-}
-
-// onlyIDs drops what others have put in a folder, such as .DS_Store.
-func onlyIDs(names []string) []string {
-	return slices.DeleteFunc(names, func(name string) bool { return !validID(name) })
 }

@@ -6,7 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"time"
+
+	"conch.example/conch.git/internal/home"
+	"conch.example/conch.git/internal/home/db"
 )
 
 // Entry is an event to record.
@@ -20,6 +24,10 @@ type Entry struct {
 	// when this one comes, as a finished reply replaces its pieces. Their
 	// numbers are not used again.
 	Replaces string
+	// Piece marks a piece of a streamed reply. Appending only pieces doesn't wait for
+	// the disk, so a power cut, though not kill -9, may lose the last ones; and it
+	// leaves the chat's place in the list alone.
+	Piece bool
 }
 
 // Event is something that happened in a chat.
@@ -32,42 +40,35 @@ type Event struct {
 
 // Append adds events to a chat, all or none, and returns the number of the
 // last. When it returns they are on disk, with all before them.
-func (s *Store) Append(ctx context.Context, chat string, entries ...Entry) (int64, error) {
-	return s.append(ctx, durable, chat, entries)
-}
-
-// AppendPiece is [Store.Append] for the pieces of a streamed reply. It doesn't
-// wait for the disk, so a power cut, though not kill -9, may lose the last
-// ones; and it leaves the chat's place in the list alone.
-func (s *Store) AppendPiece(ctx context.Context, chat string, entries ...Entry) (int64, error) {
-	return s.append(ctx, quick, chat, entries)
-}
-
-func (s *Store) append(ctx context.Context, begin, chat string, entries []Entry) (last int64, err error) {
-	err = s.write(ctx, begin, func(tx querier) error {
+func (s *Store) Append(ctx context.Context, chat string, entries ...Entry) (last int64, err error) {
+	begin := home.Quick
+	if slices.ContainsFunc(entries, func(e Entry) bool { return !e.Piece }) {
+		begin = home.Durable
+	}
+	err = s.home.Write(ctx, begin, func(tx db.Querier) error {
 		last, err = s.insertEvents(ctx, tx, chat, entries)
-		if err != nil || begin == quick {
+		if err != nil || begin == home.Quick {
 			return err
 		}
 		return s.touch(ctx, tx, chat)
 	})
 	if err != nil {
-		return 0, failed("save to the chat", err)
+		return 0, home.Failed("save to the chat", err)
 	}
 	s.announce()
-	if begin == durable {
+	if begin == home.Durable {
 		s.shelveNew(ctx)
-		s.fillReserve(ctx)
+		s.home.FillReserve(ctx)
 	}
 	return last, nil
 }
 
 // touch moves a chat to the top of the list, even if the clock has gone back.
-func (s *Store) touch(ctx context.Context, tx querier, chat string) error {
-	return updateChat(ctx, tx, chat, "used = max(?, (SELECT max(used) + 1 FROM chats))", s.stamp().UnixMicro())
+func (s *Store) touch(ctx context.Context, tx db.Querier, chat string) error {
+	return updateChat(ctx, tx, chat, "used = max(?, (SELECT max(used) + 1 FROM chats))", s.home.Stamp().UnixMicro())
 }
 
-func (s *Store) insertEvents(ctx context.Context, tx querier, chat string, entries []Entry) (last int64, err error) {
+func (s *Store) insertEvents(ctx context.Context, tx db.Querier, chat string, entries []Entry) (last int64, err error) {
 	c, err := findChat(ctx, tx, chat)
 	if err != nil {
 		return 0, err
@@ -75,11 +76,11 @@ func (s *Store) insertEvents(ctx context.Context, tx querier, chat string, entri
 	for _, e := range entries {
 		c.Seq++
 		if e.Replaces != "" {
-			if err := run(ctx, tx, "DELETE FROM events WHERE chat = ? AND type = ?", chat, e.Replaces); err != nil {
+			if err := db.Run(ctx, tx, "DELETE FROM events WHERE chat = ? AND type = ?", chat, e.Replaces); err != nil {
 				return 0, err
 			}
 		}
-		err := run(ctx, tx, "INSERT INTO events VALUES (?, ?, ?, ?, ?)", chat, c.Seq, e.Type, s.stamp().UnixMicro(), string(e.Payload))
+		err := db.Run(ctx, tx, "INSERT INTO events VALUES (?, ?, ?, ?, ?)", chat, c.Seq, e.Type, s.home.Stamp().UnixMicro(), string(e.Payload))
 		if err != nil {
 			return 0, err
 		}
@@ -100,13 +101,13 @@ func (s *Store) Events(ctx context.Context, chat string, after int64, limit int)
 	before := int64(math.MaxInt64)
 	if limit > 0 {
 		var err error
-		before, err = column[int64](s.db.QueryRowContext(ctx, `
+		before, err = db.Column[int64](s.home.DB.QueryRowContext(ctx, `
 			SELECT coalesce(max(seq), ?2) + 1 FROM (
 				SELECT seq, sum(size) OVER (ORDER BY seq) - size AS earlier
 				FROM (SELECT seq, octet_length(payload) AS size FROM events WHERE chat = ?1 AND seq > ?2 ORDER BY seq LIMIT ?3))
 			WHERE earlier < ?4`, chat, after, limit, pageBytes))
 		if err != nil {
-			return nil, failed(fmt.Sprintf("read chat %.40q", chat), err)
+			return nil, home.Failed(fmt.Sprintf("read chat %.40q", chat), err)
 		}
 	}
 	return s.events(ctx, chat, after, before)
@@ -118,7 +119,7 @@ func (s *Store) Events(ctx context.Context, chat string, after int64, limit int)
 // It reads no other event's payload.
 func (s *Store) Runs(ctx context.Context, chat, start string, before, limit int) ([]Event, error) {
 	nth := func(order string, under int64, n int) (int64, error) {
-		return column[int64](s.db.QueryRowContext(ctx,
+		return db.Column[int64](s.home.DB.QueryRowContext(ctx,
 			"SELECT coalesce((SELECT seq FROM events WHERE chat = ? AND seq < ? AND type = ? ORDER BY seq "+order+" LIMIT 1 OFFSET ?), 0)", chat, under, start, n-1))
 	}
 	var first, end int64
@@ -131,18 +132,18 @@ func (s *Store) Runs(ctx context.Context, chat, start string, before, limit int)
 		first, err = nth("DESC", end, limit)
 	}
 	if err != nil {
-		return nil, failed(fmt.Sprintf("read chat %.40q", chat), err)
+		return nil, home.Failed(fmt.Sprintf("read chat %.40q", chat), err)
 	}
 	return s.events(ctx, chat, first-1, end)
 }
 
 func (s *Store) events(ctx context.Context, chat string, after, before int64) ([]Event, error) {
-	events, err := collect(ctx, s.db, func(r row) (e Event, err error) {
-		err = r.Scan(&e.Seq, &e.Type, moment{&e.Time}, (*[]byte)(&e.Payload))
+	events, err := db.Collect(ctx, s.home.DB, func(r db.Row) (e Event, err error) {
+		err = r.Scan(&e.Seq, &e.Type, home.ScanTime(&e.Time), (*[]byte)(&e.Payload))
 		return e, err
 	}, "SELECT seq, type, time, payload FROM events WHERE chat = ? AND seq > ? AND seq < ? ORDER BY seq", chat, after, before)
 	if err != nil {
-		return nil, failed(fmt.Sprintf("read chat %.40q", chat), err)
+		return nil, home.Failed(fmt.Sprintf("read chat %.40q", chat), err)
 	}
 	if len(events) == 0 {
 		_, err = s.Chat(ctx, chat)

@@ -37,7 +37,7 @@ func Example() {
 	if err != nil {
 		log.Panic(err)
 	}
-	hits, err := s.Search(ctx, "frid", 10)
+	hits, err := s.Search(ctx, "frid", 10, 0)
 	if err != nil {
 		log.Panic(err)
 	}

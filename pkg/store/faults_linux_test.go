@@ -13,17 +13,19 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"conch.example/conch.git/internal/home"
 )
 
 func init() {
-	children["large"] = func(ctx context.Context, home string, _ []string) {
-		must(must(Open(ctx, home)).Add(ctx, zeros(3*mb), Upload{Name: "large"}))
+	children["large"] = func(ctx context.Context, homeDir string, _ []string) {
+		must(must(Open(ctx, homeDir)).Add(ctx, zeros(3*mb), Upload{Name: "large"}))
 	}
-	children["actor"] = func(ctx context.Context, home string, args []string) {
+	children["actor"] = func(ctx context.Context, homeDir string, args []string) {
 		runtime.LockOSThread() // strace counts each thread's calls apart.
 		var sc scene
 		must(0, json.Unmarshal([]byte(args[1]), &sc))
-		s, err := Open(ctx, home)
+		s, err := Open(ctx, homeDir)
 		if err == nil {
 			err = sc.act(ctx, s, args[0])
 			_ = s.Close()
@@ -47,7 +49,7 @@ func findStrace(t *testing.T) string {
 func TestFailureAtEachSystemCall(t *testing.T) {
 	t.Parallel()
 	strace := findStrace(t)
-	home, sc := newScene(t)
+	homeDir, sc := newScene(t)
 	// Each of the several hundred calls takes a process, so most runs sample them.
 	stride, actions := sample(15, 1), sample([]string{"add", "send"}, allActions)
 	failures := 0
@@ -58,7 +60,7 @@ func TestFailureAtEachSystemCall(t *testing.T) {
 				if calls == "pwrite64" && at > 1 {
 					at += stride - 1
 				}
-				dir, copied := t.TempDir(), copyHome(t, home)
+				dir, copied := t.TempDir(), copyHome(t, homeDir)
 				trace, verdict := filepath.Join(dir, "trace"), filepath.Join(dir, "verdict")
 				cmd := child(t, "actor", copied, action, string(must(json.Marshal(sc))), verdict)
 				cmd.Path = strace
@@ -92,7 +94,7 @@ func TestFailureWhileALargeFileIsHandedOver(t *testing.T) {
 	strace := findStrace(t)
 	for cause, stored := range map[string]bool{"EIO": false, "ENOSYS": true} {
 		s := newStore(t)
-		cmd := child(t, "large", s.home)
+		cmd := child(t, "large", s.Home())
 		cmd.Path = strace
 		cmd.Args = append([]string{strace, "-f", "-o", os.DevNull, "-e", "inject=/^sync_file_range:error=" + cause}, cmd.Args...)
 		equal(t, "acknowledged after "+cause, cmd.Run() == nil, stored)
@@ -136,15 +138,15 @@ func TestReadOnlyBackupCanBeCheckedAndRead(t *testing.T) {
 	if disk == "" {
 		return
 	}
-	home, sc := newScene(t)
-	ok(t, os.CopyFS(disk, os.DirFS(home)))
+	homeDir, sc := newScene(t)
+	ok(t, os.CopyFS(disk, os.DirFS(homeDir)))
 	ok(t, syscall.Mount("", disk, "", syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
 	s := must(OpenExisting(t.Context(), disk))
 	defer s.Close()
 	sound(t, s)
 	equal(t, "content", content(t, s, sc.Sent), "sent bytes")
-	fails(t, s.Remove(t.Context(), sc.Unsent), errNoAccess)
-	fails(t, errorOf(Open(t.Context(), disk)), errNoAccess)
+	fails(t, s.Remove(t.Context(), sc.Unsent), home.ErrNoAccess)
+	fails(t, errorOf(Open(t.Context(), disk)), home.ErrNoAccess)
 }
 
 func TestFullDisk(t *testing.T) {
@@ -153,24 +155,24 @@ func TestFullDisk(t *testing.T) {
 		return
 	}
 	original, sc := newScene(t)
-	home := filepath.Join(disk, "home")
+	homeDir := filepath.Join(disk, "home")
 	// fill leaves so many bytes free.
 	fill := func(free int64) {
 		name := filepath.Join(disk, "filler")
-		fails(t, os.WriteFile(name, make([]byte, 7*mb), fileMode), syscall.ENOSPC)
+		fails(t, os.WriteFile(name, make([]byte, 7*mb), 0o600), syscall.ENOSPC)
 		ok(t, os.Truncate(name, must(os.Stat(name)).Size()-free))
 	}
 	for _, action := range allActions {
 		for _, free := range []int64{0, 4 << 10, 48 << 10} {
 			for _, openFirst := range []bool{false, true} {
-				ok(t, os.CopyFS(home, os.DirFS(original)))
-				s := openAt(t, home)
+				ok(t, os.CopyFS(homeDir, os.DirFS(original)))
+				s := openAt(t, homeDir)
 				if !openFirst {
 					ok(t, s.Close())
 				}
 				fill(free)
 				if !openFirst {
-					s = openAt(t, home)
+					s = openAt(t, homeDir)
 				}
 				equal(t, "readable", content(t, s, sc.Sent), "sent bytes")
 				err := sc.act(t.Context(), s, action)
@@ -182,24 +184,24 @@ func TestFullDisk(t *testing.T) {
 				}
 				_ = s.Close()
 				ok(t, os.Remove(filepath.Join(disk, "filler")))
-				sc.verify(t, home, action, err == nil)
-				ok(t, os.RemoveAll(home))
+				sc.verify(t, homeDir, action, err == nil)
+				ok(t, os.RemoveAll(homeDir))
 			}
 		}
 	}
 	// The web app is one way to make room, so signing in must work without any.
-	s := openAt(t, home)
+	s := openAt(t, homeDir)
 	fill(0)
-	must(s.Redeem(t.Context(), must(s.NewCode(t.Context(), time.Minute))))
-	ok(t, s.SignOutAll(t.Context()))
-	ok(t, errors.Join(s.Close(), os.RemoveAll(home), os.Remove(filepath.Join(disk, "filler"))))
+	must(s.home.Redeem(t.Context(), must(s.home.NewCode(t.Context(), time.Minute))))
+	ok(t, s.home.SignOutAll(t.Context()))
+	ok(t, errors.Join(s.Close(), os.RemoveAll(homeDir), os.Remove(filepath.Join(disk, "filler"))))
 
 	fill(8 << 10)
-	if _, err := Open(t.Context(), home); !errors.Is(err, ErrDiskFull) {
+	if _, err := Open(t.Context(), homeDir); !errors.Is(err, ErrDiskFull) {
 		t.Fatalf("making a store: %v", err)
 	}
 	ok(t, os.Remove(filepath.Join(disk, "filler")))
-	tidy(t, openAt(t, home))
+	tidy(t, openAt(t, homeDir))
 }
 
 func TestLargeChatsGoOnAFullDisk(t *testing.T) {
@@ -208,14 +210,14 @@ func TestLargeChatsGoOnAFullDisk(t *testing.T) {
 		return
 	}
 	ok(t, syscall.Mount("", disk, "", syscall.MS_REMOUNT, "size=24m"))
-	home, ctx := filepath.Join(disk, "home"), t.Context()
-	s := openAt(t, home)
+	homeDir, ctx := filepath.Join(disk, "home"), t.Context()
+	s := openAt(t, homeDir)
 	marks := []string{"zanzibar", "timbuktu", "kathmandu", "samarkand"}
 	var chats []string
 	for _, mark := range marks {
 		chats = append(chats, send(t, s, "", strings.Repeat(mark+" ", 80_000)))
 		must(s.Append(ctx, chats[len(chats)-1], said("a reply")))
-		ok(t, s.emptyLog(ctx))
+		ok(t, s.home.EmptyLog(ctx))
 	}
 	ok(t, s.Close())
 
@@ -225,12 +227,12 @@ func TestLargeChatsGoOnAFullDisk(t *testing.T) {
 		filler := must(os.CreateTemp(disk, "filler"))
 		fails(t, errorOf(filler.Write(make([]byte, 25*mb))), syscall.ENOSPC)
 		ok(t, filler.Close())
-		s := must(OpenExisting(ctx, home))
+		s := must(OpenExisting(ctx, homeDir))
 		ok(t, errors.Join(do(s), s.Close()))
 	}
 	for i, chat := range chats {
 		step(func(s *Store) error { return s.DeleteChat(ctx, chat) })
-		equal(t, "files with its text", len(holders(t, home, marks[i])), 0)
+		equal(t, "files with its text", len(holders(t, homeDir, marks[i])), 0)
 		step(func(s *Store) error { return errorOf(s.Sweep(ctx, SweepOptions{})) })
 	}
 	for range 40 {

@@ -11,12 +11,14 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"conch.example/conch.git/internal/home"
 )
 
 // scene is a home with something to lose, and something for each action to do.
 type scene struct{ Chat, Sent, Unsent, Doomed, Own, Old string }
 
-func newScene(t *testing.T) (home string, sc scene) {
+func newScene(t *testing.T) (homeDir string, sc scene) {
 	s := newStore(t)
 	s.shelfSize = 4 * rowCost
 	sent, own := add(t, s, "sent", "sent bytes"), add(t, s, "own", "zanzibar")
@@ -24,12 +26,12 @@ func newScene(t *testing.T) (home string, sc scene) {
 	sc.Unsent = add(t, s, "unsent", "unsent bytes").ID
 	ok(t, s.PutDerived(t.Context(), sc.Sent, "text", writes("before")))
 	ok(t, s.PutDerived(t.Context(), sc.Own, "text", writes("zanzibar")))
-	plant(t, s.home, "agents/"+sc.Doomed+"/copy", "zanzibar")
-	later(s, -2*UploadLife)
+	plant(t, s.Home(), "agents/"+sc.Doomed+"/copy", "zanzibar")
+	later(s, -2*home.UploadLife)
 	sc.Old = add(t, s, "old", "old bytes").ID
 	ok(t, s.Close())
-	ok(t, os.Remove(filepath.Join(s.home, reserveFile)))
-	return s.home, sc
+	ok(t, os.Remove(filepath.Join(s.Home(), home.ReserveFile)))
+	return s.Home(), sc
 }
 
 func newBytes() string { return strings.Repeat("new bytes\n", 30_000) }
@@ -55,9 +57,9 @@ var allActions = []string{"add", "derive", "send", "remove", "delete", "sweep"}
 
 // verify opens a home after an action, which was acknowledged or not. It must
 // have happened whole, or not at all, and have lost nothing.
-func (sc scene) verify(t *testing.T, home, action string, acknowledged bool) {
+func (sc scene) verify(t *testing.T, homeDir, action string, acknowledged bool) {
 	t.Helper()
-	s, ctx := openAt(t, home), t.Context()
+	s, ctx := openAt(t, homeDir), t.Context()
 	defer s.Close()
 	sound(t, s)
 	happened := map[string]bool{
@@ -71,7 +73,7 @@ func (sc scene) verify(t *testing.T, home, action string, acknowledged bool) {
 	equal(t, "sent", content(t, s, sc.Sent), "sent bytes")
 	equal(t, "unsent", content(t, s, sc.Unsent), "unsent bytes")
 	equal(t, "claimed", must(s.Attachment(ctx, sc.Unsent)).Sent, happened["send"])
-	equal(t, "deleted text is gone", holders(t, home, "zanzibar") == nil, happened["delete"])
+	equal(t, "deleted text is gone", holders(t, homeDir, "zanzibar") == nil, happened["delete"])
 	if newest := must(s.attachments(ctx, Listing{}))[0]; newest.Name == "new" {
 		happened["add"] = true
 		equal(t, "new upload is whole", content(t, s, newest.ID) == newBytes(), true)
@@ -88,44 +90,44 @@ func (sc scene) verify(t *testing.T, home, action string, acknowledged bool) {
 }
 
 // copyHome copies a home as it would be if its user were killed just now.
-func copyHome(t *testing.T, home string) string {
+func copyHome(t *testing.T, homeDir string) string {
 	t.Helper()
 	copied := filepath.Join(t.TempDir(), "home")
-	ok(t, os.Mkdir(copied, folderMode))
-	ok(t, fs.WalkDir(os.DirFS(home), ".", func(name string, e fs.DirEntry, err error) error {
+	ok(t, os.Mkdir(copied, 0o700))
+	ok(t, fs.WalkDir(os.DirFS(homeDir), ".", func(name string, e fs.DirEntry, err error) error {
 		switch {
-		case err != nil, strings.HasSuffix(name, "-shm"), name == reserveFile:
+		case err != nil, strings.HasSuffix(name, "-shm"), name == home.ReserveFile:
 		case e.IsDir():
-			err = os.MkdirAll(filepath.Join(copied, name), folderMode)
+			err = os.MkdirAll(filepath.Join(copied, name), 0o700)
 		default:
-			plant(t, copied, name, string(must(os.ReadFile(filepath.Join(home, name)))))
+			plant(t, copied, name, string(must(os.ReadFile(filepath.Join(homeDir, name)))))
 		}
 		return err
 	}))
 	return copied
 }
 
-func eachAction(t *testing.T, test func(t *testing.T, home string, sc scene, action string)) {
+func eachAction(t *testing.T, test func(t *testing.T, homeDir string, sc scene, action string)) {
 	t.Parallel()
-	home, sc := newScene(t)
+	homeDir, sc := newScene(t)
 	for _, action := range allActions {
 		t.Run(action, func(t *testing.T) {
 			t.Parallel()
-			test(t, home, sc, action)
+			test(t, homeDir, sc, action)
 		})
 	}
 }
 
 func TestDeathAtEachStep(t *testing.T) {
-	eachAction(t, func(t *testing.T, home string, sc scene, action string) {
-		s := openAt(t, copyHome(t, home))
+	eachAction(t, func(t *testing.T, homeDir string, sc scene, action string) {
+		s := openAt(t, copyHome(t, homeDir))
 		var homes []string
-		s.fault = func(string) error {
-			homes = append(homes, copyHome(t, s.home))
+		s.home.Fault = func(string) error {
+			homes = append(homes, copyHome(t, s.Home()))
 			return nil
 		}
 		ok(t, sc.act(t.Context(), s, action))
-		sc.verify(t, copyHome(t, s.home), action, true)
+		sc.verify(t, copyHome(t, s.Home()), action, true)
 		for _, dead := range homes {
 			sc.verify(t, dead, action, false)
 		}
@@ -134,16 +136,16 @@ func TestDeathAtEachStep(t *testing.T) {
 
 func TestFailureAtEachStep(t *testing.T) {
 	broken := errors.New("input/output error")
-	eachAction(t, func(t *testing.T, home string, sc scene, action string) {
+	eachAction(t, func(t *testing.T, homeDir string, sc scene, action string) {
 		// A disk may fail once, or from then on.
 		for _, lasting := range []bool{false, true} {
 			for at := 1; ; at++ {
-				s, failedStep, cause, want := openAt(t, copyHome(t, home)), "", broken, broken
+				s, failedStep, cause, want := openAt(t, copyHome(t, homeDir)), "", broken, broken
 				if lasting {
-					cause, want = diskFullErrors()[0], ErrDiskFull
+					cause, want = home.DiskFullErrors()[0], ErrDiskFull
 				}
 				steps := 0
-				s.fault = func(step string) error {
+				s.home.Fault = func(step string) error {
 					steps++
 					if steps == at || lasting && steps > at {
 						failedStep = cmp.Or(failedStep, step)
@@ -157,7 +159,7 @@ func TestFailureAtEachStep(t *testing.T) {
 				if failedStep != "" && (err != nil || failedStep != "remove") && !errors.Is(err, want) {
 					t.Fatalf("%s, failing at step %d (%s): got %v, want %v", action, at, failedStep, err, want)
 				}
-				sc.verify(t, s.home, action, err == nil)
+				sc.verify(t, s.Home(), action, err == nil)
 				if failedStep == "" {
 					break
 				}

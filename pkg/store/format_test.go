@@ -13,6 +13,10 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"conch.example/conch.git/internal/drafts"
+	"conch.example/conch.git/internal/home"
+	"conch.example/conch.git/internal/home/db"
 )
 
 var writeFixture = flag.Bool("write-fixture", false, "write the fixture of the present format, if there is none")
@@ -21,14 +25,13 @@ const fixtureText = "Tea costs 4 € in Zürich. 明天去北京开会。\n"
 
 // A fixture stands for the homes that people have, so it is written once.
 func TestEveryFormatHasAFixture(t *testing.T) {
-	home := fmt.Sprintf("testdata/format%d", currentFormat)
-	if _, err := os.Stat(home); err == nil || !*writeFixture {
+	homeDir := fmt.Sprintf("testdata/format%d", home.CurrentFormat)
+	if _, err := os.Stat(homeDir); err == nil || !*writeFixture {
 		ok(t, err)
-		equal(t, "migrations", len(migrations()), currentFormat)
 		return
 	}
-	s, ctx := openAt(t, home), t.Context()
-	s.now = func() time.Time { return time.Date(2027, 1, 1, 12, 0, 0, 0, time.UTC) }
+	s, ctx := openAt(t, homeDir), t.Context()
+	s.home.Now = func() time.Time { return time.Date(2027, 1, 1, 12, 0, 0, 0, time.UTC) }
 	notes, meta, card := add(t, s, "notes.txt", fixtureText), add(t, s, "meta.json", `{"mine":true}`), add(t, s, "card.txt", "on a card")
 	add(t, s, "unsent.txt", "never sent")
 	ok(t, s.PutDerived(ctx, notes.ID, "text", writes("prepared")))
@@ -37,21 +40,21 @@ func TestEveryFormatHasAFixture(t *testing.T) {
 	chat := must(s.Send(ctx, m)).Chat
 	s.shelfSize = 3 * rowCost
 	must(s.Append(ctx, chat, said("Four euros.")))
-	ok(t, s.SaveDraft(ctx, chat, Draft{Text: "And coffee?", Cards: []Card{{ID: card.ID}}}))
+	ok(t, drafts.Save(ctx, s.home, chat, drafts.Draft{Text: "And coffee?", Cards: []drafts.Card{{ID: card.ID}}}))
 	ok(t, s.Close())
-	ok(t, os.Remove(filepath.Join(home, reserveFile)))
+	ok(t, os.Remove(filepath.Join(homeDir, home.ReserveFile)))
 }
 
 func TestOpensEveryFormat(t *testing.T) {
-	for format := 1; format <= currentFormat; format++ {
+	for format := 1; format <= home.CurrentFormat; format++ {
 		t.Run(fmt.Sprint(format), func(t *testing.T) { useFixture(t, fmt.Sprint("testdata/format", format)) })
 	}
 }
 
-func useFixture(t *testing.T, home string) {
-	s, ctx := openAt(t, copyHome(t, home)), t.Context()
-	equal(t, "format", must(readFormat(ctx, s.db)), currentFormat)
-	s.now = func() time.Time { return time.Date(2027, 1, 3, 0, 0, 0, 0, time.UTC) }
+func useFixture(t *testing.T, homeDir string) {
+	s, ctx := openAt(t, copyHome(t, homeDir)), t.Context()
+	equal(t, "format", must(home.ReadFormat(ctx, s.home.DB)), home.CurrentFormat)
+	s.home.Now = func() time.Time { return time.Date(2027, 1, 3, 0, 0, 0, 0, time.UTC) }
 	sound(t, s)
 	c := must(s.Chats(ctx, "", 0))[0]
 	equal(t, "chat", fmt.Sprintf("%s %s %s %s", c.Title, c.Engine, c.Model, c.Created.Format(time.DateTime)), "Prices mock small 2027-01-01 12:00:00")
@@ -59,7 +62,7 @@ func useFixture(t *testing.T, home string) {
 	ok(t, json.Unmarshal(must(s.Events(ctx, c.ID, 1, 0))[0].Payload, &reply))
 	equal(t, "reply", reply, "Four euros.")
 	equal(t, "receipt", must(s.Sent(ctx, "key", "request")), Receipt{c.ID, 1, true})
-	equal(t, "card", content(t, s, must(s.Draft(ctx, c.ID)).Cards[0].ID), "on a card")
+	equal(t, "card", content(t, s, must(drafts.Read(ctx, s.home, c.ID)).Cards[0].ID), "on a card")
 
 	held := must(s.attachments(ctx, Listing{Chat: c.ID}))
 	equal(t, "meta.json", content(t, s, held[0].ID), `{"mine":true}`)
@@ -68,7 +71,7 @@ func useFixture(t *testing.T, home string) {
 	equal(t, "derived copy", string(must(io.ReadAll(derived))), "prepared")
 	ok(t, derived.Close())
 	for _, query := range []string{"zurich", "北", "北京开", "€", "otes.t"} {
-		hits := must(s.Search(ctx, query, 0))
+		hits := must(s.Search(ctx, query, 0, 0))
 		if len(hits) != 1 || hits[0].Name != "notes.txt" {
 			t.Errorf("%s finds %v", query, hits)
 		}
@@ -84,51 +87,38 @@ func useFixture(t *testing.T, home string) {
 func TestNewerFormatIsRefusedUntouched(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
 	send(t, s, "", "words", add(t, s, "a", "1"))
-	ok(t, run(ctx, s.db, fmt.Sprintf("PRAGMA user_version = %d", currentFormat+1)))
+	ok(t, db.Run(ctx, s.home.DB, fmt.Sprintf("PRAGMA user_version = %d", home.CurrentFormat+1)))
 	// One that was open before the upgrade stops writing.
-	fails(t, errorOf(s.Send(ctx, message("", "words"))), errNewerFormat)
-	plant(t, s.home, "tmp/"+NewID(), "means something else now")
-	fails(t, errorOf(s.Sweep(ctx, SweepOptions{})), errNewerFormat)
-	killed := copyHome(t, s.home) // Its new number is only in the log.
+	fails(t, errorOf(s.Send(ctx, message("", "words"))), home.ErrNewerFormat)
+	plant(t, s.Home(), "tmp/"+home.NewID(), "means something else now")
+	fails(t, errorOf(s.Sweep(ctx, SweepOptions{})), home.ErrNewerFormat)
+	killed := copyHome(t, s.Home()) // Its new number is only in the log.
 	ok(t, s.Close())
 
-	for _, home := range []string{s.home, killed} {
-		before, changed := files(t, home), must(os.Stat(home)).ModTime()
-		fails(t, errorOf(Open(ctx, home)), errNewerFormat)
-		fails(t, errorOf(OpenExisting(ctx, home)), errNewerFormat)
-		equal(t, "files unchanged", maps.Equal(before, files(t, home)), true)
-		if home != killed {
-			equal(t, "folder last changed", must(os.Stat(home)).ModTime(), changed)
+	for _, homeDir := range []string{s.Home(), killed} {
+		before, changed := files(t, homeDir), must(os.Stat(homeDir)).ModTime()
+		fails(t, errorOf(Open(ctx, homeDir)), home.ErrNewerFormat)
+		fails(t, errorOf(OpenExisting(ctx, homeDir)), home.ErrNewerFormat)
+		equal(t, "files unchanged", maps.Equal(before, files(t, homeDir)), true)
+		if homeDir != killed {
+			equal(t, "folder last changed", must(os.Stat(homeDir)).ModTime(), changed)
 		}
 	}
 }
 
-func TestMigrationIsAllOrNothing(t *testing.T) {
-	s, ctx := newStore(t), t.Context()
-	upgrade := func(steps ...string) error {
-		return s.write(ctx, durable, func(tx querier) error { return migrate(ctx, tx, append(migrations(), steps...)) })
-	}
-	if upgrade("CREATE TABLE added (x)", "nonsense") == nil {
-		t.Fatal("a bad step passed")
-	}
-	equal(t, "format", must(readFormat(ctx, s.db)), currentFormat)
-	ok(t, upgrade("CREATE TABLE added (x)", "INSERT INTO added VALUES (1)"))
-	equal(t, "format", must(column[int](s.db.QueryRowContext(ctx, "PRAGMA user_version"))), currentFormat+2)
-}
-
 func TestManyMayMakeOneHome(t *testing.T) {
-	home := filepath.Join(t.TempDir(), "home")
-	fails(t, errorOf(OpenExisting(t.Context(), home)), ErrNoStore)
+	homeDir := filepath.Join(t.TempDir(), "home")
+	fails(t, errorOf(OpenExisting(t.Context(), homeDir)), ErrNoStore)
 	var wg sync.WaitGroup
 	for range 8 {
 		wg.Go(func() {
-			s := must(Open(context.Background(), home))
+			s := must(Open(context.Background(), homeDir))
 			defer s.Close()
 			must(s.Add(context.Background(), zeros(1), Upload{}))
 		})
 	}
 	wg.Wait()
-	s := openAt(t, home)
+	s := openAt(t, homeDir)
 	equal(t, "uploads", len(must(s.attachments(t.Context(), Listing{}))), 8)
 	tidy(t, s)
 }
@@ -136,12 +126,14 @@ func TestManyMayMakeOneHome(t *testing.T) {
 func TestCheckFindsEachKindOfDamage(t *testing.T) {
 	t.Parallel()
 	for want, harm := range map[string]func(s *Store, a Attachment) error{
-		"a.txt: it is missing":         func(s *Store, a Attachment) error { return s.root.Remove(a.path()) },
-		"it has 3 bytes, not 5":        func(s *Store, a Attachment) error { return s.root.WriteFile(a.path(), []byte("byt"), 0) },
-		"not the ones that were":       func(s *Store, a Attachment) error { return s.root.WriteFile(a.path(), []byte("bytez"), 0) },
-		"meta.json: it is missing":     func(s *Store, a Attachment) error { return s.root.Remove(a.dir() + "/meta.json") },
-		"meta.json: it can't be read":  func(s *Store, a Attachment) error { return s.root.WriteFile(a.dir()+"/meta.json", nil, 0) },
-		"differs from the database":    func(s *Store, a Attachment) error { return s.root.WriteFile(a.dir()+"/meta.json", []byte("{}"), 0) },
+		"a.txt: it is missing":        func(s *Store, a Attachment) error { return s.home.Root.Remove(a.path()) },
+		"it has 3 bytes, not 5":       func(s *Store, a Attachment) error { return s.home.Root.WriteFile(a.path(), []byte("byt"), 0) },
+		"not the ones that were":      func(s *Store, a Attachment) error { return s.home.Root.WriteFile(a.path(), []byte("bytez"), 0) },
+		"meta.json: it is missing":    func(s *Store, a Attachment) error { return s.home.Root.Remove(a.dir() + "/meta.json") },
+		"meta.json: it can't be read": func(s *Store, a Attachment) error { return s.home.Root.WriteFile(a.dir()+"/meta.json", nil, 0) },
+		"differs from the database": func(s *Store, a Attachment) error {
+			return s.home.Root.WriteFile(a.dir()+"/meta.json", []byte("{}"), 0)
+		},
 		"holds refers to attachments":  statement("PRAGMA foreign_keys = off; DELETE FROM attachments"),
 		"unsent, but a chat holds it":  statement("UPDATE attachments SET sent = 0"),
 		"sent, but no chat holds it":   statement("DELETE FROM holds"),
@@ -164,10 +156,10 @@ func TestCheckFindsEachKindOfDamage(t *testing.T) {
 			t.Errorf("got %swant %s", got, want)
 		}
 		_, _ = s.Sweep(t.Context(), SweepOptions{OlderThan: 1})
-		equal(t, "the folder is there after a sweep", s.has(a.dir()), true)
+		equal(t, "the folder is there after a sweep", s.home.Has(a.dir()), true)
 	}
 }
 
 func statement(text string) func(*Store, Attachment) error {
-	return func(s *Store, _ Attachment) error { return run(context.Background(), s.db, text) }
+	return func(s *Store, _ Attachment) error { return db.Run(context.Background(), s.home.DB, text) }
 }

@@ -8,6 +8,9 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+
+	"conch.example/conch.git/internal/home"
+	"conch.example/conch.git/internal/home/db"
 )
 
 // The index is made of shelves, each of which lists, for every gram, which of a
@@ -29,20 +32,20 @@ const (
 // shelf has the passages whose ids are above after, and up to last.
 type shelf struct{ after, last int64 }
 
-func scanShelf(r row) (sh shelf, err error) {
+func scanShelf(r db.Row) (sh shelf, err error) {
 	err = r.Scan(&sh.after, &sh.last)
 	return sh, err
 }
 
-// row returns the id of the row of postings that has a gram.
-func (sh shelf) row(gram int) int64 { return sh.last*buckets + int64(gram/bucketGrams) }
+// rowOf returns the id of the row of postings that has a gram.
+func (sh shelf) rowOf(gram int) int64 { return sh.last*buckets + int64(gram/bucketGrams) }
 
 const lastShelved = "(SELECT coalesce(max(last), 0) FROM shelves)"
 
 // shelveNew indexes the newest passages once they fill a shelf. Search is right
 // without it, so a failure costs only time.
 func (s *Store) shelveNew(ctx context.Context) {
-	_ = s.shelve(ctx, s.write, func(q querier) (sh shelf, err error) {
+	_ = s.shelve(ctx, s.home.Write, func(q db.Querier) (sh shelf, err error) {
 		rows, err := q.QueryContext(ctx, "SELECT "+lastShelved+", id, octet_length(text) FROM passages WHERE id > "+lastShelved+" ORDER BY id")
 		if err != nil {
 			return sh, err
@@ -63,18 +66,18 @@ func (s *Store) shelveNew(ctx context.Context) {
 
 // purgeIndex drops the entries of deleted passages.
 func (s *Store) purgeIndex(ctx context.Context) error {
-	return s.shelve(ctx, s.writeToFree, func(q querier) (shelf, error) {
+	return s.shelve(ctx, s.home.WriteToFree, func(q db.Querier) (shelf, error) {
 		return scanShelf(q.QueryRowContext(ctx, "SELECT after, last FROM shelves WHERE stale"))
 	})
 }
 
 // shelve makes the shelves that next gives, until that fails with sql.ErrNoRows.
 // Other writers get their turn between two.
-func (s *Store) shelve(ctx context.Context, write func(context.Context, string, func(querier) error) error, next func(querier) (shelf, error)) error {
+func (s *Store) shelve(ctx context.Context, write func(context.Context, string, func(db.Querier) error) error, next func(db.Querier) (shelf, error)) error {
 	for {
-		_, err := next(s.db)
+		_, err := next(s.home.DB)
 		if err == nil {
-			err = write(ctx, quick, func(tx querier) error {
+			err = write(ctx, home.Quick, func(tx db.Querier) error {
 				sh, err := next(tx)
 				if err != nil {
 					return err
@@ -91,7 +94,7 @@ func (s *Store) shelve(ctx context.Context, write func(context.Context, string, 
 }
 
 // write makes the shelf from its passages, in place of what it was.
-func (sh shelf) write(ctx context.Context, tx querier) error {
+func (sh shelf) write(ctx context.Context, tx db.Querier) error {
 	lists, previous := make([][]byte, allGrams), make([]int64, allGrams)
 	empty := true
 	err := eachPassage(ctx, tx, func(id int64, text string) (bool, error) {
@@ -105,39 +108,39 @@ func (sh shelf) write(ctx context.Context, tx querier) error {
 	if err != nil {
 		return err
 	}
-	if err := run(ctx, tx, "DELETE FROM postings WHERE id BETWEEN ? AND ?", sh.row(0), sh.row(allGrams-1)); err != nil {
+	if err := db.Run(ctx, tx, "DELETE FROM postings WHERE id BETWEEN ? AND ?", sh.rowOf(0), sh.rowOf(allGrams-1)); err != nil {
 		return err
 	}
 	if empty {
-		return run(ctx, tx, "DELETE FROM shelves WHERE last = ?", sh.last)
+		return db.Run(ctx, tx, "DELETE FROM shelves WHERE last = ?", sh.last)
 	}
 	var data []byte
 	for gram, list := range lists {
 		data = append(binary.AppendUvarint(data, uint64(len(list))), list...)
 		if gram%bucketGrams == bucketGrams-1 {
-			if err := run(ctx, tx, "INSERT INTO postings VALUES (?, ?)", sh.row(gram), data); err != nil {
+			if err := db.Run(ctx, tx, "INSERT INTO postings VALUES (?, ?)", sh.rowOf(gram), data); err != nil {
 				return err
 			}
 			data = data[:0]
 		}
 	}
-	return run(ctx, tx, "INSERT OR REPLACE INTO shelves (last, after) VALUES (?, ?)", sh.last, sh.after)
+	return db.Run(ctx, tx, "INSERT OR REPLACE INTO shelves (last, after) VALUES (?, ?)", sh.last, sh.after)
 }
 
-var errBadIndex = &damage{databaseFile, "the search index lacks texts"}
+const badIndex = "the search index lacks texts"
 
 // find returns the ids of the shelf's passages that have all the grams.
 func (sh shelf) find(ctx context.Context, lists *sql.Stmt, grams []int) (ids []int64, err error) {
 	// Watching a context costs more than reading a row.
 	steady := context.WithoutCancel(ctx)
 	for i, gram := range grams {
-		data, err := column[[]byte](lists.QueryRowContext(steady, sh.row(gram)))
+		data, err := db.Column[[]byte](lists.QueryRowContext(steady, sh.rowOf(gram)))
 		if err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return nil, err
 		}
 		have, ok := readList(data, gram%bucketGrams, sh.after)
 		if !ok {
-			return nil, errBadIndex
+			return nil, home.Damaged(home.DatabaseFile, badIndex)
 		}
 		if i > 0 {
 			have = slices.DeleteFunc(have, func(id int64) bool {
@@ -178,7 +181,7 @@ func readList(data []byte, nth int, id int64) (ids []int64, ok bool) {
 type visitor func(id int64, text string) (more bool, err error)
 
 // candidates visits, from the newest, every passage that may have all the grams.
-func candidates(ctx context.Context, tx querier, grams []int, visit visitor) error {
+func candidates(ctx context.Context, tx db.Querier, grams []int, visit visitor) error {
 	more := true
 	noting := func(id int64, text string) (_ bool, err error) {
 		more, err = visit(id, text)
@@ -189,7 +192,7 @@ func candidates(ctx context.Context, tx querier, grams []int, visit visitor) err
 		return err
 	}
 	defer lists.Close()
-	shelves, err := collect(ctx, tx, scanShelf, "SELECT after, last FROM shelves ORDER BY last DESC")
+	shelves, err := db.Collect(ctx, tx, scanShelf, "SELECT after, last FROM shelves ORDER BY last DESC")
 	if err == nil {
 		err = eachPassage(ctx, tx, noting, "id > "+lastShelved+" ORDER BY id DESC")
 	}
@@ -204,7 +207,7 @@ func candidates(ctx context.Context, tx querier, grams []int, visit visitor) err
 	return err
 }
 
-func eachPassage(ctx context.Context, tx querier, visit visitor, where string, args ...any) error {
+func eachPassage(ctx context.Context, tx db.Querier, visit visitor, where string, args ...any) error {
 	rows, err := tx.QueryContext(ctx, "SELECT id, text FROM passages WHERE "+where, args...)
 	if err != nil {
 		return err

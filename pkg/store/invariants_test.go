@@ -13,13 +13,17 @@ import (
 	"testing"
 	"testing/iotest"
 	"time"
+
+	"conch.example/conch.git/internal/drafts"
+	"conch.example/conch.git/internal/home"
+	"conch.example/conch.git/internal/home/db"
 )
 
 // A power cut can't be staged, but it can only show a part if this order breaks.
 func TestInvariant1UploadIsDurableBeforeItIsNamed(t *testing.T) {
 	s := newStore(t)
 	var steps []string
-	s.fault = func(step string) error {
+	s.home.Fault = func(step string) error {
 		if step == "mkdir" || step == "remove" {
 			return nil
 		}
@@ -33,18 +37,18 @@ func TestInvariant1UploadIsDurableBeforeItIsNamed(t *testing.T) {
 
 func TestInvariant1AcknowledgedWritesWaitForTheDisk(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
-	s.db.SetMaxOpenConns(1)
+	s.home.DB.SetMaxOpenConns(1)
 	chat := send(t, s, "", "first")
 	for name, write := range map[string]func() error{
 		"Add":       func() error { return errorOf(s.Add(ctx, zeros(1), Upload{})) },
 		"Send":      func() error { return errorOf(s.Send(ctx, message(chat, "more"))) },
 		"Append":    func() error { return errorOf(s.Append(ctx, chat, said("reply"))) },
-		"SaveDraft": func() error { return s.SaveDraft(ctx, chat, Draft{Text: "draft"}) },
+		"SaveDraft": func() error { return drafts.Save(ctx, s.home, chat, drafts.Draft{Text: "draft"}) },
 	} {
-		must(s.AppendPiece(ctx, chat, said("piece")))
+		must(s.appendPieces(ctx, chat, said("piece")))
 		ok(t, write())
 		const full = 2
-		equal(t, "synchronous for "+name, must(column[int](s.db.QueryRowContext(ctx, "PRAGMA synchronous"))), full)
+		equal(t, "synchronous for "+name, must(db.Column[int](s.home.DB.QueryRowContext(ctx, "PRAGMA synchronous"))), full)
 	}
 }
 
@@ -76,26 +80,26 @@ func TestInvariant2SendClaimsAllOrNone(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
 	a, b, gone := add(t, s, "a", "1"), add(t, s, "b", "2"), add(t, s, "gone", "3")
 	ok(t, s.Remove(ctx, gone.ID))
-	ok(t, s.SaveDraft(ctx, newChat, Draft{Text: "words"}))
+	ok(t, drafts.Save(ctx, s.home, drafts.NewChat, drafts.Draft{Text: "words"}))
 	m := message("", "words", a, gone, b)
 	m.ClearDraft, m.Key = true, "key"
 	fails(t, errorOf(s.Send(ctx, m)), ErrNotFound)
 	equal(t, "unsent", len(must(s.attachments(ctx, Listing{Unsent: true}))), 2)
 	equal(t, "chats", len(must(s.Chats(ctx, "", 0))), 0)
-	equal(t, "hits", len(must(s.Search(ctx, "words", 0))), 0)
-	equal(t, "draft", must(s.Draft(ctx, newChat)).Text, "words")
+	equal(t, "hits", len(must(s.Search(ctx, "words", 0, 0))), 0)
+	equal(t, "draft", must(drafts.Read(ctx, s.home, drafts.NewChat)).Text, "words")
 
 	m.Attachments = slices.Delete(m.Attachments, 1, 2)
 	chat := must(s.Send(ctx, m)).Chat
 	equal(t, "unsent", len(must(s.attachments(ctx, Listing{Unsent: true}))), 0)
 	equal(t, "held", len(must(s.attachments(ctx, Listing{Chat: chat}))), 2)
-	equal(t, "draft", must(s.Draft(ctx, newChat)).Text, "")
+	equal(t, "draft", must(drafts.Read(ctx, s.home, drafts.NewChat)).Text, "")
 	sound(t, s)
 }
 
 func TestInvariant2RemovalAndSendNeverBothWin(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
-	other := openAt(t, s.home)
+	other := openAt(t, s.Home())
 	for range 20 {
 		a := add(t, s, "a", "contested")
 		var removal error
@@ -104,7 +108,7 @@ func TestInvariant2RemovalAndSendNeverBothWin(t *testing.T) {
 		_, err := s.Send(ctx, message("", "words", a))
 		wg.Wait()
 		if err == nil {
-			fails(t, removal, errSent)
+			fails(t, removal, home.ErrSent)
 			equal(t, "content", content(t, s, a.ID), "contested")
 		} else {
 			fails(t, err, ErrNotFound)
@@ -118,14 +122,14 @@ func TestInvariant3OnlyAnUnsentUploadCanBeRemoved(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
 	card, sent := add(t, s, "card", "on a card"), add(t, s, "sent", "in a chat")
 	ok(t, s.PutDerived(ctx, card.ID, "text", writes("on a card, prepared")))
-	ok(t, s.SaveDraft(ctx, newChat, Draft{Cards: []Card{{ID: card.ID}}}))
+	ok(t, drafts.Save(ctx, s.home, drafts.NewChat, drafts.Draft{Cards: []drafts.Card{{ID: card.ID}}}))
 	send(t, s, "", "words", sent)
 
 	ok(t, s.Remove(ctx, card.ID))
-	equal(t, "files with the card's text", len(holders(t, s.home, "on a card")), 0)
-	equal(t, "cards", len(must(s.Draft(ctx, newChat)).Cards), 0)
+	equal(t, "files with the card's text", len(holders(t, s.Home(), "on a card")), 0)
+	equal(t, "cards", len(must(drafts.Read(ctx, s.home, drafts.NewChat)).Cards), 0)
 	fails(t, s.Remove(ctx, card.ID), ErrNotFound)
-	fails(t, s.Remove(ctx, sent.ID), errSent)
+	fails(t, s.Remove(ctx, sent.ID), home.ErrSent)
 	equal(t, "content", content(t, s, sent.ID), "in a chat")
 	tidy(t, s)
 }
@@ -148,7 +152,7 @@ func TestInvariant4SweepTakesOnlyWhatNobodyHolds(t *testing.T) {
 	sent, drafted := add(t, s, "sent", "2"), add(t, s, "drafted", "3")
 	send(t, s, "", "words", sent)
 	later(s, 23*time.Hour)
-	ok(t, s.SaveDraft(ctx, newChat, Draft{Cards: []Card{{ID: drafted.ID}}}))
+	ok(t, drafts.Save(ctx, s.home, drafts.NewChat, drafts.Draft{Cards: []drafts.Card{{ID: drafted.ID}}}))
 	add(t, s, "young", "4")
 	equal(t, "within a day", sweptNames(t, s, SweepOptions{}), "")
 
@@ -157,11 +161,11 @@ func TestInvariant4SweepTakesOnlyWhatNobodyHolds(t *testing.T) {
 	equal(t, "after a day", sweptNames(t, s, SweepOptions{}), "old")
 	equal(t, "at any age", sweptNames(t, s, SweepOptions{OlderThan: 1}), "young")
 
-	later(s, DraftLife-3*time.Hour)
+	later(s, home.DraftLife-3*time.Hour)
 	equal(t, "within 14 days of the edit", sweptNames(t, s, SweepOptions{}), "")
 	later(s, 2*time.Hour)
 	equal(t, "after 14 days", sweptNames(t, s, SweepOptions{}), "drafted")
-	card := must(s.Draft(ctx, newChat)).Cards[0]
+	card := must(drafts.Read(ctx, s.home, drafts.NewChat)).Cards[0]
 	if !card.Expired || card.Name != "drafted" || card.Attachment != nil {
 		t.Errorf("the card doesn't say that it expired: %+v", card)
 	}
@@ -171,12 +175,12 @@ func TestInvariant4SweepTakesOnlyWhatNobodyHolds(t *testing.T) {
 
 func TestInvariant4SweepSparesWorkInProgress(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
-	sweeper := openAt(t, s.home)
+	sweeper := openAt(t, s.Home())
 	later(sweeper, 365*24*time.Hour) // as after a long sleep
-	unborn := NewID()
-	defer must(s.HoldTurn(ctx, unborn, true))()
-	agent := must(s.AgentDir(unborn, true))
-	s.fault = func(step string) error {
+	unborn := home.NewID()
+	defer must(s.home.HoldTurn(ctx, unborn, true))()
+	agent := must(s.home.AgentDir(unborn, true))
+	s.home.Fault = func(step string) error {
 		if step != "commit" && step != "remove" {
 			equal(t, "swept at "+step, sweptNames(t, sweeper, SweepOptions{}), "")
 			sound(t, sweeper)
@@ -190,18 +194,18 @@ func TestInvariant4SweepSparesWorkInProgress(t *testing.T) {
 
 func TestInvariant4SweepRemovesDebris(t *testing.T) {
 	s := newStore(t)
-	id := strings.Repeat("a", idLength-1)
+	id := strings.Repeat("a", len(home.NewID())-1)
 	for _, name := range []string{
 		"tmp/" + id + "a/half", "attachments/" + id + "b/meta.json", "locks/" + id + "b", "attachments/" + id + "c/no-meta",
 		"derived/" + id + "d/copy", "agents/" + id + "e/copy", "locks/" + id + "f.turn",
 	} {
-		plant(t, s.home, name, "")
+		plant(t, s.Home(), name, "")
 	}
 	want := strings.ReplaceAll("agents/*e attachments/*b attachments/*c derived/*d tmp/*a", "*", id)
 	sound(t, s)
-	before := files(t, s.home)
+	before := files(t, s.Home())
 	equal(t, "dry run", sweptNames(t, s, SweepOptions{DryRun: true}), want)
-	equal(t, "unchanged by the dry run", maps.Equal(before, files(t, s.home)), true)
+	equal(t, "unchanged by the dry run", maps.Equal(before, files(t, s.Home())), true)
 	equal(t, "swept", sweptNames(t, s, SweepOptions{}), want)
 	tidy(t, s)
 }
@@ -209,16 +213,16 @@ func TestInvariant4SweepRemovesDebris(t *testing.T) {
 func TestInvariant4SweepFailsWhenItCannotTell(t *testing.T) {
 	// zeroTable wipes the first page of a table.
 	zeroTable := func(table string) func([]byte, map[string]int) []byte {
-		return func(db []byte, roots map[string]int) []byte {
-			clear(db[(roots[table]-1)*4096:][:4096])
-			return db
+		return func(pool []byte, roots map[string]int) []byte {
+			clear(pool[(roots[table]-1)*4096:][:4096])
+			return pool
 		}
 	}
 	for name, harm := range map[string]func([]byte, map[string]int) []byte{
 		"missing":   func([]byte, map[string]int) []byte { return nil },
-		"empty":     func(db []byte, _ map[string]int) []byte { return db[:0] },
-		"cut":       func(db []byte, _ map[string]int) []byte { return db[:len(db)/2] },
-		"no header": func(db []byte, _ map[string]int) []byte { return db[100:] },
+		"empty":     func(pool []byte, _ map[string]int) []byte { return pool[:0] },
+		"cut":       func(pool []byte, _ map[string]int) []byte { return pool[:len(pool)/2] },
+		"no header": func(pool []byte, _ map[string]int) []byte { return pool[100:] },
 		"holds":     zeroTable("holds"),
 		"cards":     zeroTable("cards"),
 		"events":    zeroTable("events"),
@@ -229,25 +233,25 @@ func TestInvariant4SweepFailsWhenItCannotTell(t *testing.T) {
 			add(t, s, "unsent", "2")
 			roots := map[string]int{}
 			for _, table := range []string{"holds", "cards", "events"} {
-				roots[table] = must(column[int](s.db.QueryRowContext(ctx, "SELECT rootpage FROM sqlite_schema WHERE name = ?", table)))
+				roots[table] = must(db.Column[int](s.home.DB.QueryRowContext(ctx, "SELECT rootpage FROM sqlite_schema WHERE name = ?", table)))
 			}
 			ok(t, s.Close())
-			db := filepath.Join(s.home, databaseFile)
-			if harmed := harm(must(os.ReadFile(db)), roots); harmed == nil {
-				ok(t, os.Remove(db))
+			pool := filepath.Join(s.Home(), home.DatabaseFile)
+			if harmed := harm(must(os.ReadFile(pool)), roots); harmed == nil {
+				ok(t, os.Remove(pool))
 			} else {
-				ok(t, os.WriteFile(db, harmed, fileMode))
+				ok(t, os.WriteFile(pool, harmed, 0o600))
 			}
-			before := files(t, s.home)
+			before := files(t, s.Home())
 
-			reopened, err := Open(ctx, s.home)
+			reopened, err := Open(ctx, s.Home())
 			if err == nil {
 				fails(t, errorOf(reopened.Check(ctx)), ErrDamaged)
 				_, err = reopened.Sweep(ctx, SweepOptions{OlderThan: 1})
 				ok(t, reopened.Close())
 			}
 			fails(t, err, ErrDamaged)
-			equal(t, "home unchanged", maps.Equal(before, files(t, s.home)), true)
+			equal(t, "home unchanged", maps.Equal(before, files(t, s.Home())), true)
 		})
 	}
 }
@@ -255,18 +259,18 @@ func TestInvariant4SweepFailsWhenItCannotTell(t *testing.T) {
 func TestInvariant4SweepSparesFilesNewerThanTheDatabase(t *testing.T) {
 	s := newStore(t)
 	ok(t, s.Close())
-	old := files(t, s.home)[databaseFile]
-	s = openAt(t, s.home)
+	old := files(t, s.Home())[home.DatabaseFile]
+	s = openAt(t, s.Home())
 	a := add(t, s, "only copy", "precious")
 	send(t, s, "", "words", a)
 	ok(t, s.Close())
-	plant(t, s.home, databaseFile, old)
+	plant(t, s.Home(), home.DatabaseFile, old)
 
-	s = openAt(t, s.home)
+	s = openAt(t, s.Home())
 	for range 2 {
 		equal(t, "swept", sweptNames(t, s, SweepOptions{OlderThan: 1}), "")
 	}
-	equal(t, "copies", len(holders(t, s.home, "precious")), 1)
+	equal(t, "copies", len(holders(t, s.Home(), "precious")), 1)
 	checked, err := s.Check(t.Context())
 	fails(t, err, ErrDamaged)
 	equal(t, "problem", checked.Problems[0].Path, a.dir())
@@ -277,42 +281,42 @@ func fillChat(t *testing.T, s *Store, mark string, shared ...Attachment) string 
 	ctx := t.Context()
 	own, card := add(t, s, mark+".txt", mark), add(t, s, mark+"-card.txt", mark)
 	ok(t, s.PutDerived(ctx, own.ID, mark, writes(mark)))
-	ok(t, s.SaveDraft(ctx, newChat, Draft{Text: mark, Cards: []Card{{ID: own.ID}}}))
+	ok(t, drafts.Save(ctx, s.home, drafts.NewChat, drafts.Draft{Text: mark, Cards: []drafts.Card{{ID: own.ID}}}))
 	m := message("", mark, append(shared, own)...)
 	m.Title, m.Key, m.Request, m.ClearDraft = mark, mark, mark, true
 	m.Attachments[len(shared)].Text = strings.Repeat(mark+" ", 2000)
 	chat := must(s.Send(ctx, m)).Chat
-	must(s.AppendPiece(ctx, chat, Entry{Type: "piece", Payload: []byte(mark)}))
+	must(s.appendPieces(ctx, chat, Entry{Type: "piece", Payload: []byte(mark)}))
 	must(s.Append(ctx, chat, Entry{Type: "reply", Payload: []byte(mark), Text: mark, Replaces: "piece"}))
 	ok(t, s.Rename(ctx, chat, mark+" renamed"))
-	ok(t, s.SaveDraft(ctx, chat, Draft{Text: mark, Data: []byte(mark), Cards: []Card{{ID: card.ID}}}))
-	release := must(s.HoldTurn(ctx, chat, true))
+	ok(t, drafts.Save(ctx, s.home, chat, drafts.Draft{Text: mark, Data: []byte(mark), Cards: []drafts.Card{{ID: card.ID}}}))
+	release := must(s.home.HoldTurn(ctx, chat, true))
 	defer release()
-	plant(t, must(s.AgentDir(chat, true)), "files/"+mark, mark)
+	plant(t, must(s.home.AgentDir(chat, true)), "files/"+mark, mark)
 	return chat
 }
 
 func TestInvariant5DeletedChatLeavesNoText(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
-	sound(t, openAt(t, s.home)) // While another has it open, closing won't remove the log.
+	sound(t, openAt(t, s.Home())) // While another has it open, closing won't remove the log.
 	shared, drafted := add(t, s, "shared", "in two chats"), add(t, s, "drafted", "in a chat and a draft")
 	kept := fillChat(t, s, "keepsake", shared)
 	chat := fillChat(t, s, "zanzibar秘密", shared, drafted)
-	ok(t, s.SaveDraft(ctx, newChat, Draft{Cards: []Card{{ID: drafted.ID}}}))
-	plant(t, s.home, "tmp/"+NewID()+"/copy", "zanzibar, as a crash left it")
+	ok(t, drafts.Save(ctx, s.home, drafts.NewChat, drafts.Draft{Cards: []drafts.Card{{ID: drafted.ID}}}))
+	plant(t, s.Home(), "tmp/"+home.NewID()+"/copy", "zanzibar, as a crash left it")
 
 	ok(t, s.DeleteChat(ctx, chat))
 	for _, text := range []string{"zanzibar", "秘密"} {
-		if found := holders(t, s.home, text); found != nil {
+		if found := holders(t, s.Home(), text); found != nil {
 			t.Errorf("%s stays in %v", text, found)
 		}
-		equal(t, "hits for "+text, len(must(s.Search(ctx, text, 0))), 0)
+		equal(t, "hits for "+text, len(must(s.Search(ctx, text, 0, 0))), 0)
 	}
 	fails(t, errorOf(s.Events(ctx, chat, 0, 0)), ErrNotFound)
 	fails(t, s.DeleteChat(ctx, chat), ErrNotFound)
 	equal(t, "shared", content(t, s, shared.ID), "in two chats")
 	equal(t, "drafted is sent", must(s.Attachment(ctx, drafted.ID)).Sent, false)
-	equal(t, "hits in the other chat", len(must(s.Search(ctx, "keepsake", 0))), 4)
+	equal(t, "hits in the other chat", len(must(s.Search(ctx, "keepsake", 0, 0))), 4)
 	sound(t, s)
 	tidy(t, s)
 
@@ -325,16 +329,16 @@ func TestInvariant5NothingComesBackAfterTheDeletion(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
 	a := add(t, s, "a", "1")
 	chat := send(t, s, "", "words", a)
-	release := must(s.HoldTurn(ctx, chat, true))
-	agent := must(s.AgentDir(chat, true))
+	release := must(s.home.HoldTurn(ctx, chat, true))
+	agent := must(s.home.AgentDir(chat, true))
 	err := s.PutDerived(ctx, a.ID, "text", func(w io.Writer) error {
 		return errors.Join(s.DeleteChat(ctx, chat), writes("latecomer")(w))
 	})
 	fails(t, err, ErrNotFound)
-	fails(t, errorOf(s.AppendPiece(ctx, chat, said("latecomer"))), ErrNotFound)
-	fails(t, s.SaveDraft(ctx, chat, Draft{Text: "latecomer"}), ErrNotFound)
+	fails(t, errorOf(s.appendPieces(ctx, chat, said("latecomer"))), ErrNotFound)
+	fails(t, drafts.Save(ctx, s.home, chat, drafts.Draft{Text: "latecomer"}), ErrNotFound)
 	plant(t, agent, "copy", "latecomer")
 	release()
-	equal(t, "files", len(holders(t, s.home, "latecomer")), 0)
+	equal(t, "files", len(holders(t, s.Home(), "latecomer")), 0)
 	tidy(t, s)
 }

@@ -8,25 +8,27 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"conch.example/conch.git/internal/home"
+	"conch.example/conch.git/internal/home/db"
 	"conch.example/conch.git/internal/oneline"
 )
 
 // clip makes a text valid, and cuts the middle out of one that is past MaxIndexed.
 func clip(text string) string {
 	text = strings.ToValidUTF8(text, "\uFFFD")
-	if len(text) <= MaxIndexed {
+	if len(text) <= home.MaxIndexed {
 		return text
 	}
-	return strings.ToValidUTF8(text[:MaxIndexed/2]+"\n"+text[len(text)-MaxIndexed/2+1:], "")
+	return strings.ToValidUTF8(text[:home.MaxIndexed/2]+"\n"+text[len(text)-home.MaxIndexed/2+1:], "")
 }
 
 // insertPassage lets search find a text, under a chat and an event, or under an
 // attachment.
-func insertPassage(ctx context.Context, tx querier, chat, seq, attachment any, text string) error {
+func insertPassage(ctx context.Context, tx db.Querier, chat, seq, attachment any, text string) error {
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
-	return run(ctx, tx, "INSERT INTO passages (chat, seq, attachment, text) VALUES (?, ?, ?, ?)", chat, seq, attachment, clip(text))
+	return db.Run(ctx, tx, "INSERT INTO passages (chat, seq, attachment, text) VALUES (?, ?, ?, ?)", chat, seq, attachment, clip(text))
 }
 
 // Hit is a place where a search matched.
@@ -63,20 +65,15 @@ func queryGrams(words []string) []int {
 // Search returns up to limit hits (all for 0), the newest first. A message, a
 // reply, a title or an attachment is a hit if it holds each word of the query,
 // whole or inside a longer one, whatever the letter case and accents. Nothing
-// in a query is syntax.
-func (s *Store) Search(ctx context.Context, query string, limit int) ([]Hit, error) {
-	return s.SearchEach(ctx, query, limit, 0)
-}
-
-// SearchEach is [Store.Search] with at most perChat hits in a chat (all for 0), so
-// that one long chat does not hide the others.
-func (s *Store) SearchEach(ctx context.Context, query string, limit, perChat int) ([]Hit, error) {
+// in a query is syntax. With perChat above 0 a chat has at most that many, so that
+// a long one does not hide the others.
+func (s *Store) Search(ctx context.Context, query string, limit, perChat int) ([]Hit, error) {
 	hits, inChat := []Hit{}, map[string]int{}
 	words := strings.Fields(fold(query))
 	if len(words) == 0 {
 		return hits, nil
 	}
-	err := s.read(ctx, func(tx querier) error {
+	err := s.home.Read(ctx, func(tx db.Querier) error {
 		places, err := tx.PrepareContext(ctx, placesQuery)
 		if err != nil {
 			return err
@@ -102,7 +99,7 @@ func (s *Store) SearchEach(ctx context.Context, query string, limit, perChat int
 	if limit > 0 {
 		hits = hits[:min(len(hits), limit)]
 	}
-	return hits, failed("search", err)
+	return hits, home.Failed("search", err)
 }
 
 const placesQuery = `SELECT c.id, c.title, c.used, coalesce(p.seq, h.seq), coalesce(a.id, ''), coalesce(a.meta ->> 'name', '')
@@ -118,9 +115,9 @@ func placesOf(ctx context.Context, places *sql.Stmt, id int64, snippet Snippet) 
 	if err != nil {
 		return nil, err
 	}
-	hits, err := scanAll(rows, func(r row) (Hit, error) {
+	hits, err := db.ScanAll(rows, func(r db.Row) (Hit, error) {
 		h := Hit{Snippet: snippet}
-		err := r.Scan(&h.Chat, &h.Title, moment{&h.Used}, &h.Seq, &h.Attachment, &h.Name)
+		err := r.Scan(&h.Chat, &h.Title, home.ScanTime(&h.Used), &h.Seq, &h.Attachment, &h.Name)
 		return h, err
 	})
 	slices.SortFunc(hits, func(a, b Hit) int { return b.Used.Compare(a.Used) })

@@ -6,6 +6,9 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"conch.example/conch.git/internal/home"
+	"conch.example/conch.git/internal/home/db"
 )
 
 func TestSearchFindsPartsOfWordsInAnyScript(t *testing.T) {
@@ -29,7 +32,7 @@ func TestSearchFindsPartsOfWordsInAnyScript(t *testing.T) {
 		"rep*": "", `"report"`: "", "report OR 北京": "", "report NEAR late": "", "report -late": "", "北开": "", "'; DROP": "", "": "", " \t": "",
 	} {
 		var got []string
-		for _, h := range must(s.Search(t.Context(), query, 0)) {
+		for _, h := range must(s.Search(t.Context(), query, 0, 0)) {
 			got = append(got, h.Snippet.Match)
 		}
 		if strings.Join(got, "|") != want {
@@ -49,31 +52,31 @@ func TestSearchNamesTheChatMessageAndAttachment(t *testing.T) {
 	second := send(t, s, "", "again, with no text handed in", a)
 
 	for _, query := range []string{"needle", "budget", "budget needle"} {
-		hits := must(s.Search(ctx, query, 0))
+		hits := must(s.Search(ctx, query, 0, 0))
 		equal(t, "hits", len(hits), 2)
 		for i, want := range []Hit{{Chat: second, Seq: 1}, {Chat: first, Seq: 3}} {
 			want.Title, want.Attachment, want.Name, want.Used, want.Snippet = "A chat", a.ID, a.Name, hits[i].Used, hits[i].Snippet
 			equal(t, query, hits[i], want)
 		}
 	}
-	hits := must(s.Search(ctx, "needle", 1))
+	hits := must(s.Search(ctx, "needle", 1, 0))
 	equal(t, "limited", len(hits), 1)
 	equal(t, "snippet", hits[0].Snippet, Snippet{"…ft left left left left left ", "needle", " " + strings.Repeat("right ", 12) + "right…"})
 
 	ok(t, s.Rename(ctx, first, "Aardvark"))
 	ok(t, s.Rename(ctx, first, "Zebra"))
-	equal(t, "old title", len(must(s.Search(ctx, "aardvark", 0))), 0)
-	equal(t, "new title", must(s.Search(ctx, "zebra", 0))[0].Chat, first)
+	equal(t, "old title", len(must(s.Search(ctx, "aardvark", 0, 0))), 0)
+	equal(t, "new title", must(s.Search(ctx, "zebra", 0, 0))[0].Chat, first)
 }
 
 func TestSearchKeepsBothEndsOfALongText(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
-	filler := strings.Repeat("é ", MaxIndexed/4)
+	filler := strings.Repeat("é ", home.MaxIndexed/4)
 	m := message("", "see")
 	m.Attachments = []Claim{{add(t, s, "log", "1").ID, "opening " + filler + "middle " + filler + "closing"}}
 	must(s.Send(ctx, m))
 	for query, want := range map[string]int{"opening closing": 1, "middle": 0} {
-		equal(t, query, len(must(s.Search(ctx, query, 0))), want)
+		equal(t, query, len(must(s.Search(ctx, query, 0, 0))), want)
 	}
 }
 
@@ -101,7 +104,7 @@ func TestSearchAgreesWithReadingEverything(t *testing.T) {
 		must(s.Append(ctx, chat, part...))
 		ok(t, s.DeleteChat(ctx, other))
 	}
-	equal(t, "shelves", must(column[int](s.db.QueryRowContext(ctx, "SELECT count(*) FROM shelves"))), 4)
+	equal(t, "shelves", must(db.Column[int](s.home.DB.QueryRowContext(ctx, "SELECT count(*) FROM shelves"))), 4)
 	for range 300 {
 		query := string([]rune(m.Events[random.IntN(100)].Text)[random.IntN(50):][:1+random.IntN(10)])
 		words := strings.Fields(fold(query))
@@ -111,7 +114,7 @@ func TestSearchAgreesWithReadingEverything(t *testing.T) {
 				want = append(want, int64(i+1))
 			}
 		}
-		for _, h := range must(s.Search(ctx, query, 0)) {
+		for _, h := range must(s.Search(ctx, query, 0, 0)) {
 			got = append(got, h.Seq)
 		}
 		if !slices.Equal(got, want) {

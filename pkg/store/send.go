@@ -4,15 +4,17 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"database/sql"
 	"errors"
+
+	"conch.example/conch.git/internal/drafts"
+	"conch.example/conch.git/internal/home"
+	"conch.example/conch.git/internal/home/db"
 )
 
 // Message is all that one send changes.
 type Message struct {
-	// Chat is the chat's id. With New, it is one from NewID, whose turn the
-	// caller can hold beforehand, or empty to have one chosen.
+	// Chat is the chat's id. With New, leave it empty to have one chosen.
 	Chat string
 	New  bool
 	// Title names a new chat.
@@ -55,13 +57,13 @@ type Receipt struct {
 // an attachment that is gone, with [ErrTooMany], or with the code key_reused.
 func (s *Store) Send(ctx context.Context, m Message) (Receipt, error) {
 	if len(m.Attachments) > MaxAttachments {
-		return Receipt{}, failed("send", ErrTooMany)
+		return Receipt{}, home.Failed("send", ErrTooMany)
 	}
 	if m.New {
-		m.Chat = cmp.Or(m.Chat, NewID())
+		m.Chat = cmp.Or(m.Chat, home.NewID())
 	}
 	var receipt Receipt
-	err := s.write(ctx, durable, func(tx querier) (err error) {
+	err := s.home.Write(ctx, home.Durable, func(tx db.Querier) (err error) {
 		receipt, err = findSend(ctx, tx, m.Key, m.Request)
 		if err != nil || receipt.Repeat {
 			return err
@@ -71,18 +73,18 @@ func (s *Store) Send(ctx context.Context, m Message) (Receipt, error) {
 		return err
 	})
 	if err != nil {
-		return Receipt{}, failed("send", err)
+		return Receipt{}, home.Failed("send", err)
 	}
 	s.announce()
 	s.shelveNew(ctx)
 	return receipt, nil
 }
 
-func (s *Store) insertMessage(ctx context.Context, tx querier, m Message) (last int64, err error) {
+func (s *Store) insertMessage(ctx context.Context, tx db.Querier, m Message) (last int64, err error) {
 	draft := m.Chat
 	if m.New {
-		draft = newChat
-		err = insertChat(ctx, tx, Chat{ID: m.Chat, Title: m.Title, Engine: m.Engine, Model: m.Model, Created: s.stamp()})
+		draft = drafts.NewChat
+		err = insertChat(ctx, tx, Chat{ID: m.Chat, Title: m.Title, Engine: m.Engine, Model: m.Model, Created: s.home.Stamp()})
 	} else if m.Engine != "" {
 		err = updateChat(ctx, tx, m.Chat, "engine = ?, model = ?", m.Engine, m.Model)
 	}
@@ -104,46 +106,41 @@ func (s *Store) insertMessage(ctx context.Context, tx querier, m Message) (last 
 			return 0, err
 		}
 	}
-	if m.ClearDraft || m.DraftRevision > 0 {
-		if err := s.changeDraft(ctx, tx, draft, m.leaveDraft); err != nil {
-			return 0, err
-		}
+	if m.DraftRevision > 0 {
+		err = drafts.Finish(ctx, s.home, tx, draft, m.DraftRevision, m.Chat)
+	} else if m.ClearDraft {
+		err = drafts.Clear(ctx, s.home, tx, draft)
+	}
+	if err != nil {
+		return 0, err
 	}
 	if m.Key != "" {
-		if err := run(ctx, tx, "INSERT INTO sends VALUES (?, ?, ?, ?)", digest(m.Key), digest(m.Request), m.Chat, last); err != nil {
+		if err := db.Run(ctx, tx, "INSERT INTO sends VALUES (?, ?, ?, ?)", home.Digest(m.Key), home.Digest(m.Request), m.Chat, last); err != nil {
 			return 0, err
 		}
 	}
 	return last, s.touch(ctx, tx, m.Chat)
 }
 
-func (m Message) leaveDraft(d *Draft) error {
-	if m.DraftRevision > 0 {
-		return d.finishSend(m.DraftRevision, m.Chat)
-	}
-	*d = Draft{}
-	return nil
-}
-
 // claim makes a chat hold an attachment, which is indexed once for all chats.
-func claim(ctx context.Context, tx querier, chat string, seq int64, c Claim) error {
+func claim(ctx context.Context, tx db.Querier, chat string, seq int64, c Claim) error {
 	a, err := findAttachment(ctx, tx, c.ID)
 	if err != nil {
 		return err
 	}
-	if err := run(ctx, tx, "UPDATE attachments SET sent = 1 WHERE id = ?", c.ID); err != nil {
+	if err := db.Run(ctx, tx, "UPDATE attachments SET sent = 1 WHERE id = ?", c.ID); err != nil {
 		return err
 	}
-	if err := run(ctx, tx, "INSERT OR IGNORE INTO holds VALUES (?, ?, ?)", chat, c.ID, seq); err != nil {
+	if err := db.Run(ctx, tx, "INSERT OR IGNORE INTO holds VALUES (?, ?, ?)", chat, c.ID, seq); err != nil {
 		return err
 	}
 	// A later send may bring more of its text, as to a model with more room.
 	text := clip(a.Name + "\n" + c.Text)
-	indexed, err := exists(ctx, tx, "SELECT 1 FROM passages WHERE attachment = ? AND octet_length(text) >= ?", c.ID, len(text))
+	indexed, err := db.Exists(ctx, tx, "SELECT 1 FROM passages WHERE attachment = ? AND octet_length(text) >= ?", c.ID, len(text))
 	if err != nil || indexed {
 		return err
 	}
-	if err := run(ctx, tx, "DELETE FROM passages WHERE attachment = ?", c.ID); err != nil {
+	if err := db.Run(ctx, tx, "DELETE FROM passages WHERE attachment = ?", c.ID); err != nil {
 		return err
 	}
 	return insertPassage(ctx, tx, nil, nil, c.ID, text)
@@ -152,28 +149,23 @@ func claim(ctx context.Context, tx querier, chat string, seq int64, c Claim) err
 // Sent looks up an idempotency key, so that a repeat needs no preparing and
 // waits for no turn. The receipt's Repeat says whether the key is known.
 func (s *Store) Sent(ctx context.Context, key, request string) (Receipt, error) {
-	receipt, err := findSend(ctx, s.db, key, request)
-	return receipt, failed("send", err)
+	receipt, err := findSend(ctx, s.home.DB, key, request)
+	return receipt, home.Failed("send", err)
 }
 
-func findSend(ctx context.Context, q querier, key, request string) (Receipt, error) {
+func findSend(ctx context.Context, q db.Querier, key, request string) (Receipt, error) {
 	if key == "" {
 		return Receipt{}, nil
 	}
 	var message []byte
 	r := Receipt{Repeat: true}
-	switch err := q.QueryRowContext(ctx, "SELECT message, chat, seq FROM sends WHERE key = ?", digest(key)).Scan(&message, &r.Chat, &r.Seq); {
+	switch err := q.QueryRowContext(ctx, "SELECT message, chat, seq FROM sends WHERE key = ?", home.Digest(key)).Scan(&message, &r.Chat, &r.Seq); {
 	case errors.Is(err, sql.ErrNoRows):
 		return Receipt{}, nil
 	case err != nil:
 		return Receipt{}, err
-	case !bytes.Equal(message, digest(request)):
-		return Receipt{}, errKeyReused
+	case !bytes.Equal(message, home.Digest(request)):
+		return Receipt{}, home.ErrKeyReused
 	}
 	return r, nil
-}
-
-func digest(s string) []byte {
-	sum := sha256.Sum256([]byte(s))
-	return sum[:]
 }

@@ -1,4 +1,4 @@
-// Package store keeps attachments, chats and drafts in one folder, the home.
+// Package store keeps attachments and chats in one folder, the home.
 //
 // Most callers need [Open], [Store.Add] to take an upload, and [Store.Send] to
 // put uploads into a chat. Any number of goroutines and processes may use one
@@ -27,159 +27,72 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
-	"database/sql"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
 	"sync"
-	"sync/atomic"
-	"time"
+
+	"conch.example/conch.git/internal/home"
 )
 
 // Limits.
 const (
 	mb = 1 << 20
 	// MaxSize is the size of the largest attachment.
-	MaxSize = 30 * mb
-	// MaxAttachments is how many attachments one message or draft can hold.
-	MaxAttachments = 20
-	// MaxUnsent is how many bytes all unsent uploads may take together.
-	MaxUnsent = 2048 * mb
-	// MaxIndexed is how much of one text can be searched: of a longer one, the
-	// start and the end in halves.
-	MaxIndexed = 1 * mb
-	// MaxTitle is how many characters [Store.Rename] takes.
-	MaxTitle = 200
-	// UploadLife is the usual age at which a sweep removes an unsent upload.
-	UploadLife = 24 * time.Hour
-	// DraftLife is how long after its last edit a draft protects its cards.
-	DraftLife = 14 * 24 * time.Hour
+	MaxSize = home.MaxSize
+	// MaxAttachments is how many attachments one message can hold.
+	MaxAttachments = home.MaxAttachments
 )
 
-// What the home holds.
+// Error is a kind of failure. Test for one with errors.Is. Its value is a code
+// that never changes, by which a front end can choose its advice.
+type Error = home.Error
+
+// The kinds of failure that a caller may have to tell from the rest.
 const (
-	databaseFile   = "conch.db"
-	attachmentsDir = "attachments"
-	derivedDir     = "derived"
-	agentsDir      = "agents"
-	locksDir       = "locks"
-	tmpDir         = "tmp"
+	ErrNotFound    = home.ErrNotFound    // no such attachment, derived copy or chat
+	ErrEmpty       = home.ErrEmpty       // an upload has no bytes
+	ErrTooLarge    = home.ErrTooLarge    // an upload is past MaxSize
+	ErrTooMany     = home.ErrTooMany     // a message is past MaxAttachments
+	ErrDiskFull    = home.ErrDiskFull    // the disk, or the person's quota, is full
+	ErrNoStore     = home.ErrNoStore     // OpenExisting found nothing to open
+	ErrDamaged     = home.ErrDamaged     // the database or a file is not as it was written
+	ErrTurnRunning = home.ErrTurnRunning // a reply in the chat is still being written
 )
 
 // Store is an open home. It is safe for concurrent use.
 type Store struct {
-	disk
-	home string
-	db   *sql.DB
-	// writing queues this process's writers, which SQLite would leave to poll.
-	writing   chan struct{}
-	now       func() time.Time
+	home      *home.Home
 	maxUnsent int64
 	shelfSize int
-	patience  time.Duration // with another process's locks
-	// usedReserve says that the disk was found full.
-	usedReserve atomic.Bool
 
 	mu      sync.Mutex
 	changed chan struct{} // closed and replaced when a chat changes
 }
 
-// Open opens the store in a home, and makes both if need be. It fails with
+// Open opens the store in a folder, and makes both if need be. It fails with
 // the code newer_format or [ErrDamaged] rather than touch what it can't understand.
-func Open(ctx context.Context, home string) (*Store, error) {
-	if err := makeHome(home); err != nil {
-		return nil, failed("make the home "+home, err)
-	}
-	return open(ctx, home, true)
+func Open(ctx context.Context, dir string) (*Store, error) {
+	return openStore(ctx, dir, true)
 }
 
 // OpenExisting is like [Open], but fails with [ErrNoStore] where Open would
 // make a store. It can also read a home that is read-only.
-func OpenExisting(ctx context.Context, home string) (*Store, error) {
-	return open(ctx, home, false)
+func OpenExisting(ctx context.Context, dir string) (*Store, error) {
+	return openStore(ctx, dir, false)
 }
 
-func open(ctx context.Context, home string, create bool) (*Store, error) {
-	home, err := filepath.Abs(home)
+func openStore(ctx context.Context, dir string, create bool) (*Store, error) {
+	h, err := home.Open(ctx, dir, create)
 	if err != nil {
 		return nil, err
 	}
-	root, err := os.OpenRoot(home)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = ErrNoStore
-	}
-	if err != nil {
-		return nil, failed("open "+home, err)
-	}
-	s := &Store{
-		disk:      disk{root: root},
-		home:      home,
-		writing:   make(chan struct{}, 1),
-		now:       time.Now,
-		maxUnsent: MaxUnsent,
-		shelfSize: shelfSize,
-		patience:  busyTimeout,
-		changed:   make(chan struct{}),
-	}
-	if err := s.openDatabase(ctx, create); err != nil {
-		_ = s.Close()
-		return nil, failed("open "+home, err)
-	}
-	if create {
-		s.fillReserve(ctx)
-	}
-	return s, nil
+	return &Store{home: h, maxUnsent: home.MaxUnsent, shelfSize: shelfSize, changed: make(chan struct{})}, nil
 }
 
 // Home returns the absolute path of the home.
-func (s *Store) Home() string { return s.home }
+func (s *Store) Home() string { return s.home.Path }
+
+// Internal returns the open folder and database, where Conch's own packages keep
+// drafts, sign-ins and locks. Other programs have no use for it.
+func (s *Store) Internal() *home.Home { return s.home }
 
 // Close releases the home. All that was acknowledged is on disk without it.
-func (s *Store) Close() error {
-	if s.db == nil {
-		return s.root.Close()
-	}
-	var reserve int64
-	if s.usedReserve.Load() {
-		reserve = s.reserveSize(context.Background())
-	}
-	err := s.db.Close()
-	// The log's files are gone now, and the next process needs their room.
-	if info, statErr := s.regular(reserveFile); statErr == nil && info.Size() < reserve {
-		s.resizeReserve(info.Size(), reserve, info.Size()+mb)
-	}
-	return errors.Join(err, s.root.Close())
-}
-
-const idLength = 16 // of base 32: 80 random bits
-
-// NewID returns a random id, for a chat that [Store.Send] is to create.
-func NewID() string {
-	return strings.ToLower(rand.Text()[:idLength])
-}
-
-// validID reports whether id has the form of an id. One that has is a plain
-// file name everywhere, also where letter case is ignored.
-func validID(id string) bool {
-	return len(id) == idLength && !strings.ContainsFunc(id, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '2' || r > '7') })
-}
-
-// stamp returns the present, as precise as the database keeps it.
-func (s *Store) stamp() time.Time {
-	return time.UnixMicro(s.now().UnixMicro()).UTC()
-}
-
-// moment scans a time from the database.
-type moment struct{ to *time.Time }
-
-func (m moment) Scan(v any) error {
-	micros, ok := v.(int64)
-	if !ok {
-		return &damage{databaseFile, "a time is not a number"}
-	}
-	*m.to = time.UnixMicro(micros).UTC()
-	return nil
-}
+func (s *Store) Close() error { return s.home.Close() }

@@ -13,6 +13,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"conch.example/conch.git/internal/home"
+	"conch.example/conch.git/internal/home/db"
 )
 
 func newStore(t testing.TB) *Store {
@@ -20,9 +23,9 @@ func newStore(t testing.TB) *Store {
 	return openAt(t, filepath.Join(t.TempDir(), "home"))
 }
 
-func openAt(t testing.TB, home string) *Store {
+func openAt(t testing.TB, homeDir string) *Store {
 	t.Helper()
-	s, err := Open(t.Context(), home)
+	s, err := Open(t.Context(), homeDir)
 	ok(t, err)
 	t.Cleanup(func() { _ = s.Close() })
 	return s
@@ -99,15 +102,15 @@ func writes(text string) func(io.Writer) error {
 
 // later moves a store's clock on.
 func later(s *Store, d time.Duration) {
-	before := s.now
-	s.now = func() time.Time { return before().Add(d) }
+	before := s.home.Now
+	s.home.Now = func() time.Time { return before().Add(d) }
 }
 
-func plant(t testing.TB, home, name, text string) {
+func plant(t testing.TB, homeDir, name, text string) {
 	t.Helper()
-	name = filepath.Join(home, name)
-	ok(t, os.MkdirAll(filepath.Dir(name), folderMode))
-	ok(t, os.WriteFile(name, []byte(text), fileMode))
+	name = filepath.Join(homeDir, name)
+	ok(t, os.MkdirAll(filepath.Dir(name), 0o700))
+	ok(t, os.WriteFile(name, []byte(text), 0o600))
 }
 
 // files returns the bytes of every plain file under a folder.
@@ -149,7 +152,7 @@ func tidy(t testing.TB, s *Store) {
 	var attachments, chats []string
 	for _, a := range must(s.attachments(t.Context(), Listing{})) {
 		attachments = append(attachments, a.ID)
-		equal(t, "files of "+a.ID, len(must(os.ReadDir(filepath.Join(s.home, "attachments", a.ID)))), 2)
+		equal(t, "files of "+a.ID, len(must(os.ReadDir(filepath.Join(s.Home(), "attachments", a.ID)))), 2)
 	}
 	for _, c := range must(s.Chats(t.Context(), "", 0)) {
 		chats = append(chats, c.ID)
@@ -158,15 +161,15 @@ func tidy(t testing.TB, s *Store) {
 		".":           {"conch.db", "conch.db-wal", "conch.db-shm", "reserve", "attachments", "derived", "agents", "tmp", "locks"},
 		"attachments": attachments, "derived": attachments, "agents": chats, "tmp": nil, "locks": nil,
 	} {
-		entries, err := os.ReadDir(filepath.Join(s.home, dir))
-		ok(t, unlessMissing(err))
+		entries, err := os.ReadDir(filepath.Join(s.Home(), dir))
+		ok(t, home.UnlessMissing(err))
 		for _, e := range entries {
 			if !slices.Contains(allowed, e.Name()) {
 				t.Fatalf("debris: %s/%s", dir, e.Name())
 			}
 		}
 	}
-	equal(t, "trash", must(exists(t.Context(), s.db, "SELECT 1 FROM trash")), false)
+	equal(t, "trash", must(db.Exists(t.Context(), s.home.DB, "SELECT 1 FROM trash")), false)
 }
 
 func zeros(n int) io.Reader { return bytes.NewReader(make([]byte, n)) }
@@ -189,4 +192,11 @@ func (s *Store) attachments(ctx context.Context, l Listing) (all []Attachment, e
 		return nil
 	})
 	return all, err
+}
+
+func (s *Store) appendPieces(ctx context.Context, chat string, entries ...Entry) (int64, error) {
+	for i := range entries {
+		entries[i].Piece = true
+	}
+	return s.Append(ctx, chat, entries...)
 }

@@ -5,13 +5,15 @@ import (
 	"context"
 	"time"
 
+	"conch.example/conch.git/internal/home"
+	"conch.example/conch.git/internal/home/db"
 	"conch.example/conch.git/internal/oneline"
 )
 
 // SweepOptions say what a sweep does.
 type SweepOptions struct {
 	// OlderThan is the age past which an unsent upload goes, or 0 for
-	// UploadLife. For every age, give a nanosecond.
+	// a day. For every age, give a nanosecond.
 	OlderThan time.Duration
 	// DryRun reports what would go, and changes nothing.
 	DryRun bool
@@ -28,11 +30,11 @@ type Swept struct {
 func (s *Store) Sweep(ctx context.Context, o SweepOptions) (Swept, error) {
 	var swept Swept
 	err := s.sweep(ctx, o, &swept)
-	return swept, failed("sweep", err)
+	return swept, home.Failed("sweep", err)
 }
 
 func (s *Store) sweep(ctx context.Context, o SweepOptions, swept *Swept) error {
-	if err := s.read(ctx, func(tx querier) error { return trustworthy(ctx, tx) }); err != nil {
+	if err := s.home.Read(ctx, func(tx db.Querier) error { return trustworthy(ctx, tx) }); err != nil {
 		return err
 	}
 	if !o.DryRun {
@@ -46,21 +48,21 @@ func (s *Store) sweep(ctx context.Context, o SweepOptions, swept *Swept) error {
 
 // trustworthy checks every table but those for search, which say nothing of who
 // holds what, and are most of the database.
-func trustworthy(ctx context.Context, tx querier) error {
-	if _, err := readFormat(ctx, tx); err != nil {
+func trustworthy(ctx context.Context, tx db.Querier) error {
+	if _, err := home.ReadFormat(ctx, tx); err != nil {
 		return err
 	}
-	tables, err := collect(ctx, tx, column[string], "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('passages', 'postings')")
+	tables, err := db.Collect(ctx, tx, db.Column[string], "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('passages', 'postings')")
 	if err != nil {
 		return err
 	}
 	for _, table := range tables {
-		verdict, err := column[string](tx.QueryRowContext(ctx, "SELECT * FROM pragma_quick_check(?)", table))
+		verdict, err := db.Column[string](tx.QueryRowContext(ctx, "SELECT * FROM pragma_quick_check(?)", table))
 		if err != nil {
 			return err
 		}
 		if verdict != "ok" {
-			return &damage{databaseFile, oneline.Of(verdict)}
+			return home.Damaged(home.DatabaseFile, oneline.Of(verdict))
 		}
 	}
 	return nil
@@ -68,7 +70,7 @@ func trustworthy(ctx context.Context, tx querier) error {
 
 // sweepTrash finishes deletions that were cut off.
 func (s *Store) sweepTrash(ctx context.Context, dryRun bool, swept *Swept) error {
-	trash, err := collect(ctx, s.db, func(r row) (t trashed, err error) {
+	trash, err := db.Collect(ctx, s.home.DB, func(r db.Row) (t trashed, err error) {
 		err = r.Scan(&t.id, &t.kind)
 		return t, err
 	}, "SELECT id, kind FROM trash")
@@ -92,24 +94,24 @@ const sweepBatch = 256
 
 func (s *Store) sweepUploads(ctx context.Context, o SweepOptions, swept *Swept) (err error) {
 	if o.OlderThan == 0 {
-		o.OlderThan = UploadLife
+		o.OlderThan = home.UploadLife
 	}
-	now := s.stamp()
-	expired := func(q querier, limit int) ([]Attachment, error) {
-		return collect(ctx, q, scanAttachment, "SELECT "+attachmentColumns+` FROM attachments
+	now := s.home.Stamp()
+	expired := func(q db.Querier, limit int) ([]Attachment, error) {
+		return db.Collect(ctx, q, scanAttachment, "SELECT "+attachmentColumns+` FROM attachments
 			WHERE NOT sent AND created <= ?
 			AND NOT EXISTS (SELECT 1 FROM cards JOIN drafts ON chat = draft WHERE attachment = id AND edited >= ?)
-			ORDER BY created LIMIT ?`, now.Add(-o.OlderThan).UnixMicro(), now.Add(-DraftLife).UnixMicro(), sqlLimit(limit))
+			ORDER BY created LIMIT ?`, now.Add(-o.OlderThan).UnixMicro(), now.Add(-home.DraftLife).UnixMicro(), db.Limit(limit))
 	}
 	if o.DryRun {
-		swept.Uploads, err = expired(s.db, 0)
+		swept.Uploads, err = expired(s.home.DB, 0)
 		return err
 	}
 	for {
 		var batch []Attachment
 		var trash []trashed
 		// Choosing and deleting are one transaction, so no send comes between.
-		err := s.writeToFree(ctx, durable, func(tx querier) (err error) {
+		err := s.home.WriteToFree(ctx, home.Durable, func(tx db.Querier) (err error) {
 			trash = nil
 			batch, err = expired(tx, sweepBatch)
 			for _, a := range batch {

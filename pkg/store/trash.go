@@ -8,6 +8,9 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+
+	"conch.example/conch.git/internal/home"
+	"conch.example/conch.git/internal/home/db"
 )
 
 // trashed is something whose rows are gone, while its bytes may not be.
@@ -18,29 +21,29 @@ const (
 	trashedChat       = "chat"
 )
 
-func (t trashed) note(ctx context.Context, tx querier) error {
-	return run(ctx, tx, "INSERT OR IGNORE INTO trash VALUES (?, ?)", t.id, t.kind)
+func (t trashed) note(ctx context.Context, tx db.Querier) error {
+	return db.Run(ctx, tx, "INSERT OR IGNORE INTO trash VALUES (?, ?)", t.id, t.kind)
 }
 
 // remains returns the folders that t still has.
 func (s *Store) remains(t trashed) []string {
-	if !validID(t.id) {
+	if !home.ValidID(t.id) {
 		return nil
 	}
-	dirs := []string{path.Join(attachmentsDir, t.id), path.Join(derivedDir, t.id)}
+	dirs := []string{path.Join(home.AttachmentsDir, t.id), path.Join(home.DerivedDir, t.id)}
 	if t.kind == trashedChat {
-		dirs = []string{path.Join(agentsDir, t.id)}
+		dirs = []string{path.Join(home.AgentsDir, t.id)}
 	}
 	return slices.DeleteFunc(dirs, func(dir string) bool {
-		_, err := s.root.Lstat(dir)
+		_, err := s.home.Root.Lstat(dir)
 		return errors.Is(err, fs.ErrNotExist)
 	})
 }
 
 // discard deletes an attachment's rows, and notes that its files must follow.
 // The foreign key of holds refuses one that a chat has.
-func discard(ctx context.Context, tx querier, id string) error {
-	if err := run(ctx, tx, "DELETE FROM attachments WHERE id = ?", id); err != nil {
+func discard(ctx context.Context, tx db.Querier, id string) error {
+	if err := db.Run(ctx, tx, "DELETE FROM attachments WHERE id = ?", id); err != nil {
 		return err
 	}
 	return trashed{id, trashedAttachment}.note(ctx, tx)
@@ -59,7 +62,7 @@ func (s *Store) emptyTrash(ctx context.Context, trash []trashed) error {
 		}
 		var err error
 		for _, dir := range s.remains(t) {
-			err = cmp.Or(err, s.remove(dir))
+			err = cmp.Or(err, s.home.Remove(dir))
 			changed[path.Dir(dir)] = true
 		}
 		stuck = cmp.Or(stuck, err)
@@ -68,7 +71,7 @@ func (s *Store) emptyTrash(ctx context.Context, trash []trashed) error {
 		}
 	}
 	for dir := range changed {
-		if err := s.sync(dir); err != nil {
+		if err := s.home.Sync(dir); err != nil {
 			return cmp.Or(stuck, err)
 		}
 	}
@@ -76,16 +79,16 @@ func (s *Store) emptyTrash(ctx context.Context, trash []trashed) error {
 		return nil
 	}
 	// An upload has one small row, which was zeroed, but the log has its old page.
-	erase := s.emptyLog
+	erase := s.home.EmptyLog
 	if slices.ContainsFunc(trash, func(t trashed) bool { return t.kind == trashedChat }) {
 		erase = s.erase
 	}
 	if err := erase(ctx); err != nil {
 		return err
 	}
-	return cmp.Or(stuck, s.writeToFree(ctx, quick, func(tx querier) error {
+	return cmp.Or(stuck, s.home.WriteToFree(ctx, home.Quick, func(tx db.Querier) error {
 		for _, id := range done {
-			if err := run(ctx, tx, "DELETE FROM trash WHERE id = ?", id); err != nil {
+			if err := db.Run(ctx, tx, "DELETE FROM trash WHERE id = ?", id); err != nil {
 				return err
 			}
 		}
@@ -96,8 +99,8 @@ func (s *Store) emptyTrash(ctx context.Context, trash []trashed) error {
 // clearStaged removes what crashes left half written, which may be a copy of
 // something that was deleted since.
 func (s *Store) clearStaged(ctx context.Context) error {
-	staged, err := s.list(tmpDir)
-	for _, id := range onlyIDs(staged) {
+	staged, err := s.home.List(home.TmpDir)
+	for _, id := range home.OnlyIDs(staged) {
 		_, stuck := s.clearLock(ctx, id, false)
 		err = cmp.Or(err, stuck)
 	}
@@ -109,7 +112,7 @@ func (s *Store) clearStaged(ctx context.Context) error {
 func (s *Store) finishDeleting(ctx context.Context, what string, trash []trashed) error {
 	ctx = context.WithoutCancel(ctx)
 	if err := cmp.Or(s.emptyTrash(ctx, trash), s.clearStaged(ctx)); err != nil {
-		return fmt.Errorf("%s is deleted, but some of its bytes stay on disk until a sweep: %w", what, classify(err))
+		return fmt.Errorf("%s is deleted, but some of its bytes stay on disk until a sweep: %w", what, home.Classify(err))
 	}
 	return nil
 }

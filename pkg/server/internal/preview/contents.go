@@ -182,7 +182,8 @@ func (s *surveyor) sections() []Section {
 }
 
 // ContentsOf reads an attachment, and finds in it what a model is given.
-func ContentsOf(ctx context.Context, in reading.Input, g *chat.Given) (*Contents, error) {
+func ContentsOf(ctx context.Context, g *chat.Given) (*Contents, error) {
+	in := g.Input
 	in.Name, in.NoRedact = g.Name, g.NoRedact
 	var isArchive bool
 	opt := readingOf(in, g.Converted)
@@ -202,7 +203,7 @@ func ContentsOf(ctx context.Context, in reading.Input, g *chat.Given) (*Contents
 	if err != nil {
 		return nil, err
 	}
-	c := &Contents{Attachment: g.Attachment, Converted: g.Converted}
+	c := &Contents{Attachment: *g.Attachment, Converted: g.Converted}
 	if s, ok := root.Text.(*surveyor); ok {
 		c.Marks, c.Sections = s.Marks, s.sections()
 		if len(c.Sections) == 0 && len(root.Files) > 0 {

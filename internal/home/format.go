@@ -1,4 +1,4 @@
-package store
+package home
 
 import (
 	"context"
@@ -13,10 +13,12 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"conch.example/conch.git/internal/home/db"
 )
 
-// currentFormat is the version of the layout and the schema that this package writes.
-const currentFormat = 2
+// CurrentFormat is the version of the layout and the schema that this package writes.
+const CurrentFormat = 2
 
 //go:embed schema.sql
 var schema string
@@ -28,15 +30,15 @@ var format2 string
 func migrations() []string { return []string{schema, format2} }
 
 const (
-	logFile     = databaseFile + "-wal"
+	logFile     = DatabaseFile + "-wal"
 	busyTimeout = 30 * time.Second
-	// setupLock is held while the database is made.
-	setupLock = "setup"
+	// SetupLock is held while the database is made.
+	SetupLock = "setup"
 )
 
 // connect returns a pool of connections to a database in the home.
-func (s *Store) connect(name string, options url.Values) (*sql.DB, error) {
-	file := filepath.ToSlash(filepath.Join(s.home, name))
+func (h *Home) connect(name string, options url.Values) (*sql.DB, error) {
+	file := filepath.ToSlash(filepath.Join(h.Path, name))
 	if !strings.HasPrefix(file, "/") {
 		file = "/" + file // before a drive letter
 	}
@@ -45,23 +47,23 @@ func (s *Store) connect(name string, options url.Values) (*sql.DB, error) {
 	return sql.Open("sqlite", uri.String())
 }
 
-func (s *Store) openDatabase(ctx context.Context, create bool) error {
+func (h *Home) openDatabase(ctx context.Context, create bool) error {
 	// SQLite opens files by path, outside the root's protection.
 	for _, suffix := range []string{"-wal", "-shm", "-journal"} {
-		if _, err := s.regular(databaseFile + suffix); unlessMissing(err) != nil {
+		if _, err := h.Regular(DatabaseFile + suffix); UnlessMissing(err) != nil {
 			return err
 		}
 	}
-	_, err := s.regular(databaseFile)
+	_, err := h.Regular(DatabaseFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = s.createDatabase(ctx, create)
+		err = h.createDatabase(ctx, create)
 	} else if err == nil {
-		err = s.refuseUnknown(ctx)
+		err = h.refuseUnknown(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	s.db, err = s.connect(databaseFile, url.Values{"mode": {"rw"}, "_pragma": {
+	h.DB, err = h.connect(DatabaseFile, url.Values{"mode": {"rw"}, "_pragma": {
 		"foreign_keys(on)",
 		"temp_store(memory)", // No text goes to a file outside the home.
 		"fullfsync(on)",
@@ -70,24 +72,24 @@ func (s *Store) openDatabase(ctx context.Context, create bool) error {
 	if err != nil {
 		return err
 	}
-	s.db.SetMaxOpenConns(maxConnections)
-	s.db.SetMaxIdleConns(maxConnections)
+	h.DB.SetMaxOpenConns(maxConnections)
+	h.DB.SetMaxIdleConns(maxConnections)
 	var format int
-	err = s.withReserve(ctx, func() (err error) {
-		format, err = readFormat(ctx, s.db)
+	err = h.withReserve(ctx, func() (err error) {
+		format, err = ReadFormat(ctx, h.DB)
 		return err
 	})
-	if !create && isReadOnly(err) && !s.has(logFile) {
-		return s.openReadOnly(ctx)
+	if !create && isReadOnly(err) && !h.Has(logFile) {
+		return h.openReadOnly(ctx)
 	}
 	if err == nil && create {
 		// A copy by VACUUM INTO has no log, and its readers would block writers.
-		err = run(ctx, s.db, "PRAGMA journal_mode = wal")
+		err = db.Run(ctx, h.DB, "PRAGMA journal_mode = wal")
 	}
-	if err != nil || format == currentFormat {
+	if err != nil || format == CurrentFormat {
 		return err
 	}
-	err = s.writeToFree(ctx, durable, func(tx querier) error { return migrate(ctx, tx, migrations()) })
+	err = h.WriteToFree(ctx, Durable, func(tx db.Querier) error { return migrate(ctx, tx, migrations()) })
 	if !create && isReadOnly(err) {
 		return nil // All but the drafts can be read in every format so far.
 	}
@@ -95,51 +97,51 @@ func (s *Store) openDatabase(ctx context.Context, create bool) error {
 }
 
 // openReadOnly opens a home where no log can be made, such as a backup's.
-func (s *Store) openReadOnly(ctx context.Context) (err error) {
-	_ = s.db.Close()
-	s.db, err = s.connect(databaseFile, url.Values{"mode": {"ro"}, "immutable": {"1"}})
+func (h *Home) openReadOnly(ctx context.Context) (err error) {
+	_ = h.DB.Close()
+	h.DB, err = h.connect(DatabaseFile, url.Values{"mode": {"ro"}, "immutable": {"1"}})
 	if err == nil {
-		_, err = readFormat(ctx, s.db)
+		_, err = ReadFormat(ctx, h.DB)
 	}
 	return err
 }
 
 // refuseUnknown looks at the format through a connection that changes nothing.
 // An ordinary one makes a log when it opens, and folds it in when it closes.
-func (s *Store) refuseUnknown(ctx context.Context) error {
+func (h *Home) refuseUnknown(ctx context.Context) error {
 	options := url.Values{"mode": {"ro"}}
-	if !s.has(logFile) {
+	if !h.Has(logFile) {
 		options.Set("immutable", "1")
 	}
-	db, err := s.connect(databaseFile, options)
+	pool, err := h.connect(DatabaseFile, options)
 	if err != nil {
 		return err
 	}
-	defer db.Close()
+	defer pool.Close()
 	// Any other failure may come from a writer at work, and is met again if not.
-	_, err = readFormat(ctx, db)
+	_, err = ReadFormat(ctx, pool)
 	if _, ours := errors.AsType[Error](err); ours {
 		return err
 	}
 	return nil
 }
 
-// readFormat returns the format of a database that this package can use.
-func readFormat(ctx context.Context, q querier) (int, error) {
+// ReadFormat returns the format of a database that this package can use.
+func ReadFormat(ctx context.Context, q db.Querier) (int, error) {
 	var format int
 	switch err := q.QueryRowContext(ctx, "PRAGMA user_version").Scan(&format); {
 	case err != nil:
 		return 0, err
-	case format > currentFormat:
-		return 0, fmt.Errorf("%w (format %d; this one reads up to %d)", errNewerFormat, format, currentFormat)
+	case format > CurrentFormat:
+		return 0, fmt.Errorf("%w (format %d; this one reads up to %d)", ErrNewerFormat, format, CurrentFormat)
 	case format < 1:
-		return 0, &damage{databaseFile, "it is empty, or another program's"}
+		return 0, Damaged(DatabaseFile, "it is empty, or another program's")
 	}
 	return format, nil
 }
 
 // migrate takes the steps that a database has not taken yet.
-func migrate(ctx context.Context, tx querier, steps []string) error {
+func migrate(ctx context.Context, tx db.Querier, steps []string) error {
 	var format int
 	if err := tx.QueryRowContext(ctx, "PRAGMA user_version").Scan(&format); err != nil {
 		return err
@@ -154,64 +156,64 @@ func migrate(ctx context.Context, tx querier, steps []string) error {
 
 // createDatabase builds a database aside and moves it in, so that one which is
 // empty or has no tables is always a damaged one.
-func (s *Store) createDatabase(ctx context.Context, create bool) error {
-	used, err := s.wasUsed()
+func (h *Home) createDatabase(ctx context.Context, create bool) error {
+	used, err := h.wasUsed()
 	if err != nil {
 		return err
 	}
 	// Looked for second: another process makes the database before all else.
-	if _, err := s.regular(databaseFile); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := h.Regular(DatabaseFile); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	if used {
 		// To a new database, every attachment would be nobody's.
-		return &damage{databaseFile, "it is missing"}
+		return Damaged(DatabaseFile, "it is missing")
 	}
 	if !create {
 		return ErrNoStore
 	}
-	l, err := s.waitLock(ctx, setupLock)
+	l, err := h.waitLock(ctx, SetupLock)
 	if err != nil {
 		return err
 	}
-	defer l.release()
-	if _, err := s.regular(databaseFile); !errors.Is(err, fs.ErrNotExist) {
+	defer l.Release()
+	if _, err := h.Regular(DatabaseFile); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return s.stage(ctx, func(_, dir string) error {
-		name := path.Join(dir, databaseFile)
-		if err := s.buildDatabase(ctx, name); err != nil {
+	return h.Stage(ctx, func(_, dir string) error {
+		name := path.Join(dir, DatabaseFile)
+		if err := h.buildDatabase(ctx, name); err != nil {
 			return err
 		}
-		if err := s.mkdir(attachmentsDir); err != nil {
+		if err := h.mkdir(AttachmentsDir); err != nil {
 			return err
 		}
-		return s.publish(name, databaseFile)
+		return h.Publish(name, DatabaseFile)
 	})
 }
 
 // wasUsed reports whether the home has anything that needs a database.
-func (s *Store) wasUsed() (bool, error) {
-	if s.has(logFile) {
+func (h *Home) wasUsed() (bool, error) {
+	if h.Has(logFile) {
 		return true, nil
 	}
-	ids, err := s.list(attachmentsDir)
-	return len(onlyIDs(ids)) > 0, err
+	ids, err := h.List(AttachmentsDir)
+	return len(OnlyIDs(ids)) > 0, err
 }
 
-func (s *Store) buildDatabase(ctx context.Context, name string) error {
+func (h *Home) buildDatabase(ctx context.Context, name string) error {
 	// SQLite would make the file readable by all, and its log after it.
-	f, err := s.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fileMode)
+	f, err := h.Root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fileMode)
 	if err != nil {
 		return err
 	}
 	defer f.Close()
-	db, err := s.connect(name, url.Values{"_pragma": {"journal_mode(memory)", "synchronous(off)"}})
+	pool, err := h.connect(name, url.Values{"_pragma": {"journal_mode(memory)", "synchronous(off)"}})
 	if err != nil {
 		return err
 	}
-	defer db.Close()
-	tx, err := db.BeginTx(ctx, nil)
+	defer pool.Close()
+	tx, err := pool.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}
@@ -221,11 +223,11 @@ func (s *Store) buildDatabase(ctx context.Context, name string) error {
 	if err := tx.Commit(); err != nil {
 		return err
 	}
-	if _, err := db.ExecContext(ctx, "PRAGMA journal_mode = wal"); err != nil {
+	if _, err := pool.ExecContext(ctx, "PRAGMA journal_mode = wal"); err != nil {
 		return err
 	}
-	if err := db.Close(); err != nil {
+	if err := pool.Close(); err != nil {
 		return err
 	}
-	return s.step("sync", f.Sync)
+	return h.step("sync", f.Sync)
 }

@@ -1,14 +1,17 @@
-package store
+package drafts
 
 import (
 	"context"
 	"slices"
 	"strings"
+
+	"conch.example/conch.git/internal/home"
+	"conch.example/conch.git/internal/home/db"
 )
 
-// DraftSend is the send of one revision of a draft. While it waits, it holds that
+// Send is the send of one revision of a draft. While it waits, it holds that
 // revision's words and names its cards, and the draft's text is what was typed since.
-type DraftSend struct {
+type Send struct {
 	Revision int64 `json:"revision"`
 	// Key is the caller's own, by which it knows its send again.
 	Key    string `json:"key,omitempty"`
@@ -20,7 +23,7 @@ type DraftSend struct {
 	Warned   []string `json:"warned,omitempty"`
 	WithKeys bool     `json:"withKeys,omitempty"`
 
-	// The store sets the rest.
+	// The rest is set here, and not by the caller.
 	Status string   `json:"status,omitempty"` // "waiting", "held" or "sent"
 	Text   string   `json:"text,omitempty"`
 	Cards  []string `json:"cards,omitempty"`
@@ -60,7 +63,7 @@ func (d *Draft) Outgoing() (cards []Card, waiting bool) {
 
 // updateSend does what an edit means for the send. The edit has changed or removed
 // the cards with the keys in touched.
-func (d *Draft) updateSend(e DraftEdit, touched []string) error {
+func (d *Draft) updateSend(e Edit, touched []string) error {
 	redirected := e.Data != nil || e.Replaces != nil
 	switch {
 	case d.sendIs(sendHeld) && (e.Cancel || redirected || len(touched) > 0 || len(e.Change) > 0):
@@ -84,12 +87,12 @@ func (d *Draft) updateSend(e DraftEdit, touched []string) error {
 	return nil
 }
 
-func (d *Draft) startSend(send DraftSend) error {
+func (d *Draft) startSend(send Send) error {
 	switch {
 	case d.Send != nil && d.Send.Revision == send.Revision && !d.sendIs(sendHeld):
 		return nil
 	case d.Revision != send.Revision || d.sendIs(sendWaiting):
-		return errDraftChanged
+		return home.ErrDraftChanged
 	}
 	send.Status, send.Text, send.Cards, send.Why, send.Chat = sendWaiting, d.Text, nil, nil, ""
 	for _, c := range d.Cards {
@@ -124,23 +127,29 @@ func (d *Draft) waitsFor(revision int64) bool {
 // and have nothing to try again.
 func (d *Draft) finishSend(revision int64, chat string) error {
 	if cards, _ := d.Outgoing(); !d.waitsFor(revision) || len(cards) != len(d.Send.Cards) {
-		return errDraftChanged
+		return home.ErrDraftChanged
 	}
 	d.Cards = slices.DeleteFunc(d.Cards, func(c Card) bool {
 		hopeless := c.Expired || c.Status == refused && !c.Pasted
 		return d.waitsWith(c.Key) || hopeless && slices.Contains(d.Send.Without, c.Key)
 	})
 	d.Data, d.Replaces = nil, 0
-	d.Send = &DraftSend{Revision: revision, Key: d.Send.Key, Status: sendDone, Chat: chat}
+	d.Send = &Send{Revision: revision, Key: d.Send.Key, Status: sendDone, Chat: chat}
 	return nil
 }
 
-// HoldDraft stops the send of a revision, if it still waits. The attachments in
+// Finish takes a revision off a chat's draft, in the transaction that records its
+// message in the chat sentTo. It fails if that send no longer waits.
+func Finish(ctx context.Context, h *home.Home, tx db.Querier, chat string, revision int64, sentTo string) error {
+	return update(ctx, h, tx, chat, func(d *Draft) error { return d.finishSend(revision, sentTo) })
+}
+
+// HoldBack stops the send of a revision, if it still waits. The attachments in
 // warned are those whose losses the person is now told.
-func (s *Store) HoldDraft(ctx context.Context, chat string, revision int64, why Hold, warned []string) error {
+func HoldBack(ctx context.Context, h *home.Home, chat string, revision int64, why Hold, warned []string) error {
 	// A full disk may be the very reason.
-	return failed("hold the message back", s.writeToFree(ctx, durable, func(tx querier) error {
-		return s.changeDraft(ctx, tx, chat, func(d *Draft) error {
+	return home.Failed("hold the message back", h.WriteToFree(ctx, home.Durable, func(tx db.Querier) error {
+		return update(ctx, h, tx, chat, func(d *Draft) error {
 			if d.waitsFor(revision) {
 				d.hold(&why)
 				d.Send.Warned = append(d.Send.Warned, warned...)
@@ -150,8 +159,8 @@ func (s *Store) HoldDraft(ctx context.Context, chat string, revision int64, why 
 	}))
 }
 
-// WaitingDrafts returns the chats whose drafts have a send that waits.
-func (s *Store) WaitingDrafts(ctx context.Context) ([]string, error) {
-	chats, err := collect(ctx, s.db, column[string], "SELECT chat FROM drafts WHERE send ->> 'status' = ?", sendWaiting)
-	return chats, failed("list the drafts", err)
+// Waiting returns the chats whose drafts have a send that waits.
+func Waiting(ctx context.Context, h *home.Home) ([]string, error) {
+	chats, err := db.Collect(ctx, h.DB, db.Column[string], "SELECT chat FROM drafts WHERE send ->> 'status' = ?", sendWaiting)
+	return chats, home.Failed("list the drafts", err)
 }

@@ -1,4 +1,4 @@
-package store
+package home
 
 import (
 	"os"
@@ -6,7 +6,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func diskFullErrors() []error {
+// DiskFullErrors are those by which the system says that it has no room.
+func DiskFullErrors() []error {
 	return []error{windows.ERROR_DISK_FULL, windows.ERROR_HANDLE_DISK_FULL, windows.ERROR_DISK_QUOTA_EXCEEDED}
 }
 

@@ -1,6 +1,6 @@
 //go:build unix
 
-package store
+package home
 
 import (
 	"errors"
@@ -8,7 +8,8 @@ import (
 	"syscall"
 )
 
-func diskFullErrors() []error { return []error{syscall.ENOSPC, syscall.EDQUOT} }
+// DiskFullErrors are those by which the system says that it has no room.
+func DiskFullErrors() []error { return []error{syscall.ENOSPC, syscall.EDQUOT} }
 
 func syncFolder(f *os.File) error {
 	err := f.Sync()

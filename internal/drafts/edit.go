@@ -1,4 +1,4 @@
-package store
+package drafts
 
 import (
 	"cmp"
@@ -6,14 +6,17 @@ import (
 	"encoding/json"
 	"slices"
 	"time"
+
+	"conch.example/conch.git/internal/home"
+	"conch.example/conch.git/internal/home/db"
 )
 
 // editorLife is how long a repeat of an editor's last edit is recognised.
 const editorLife = 90 * 24 * time.Hour
 
-// DraftEdit is a change to a draft. It says only what was changed, so the edits of
+// Edit is a change to a draft. It says only what was changed, so the edits of
 // several windows add up in any order.
-type DraftEdit struct {
+type Edit struct {
 	// Editor and Number, if set, make the edit safe to repeat. An editor numbers its
 	// edits upward, and one whose number is not above its last changes nothing.
 	Editor string `json:"editor"`
@@ -25,7 +28,7 @@ type DraftEdit struct {
 	Add []Card `json:"add"`
 	// Change sets fields of the cards that are still there.
 	Change []cardChange `json:"change"`
-	// Remove takes cards off by their keys, and deletes their unsent uploads.
+	// Remove takes cards off by their keys.
 	Remove   []string        `json:"remove"`
 	Data     json.RawMessage `json:"data"`
 	Replaces *int            `json:"replaces"`
@@ -37,7 +40,7 @@ type DraftEdit struct {
 	Cancel bool `json:"cancel"`
 	// Send starts a send. It fails with the code draft_changed unless it names the
 	// draft's revision, or that of a send which is waiting or done.
-	Send *DraftSend `json:"send"`
+	Send *Send `json:"send"`
 }
 
 type textChange struct {
@@ -56,55 +59,53 @@ type cardChange struct {
 	Place    *string         `json:"place"`
 }
 
-// EditDraft changes the draft of a chat, or for "" that of a new chat.
-func (s *Store) EditDraft(ctx context.Context, chat string, e DraftEdit) error {
-	write := s.write
+// Apply changes the draft of a chat, or for "" that of a new chat. It returns the
+// uploads that it took off and that no other card has, for the caller to delete.
+func Apply(ctx context.Context, h *home.Home, chat string, e Edit) (dropped []string, err error) {
+	write := h.Write
 	if len(e.Remove) > 0 {
-		write = s.writeToFree
+		write = h.WriteToFree
 	}
-	var dropped []string
-	err := write(ctx, durable, func(tx querier) error {
+	err = write(ctx, home.Durable, func(tx db.Querier) error {
 		dropped = nil
-		if fresh, err := s.countEdit(ctx, tx, e); err != nil || !fresh {
+		if fresh, err := countEdit(ctx, h, tx, e); err != nil || !fresh {
 			return err
 		}
 		edit := e
 		if e.FromNew {
-			if err := s.changeDraft(ctx, tx, newChat, edit.takeFrom); err != nil {
+			if err := update(ctx, h, tx, NewChat, edit.takeFrom); err != nil {
 				return err
 			}
 		}
-		return s.changeDraft(ctx, tx, chat, func(d *Draft) (err error) {
+		return update(ctx, h, tx, chat, func(d *Draft) (err error) {
 			dropped, err = d.apply(edit)
 			return err
 		})
 	})
 	if err != nil {
-		return failed("change the draft", err)
+		return nil, home.Failed("change the draft", err)
 	}
-	for _, id := range dropped {
-		if inUse, err := exists(ctx, s.db, "SELECT 1 FROM cards WHERE attachment = ?", id); err == nil && !inUse {
-			_ = s.Remove(ctx, id) // One that was sent stays, and any other is swept.
-		}
-	}
-	return nil
+	return slices.DeleteFunc(dropped, func(id string) bool {
+		inUse, err := db.Exists(ctx, h.DB, "SELECT 1 FROM cards WHERE attachment = ?", id)
+		return inUse || err != nil
+	}), nil
 }
 
 // countEdit notes an edit's number, and reports whether it is new.
-func (s *Store) countEdit(ctx context.Context, tx querier, e DraftEdit) (bool, error) {
+func countEdit(ctx context.Context, h *home.Home, tx db.Querier, e Edit) (bool, error) {
 	if e.Editor == "" {
 		return true, nil
 	}
-	now := s.stamp()
-	if err := run(ctx, tx, "DELETE FROM editors WHERE used < ?", now.Add(-editorLife).UnixMicro()); err != nil {
+	now := h.Stamp()
+	if err := db.Run(ctx, tx, "DELETE FROM editors WHERE used < ?", now.Add(-editorLife).UnixMicro()); err != nil {
 		return false, err
 	}
-	return affects(ctx, tx, `INSERT INTO editors VALUES (?1, ?2, ?3)
-		ON CONFLICT DO UPDATE SET number = ?2, used = ?3 WHERE number < ?2`, digest(e.Editor), e.Number, now.UnixMicro())
+	return db.Affects(ctx, tx, `INSERT INTO editors VALUES (?1, ?2, ?3)
+		ON CONFLICT DO UPDATE SET number = ?2, used = ?3 WHERE number < ?2`, home.Digest(e.Editor), e.Number, now.UnixMicro())
 }
 
 // takeFrom fills a move with what it takes off a draft.
-func (e *DraftEdit) takeFrom(d *Draft) error {
+func (e *Edit) takeFrom(d *Draft) error {
 	if e.Text != nil {
 		e.Text, d.Text = &textChange{To: d.Text}, ""
 	}
@@ -130,7 +131,7 @@ func (d *Draft) card(key string) *Card {
 }
 
 // apply makes an edit, and returns the uploads that the draft may no longer have.
-func (d *Draft) apply(e DraftEdit) (dropped []string, err error) {
+func (d *Draft) apply(e Edit) (dropped []string, err error) {
 	if e.Text != nil {
 		d.Text = mergeText(e.Text.From, d.Text, e.Text.To)
 	}
