@@ -50,7 +50,7 @@ func (d *document) row(p extract.Part) error {
 		if err := d.rows.end(); err != nil {
 			return err
 		}
-		d.rows = &rowMasker{to: to, filter: newMasker(d.in, true, nil).filter, sheet: p.Number}
+		d.rows = &rowMasker{to: to, filter: newFilter(d.maskRules()), sheet: p.Number}
 		if d.picker != nil {
 			d.rows.picked = d.picker.rows
 		}

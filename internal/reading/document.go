@@ -3,6 +3,7 @@ package reading
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"io"
 	"path"
 	"slices"
@@ -22,7 +23,7 @@ const (
 )
 
 // document reads an input that package extract has a reader for.
-func (r *reader) document(in Input, src *source, f *File, at nesting) (*File, error) {
+func (r reader) document(in Input, src *source, f *File, at nesting) (*File, error) {
 	f.Archive = extract.IsArchive(f.Type)
 	if f.Archive && (in.Found || at.inArchive) || at.depth > maxDepth || at.embedded > maxEmbedded {
 		// Its content was not checked for secrets, so no file around it may be sent as it is.
@@ -48,7 +49,7 @@ func (r *reader) document(in Input, src *source, f *File, at nesting) (*File, er
 	// The files inside share one limit on what they unpack to.
 	inner := r
 	if at.depth == 0 {
-		inner = &reader{ctx: extract.Within(r.ctx, file.Size), opt: r.opt}
+		inner.ctx = extract.Within(r.ctx, file.Size)
 	}
 	d := &document{reader: r, inner: inner, in: in, file: f, at: at}
 	if f.Archive {
@@ -59,8 +60,8 @@ func (r *reader) document(in Input, src *source, f *File, at nesting) (*File, er
 
 // document receives the parts that package extract reads from one file.
 type document struct {
-	*reader
-	inner *reader // for the files inside it
+	reader
+	inner reader // for the files inside it
 	in    Input
 	file  *File
 	at    nesting
@@ -201,12 +202,18 @@ func (d *document) start() (err error) {
 	f.Text = d.opt.Receive(f)
 	to := f.Text
 	if d.picker != nil && d.picker.unit == "" {
-		to, err = pickLines(d.in, to)
+		to, err = pickLines(f, to)
 	}
 	if err == nil {
-		d.text = newMasker(d.in, true, to)
+		d.text = newMasker(d.maskRules(), to)
 	}
 	return err
+}
+
+func (d *document) maskRules() maskRules {
+	rules := rulesOf(&d.in)
+	rules.document = true
+	return rules
 }
 
 func (d *document) endText() error {
@@ -258,7 +265,7 @@ func (d *document) attachment(p extract.Part) error {
 	if filekind.IsCredential(name) {
 		in.LeftOut = walk.Credential
 	}
-	at := d.at.inside(len(d.file.Files), p.Size)
+	at := d.inside(len(d.file.Files), p.Size)
 	if !isMail(d.file.Type) {
 		at.embedded++
 	}
@@ -267,6 +274,15 @@ func (d *document) attachment(p extract.Part) error {
 
 func isMail(mimeType string) bool {
 	return slices.Contains([]string{"message/rfc822", "application/mbox", "application/vnd.ms-outlook", "application/x-mimearchive"}, mimeType)
+}
+
+// inside returns the nesting of the nth file in the document.
+func (d *document) inside(nth int, size int64) nesting {
+	at := nesting{depth: d.at.depth + 1, embedded: d.at.embedded, inArchive: d.at.inArchive, size: max(size, 0)}
+	if d.in.Cache != nil {
+		at.key = fmt.Sprintf("%s-%d", d.at.key, nth)
+	}
+	return at
 }
 
 // add reads a file inside the document.

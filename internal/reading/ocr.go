@@ -11,7 +11,7 @@ import (
 
 // ocrLanguage returns the languages in which an input's scans are read, or "".
 // A folder may hold thousands of drawings, so only what was named is read.
-func (r *reader) ocrLanguage(in Input) string {
+func (r reader) ocrLanguage(in Input) string {
 	if r.opt.OCR == "" || in.Found || !ocr.Installed() {
 		return ""
 	}
@@ -19,7 +19,7 @@ func (r *reader) ocrLanguage(in Input) string {
 }
 
 // recognize gives a picture its text, if it shows any.
-func (r *reader) recognize(in Input, src *source, f *File) error {
+func (r reader) recognize(in Input, src *source, f *File) error {
 	data, err := src.all(f.Size)
 	if err != nil {
 		return err
@@ -38,7 +38,7 @@ func (r *reader) recognize(in Input, src *source, f *File) error {
 	}
 	f.OCR, f.Extracted = true, true
 	f.Text = r.opt.Receive(f)
-	masker := newMasker(in, false, f.Text)
+	masker := newMasker(rulesOf(&in), f.Text)
 	if masker.filter != nil {
 		masker.filter.Misread = true
 	}
@@ -47,7 +47,7 @@ func (r *reader) recognize(in Input, src *source, f *File) error {
 	return err
 }
 
-func (r *reader) pictureText(f *File, data []byte) (text string, err error) {
+func (r reader) pictureText(f *File, data []byte) (text string, err error) {
 	key := f.key("text", r.opt.OCR)
 	if entry, ok := f.cached(key); ok {
 		defer entry.Close()

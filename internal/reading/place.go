@@ -174,7 +174,7 @@ func firstRow(text []byte) (size, lines int) {
 // the lines around them. One marker line stands for each gap between two spans.
 type linePicker struct {
 	to    Receiver
-	in    Input
+	file  *File
 	spans spans
 
 	lineEnd byte
@@ -186,16 +186,16 @@ type linePicker struct {
 	ahead   []excerpt.Landmark // whose lines are still to come
 }
 
-// pickLines returns to itself if the input has no place.
-func pickLines(in Input, to Receiver) (Receiver, error) {
-	if in.Place == "" {
+// pickLines returns to itself if nothing of the file was picked.
+func pickLines(f *File, to Receiver) (Receiver, error) {
+	if f.Picked == "" {
 		return to, nil
 	}
-	picked := parseSpans(in.Place)
+	picked := parseSpans(f.Picked)
 	if picked == nil {
-		return nil, &PlaceError{in.Name, in.Place, "it has only lines, which are picked as in #100-200,250"}
+		return nil, &PlaceError{f.Name, f.Picked, "it has only lines, which are picked as in #100-200,250"}
 	}
-	return &linePicker{to: to, in: in, spans: picked, line: 1}, nil
+	return &linePicker{to: to, file: f, spans: picked, line: 1}, nil
 }
 
 func (l *linePicker) Landmark(mark excerpt.Landmark) { l.ahead = append(l.ahead, mark) }
@@ -255,7 +255,7 @@ func (l *linePicker) startSpan(first int64) error {
 	l.inSpan = true
 	if l.gapFrom > 0 {
 		l.sent++
-		if err := l.to.Text([]byte(GapLine(l.in.Name, l.gapFrom, first-1)+string(l.lineEnd)), nil); err != nil {
+		if err := l.to.Text([]byte(GapLine(l.file.Name, l.gapFrom, first-1)+string(l.lineEnd)), nil); err != nil {
 			return err
 		}
 	}
@@ -280,7 +280,7 @@ func (l *linePicker) End() error {
 	if !l.midLine {
 		last--
 	}
-	return &PlaceError{l.in.Name, l.in.Place, fmt.Sprintf("its last line is %d", last)}
+	return &PlaceError{l.file.Name, l.file.Picked, fmt.Sprintf("its last line is %d", last)}
 }
 
 // marksIn returns the marks of text[from:to], counted from there.

@@ -184,8 +184,7 @@ func (f *File) all(yield func(*File) bool) bool {
 // Read reads one input. What is wrong with its content is told in the result.
 // The error is one of reading the input, of its Place, of the context or of a receiver.
 func Read(ctx context.Context, in Input, opt Options) (*File, error) {
-	r := reader{ctx: ctx, opt: opt}
-	return r.input(in, nesting{})
+	return reader{ctx, opt}.input(in, nesting{})
 }
 
 type reader struct {
@@ -203,11 +202,6 @@ type nesting struct {
 	key       string // its position in each file around it
 }
 
-// inside returns the nesting of the nth file in this one.
-func (n nesting) inside(nth int, size int64) nesting {
-	return nesting{depth: n.depth + 1, embedded: n.embedded, inArchive: n.inArchive, size: max(size, 0), key: fmt.Sprintf("%s-%d", n.key, nth)}
-}
-
 const (
 	// maxDepth bounds emails that are attached to emails.
 	maxDepth = 8
@@ -220,7 +214,7 @@ const (
 	empty  = "It is empty: the file has 0 bytes."
 )
 
-func (r *reader) input(in Input, at nesting) (*File, error) {
+func (r reader) input(in Input, at nesting) (*File, error) {
 	if !in.NoRedact {
 		in.Name, _ = redact.String(in.Name)
 	}
@@ -248,7 +242,7 @@ func (r *reader) input(in Input, at nesting) (*File, error) {
 	case len(head) > 0 && extract.Reads(info.Type) && (!IsWebPage(info.Type) || r.opt.Readable):
 		return r.document(in, src, f, at)
 	case textual, charset.IsWide(r.opt.Encoding) && info.Family == sniff.Other:
-		err = r.text(in, src, f, cmp.Or(r.opt.Encoding, charset.Stated(in.Charset)))
+		err = r.text(&in, src, f, cmp.Or(r.opt.Encoding, charset.Stated(in.Charset)))
 	case in.Place != "":
 		err = &PlaceError{in.Name, in.Place, "it has no pages or lines"}
 	case in.Found && at.inArchive && picture.Reads(info.Type):
@@ -273,7 +267,7 @@ func IsWebPage(mimeType string) bool {
 }
 
 // hold keeps the bytes of a picture or a recording that can't be opened again.
-func (r *reader) hold(src *source, f *File, info sniff.Info) error {
+func (r reader) hold(src *source, f *File, info sniff.Info) error {
 	recording := !f.Member && !f.Found && (info.Family == sniff.Audio || info.Family == sniff.Video)
 	if f.Open != nil || !r.opt.Hold || !f.Picture && !recording {
 		return nil

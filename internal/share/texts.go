@@ -46,6 +46,9 @@ func (s *sharing) left(markup int64) int64 {
 
 // share gives each text its fate.
 func (p *Plan) share() {
+	if p.each == unlimited && p.total >= unlimited/2 {
+		return
+	}
 	s := sharing{Plan: p}
 	var named, listed []int
 	pools := map[int][]int{}

@@ -39,6 +39,9 @@ func Clean(name string) string {
 // Path cleans each segment of a slash-separated path. Empty, "." and ".."
 // segments go, so the result never leads out of a folder.
 func Path(p string) string {
+	if isPlain(p) {
+		return p
+	}
 	segments := strings.Split(p, "/")
 	kept := segments[:0]
 	for _, s := range segments {
@@ -52,13 +55,32 @@ func Path(p string) string {
 	return strings.Join(kept, "/")
 }
 
+// isPlain reports whether a path is one of the usual kind, which cleaning leaves as it is.
+func isPlain(p string) bool {
+	for i := range len(p) {
+		if c := p[i]; c < ' ' || c > '~' || c == '\\' || isForbidden(rune(c)) {
+			return false
+		}
+	}
+	for s := range strings.SplitSeq(p, "/") {
+		if s == "" || len(s) > maxBytes || s[len(s)-1] == '.' || s[len(s)-1] == ' ' || isDevice(s) {
+			return false
+		}
+	}
+	return true
+}
+
+// isForbidden reports whether Windows allows no name to have r.
+func isForbidden(r rune) bool {
+	return r == '<' || r == '>' || r == ':' || r == '"' || r == '|' || r == '?' || r == '*'
+}
+
 func cleanOnce(name string) string {
 	if strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r > '~' }) {
 		name = norm.NFC.String(visible(strings.ToValidUTF8(name, "_")))
 	}
 	name = strings.Map(func(r rune) rune {
-		switch r {
-		case '<', '>', ':', '"', '|', '?', '*':
+		if isForbidden(r) {
 			return '_'
 		}
 		return r
@@ -118,7 +140,7 @@ func flagSize(s string) int {
 func isDevice(name string) bool {
 	stem, _, _ := strings.Cut(name, ".")
 	stem = strings.TrimRight(stem, " ")
-	if len(stem) < len("CON") || len(stem) > len("CONOUT$") {
+	if len(stem) < len("CON") || len(stem) > len("CONOUT$") || !strings.Contains("ACLNPaclnp", stem[:1]) {
 		return false
 	}
 	stem = strings.ToUpper(stem)

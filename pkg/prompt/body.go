@@ -68,19 +68,28 @@ func (b *bodyWriter) Write(p []byte) (int, error) {
 	return len(p), err
 }
 
-// Close writes what was held back, and keeps only the counts.
-func (b *bodyWriter) Close() error {
-	err := b.Escaper.Close()
-	b.Escaper, b.buf = &fence.Escaper{Escaped: b.Escaped, Mentions: b.Mentions}, nil
-	return err
+// additions counts what numbering and escaping add to a whole text.
+type additions struct{ numbers, escaped, mentions int64 }
+
+// chars returns their length. All are ASCII.
+func (a additions) chars() int64 { return a.numbers + a.escaped + a.mentions }
+
+// finish writes what was held back, and returns what was added.
+func (b *bodyWriter) finish() (additions, error) {
+	err := b.Close()
+	return additions{b.numbers.added, int64(b.Escaped), int64(b.Mentions)}, err
 }
 
-// added returns the characters that numbers and backslashes add. All are ASCII.
-func (b *bodyWriter) added() int64 {
-	if b == nil {
-		return 0
+// measureHeld returns what numbering and escaping add to a text that is held.
+func (t *text) measureHeld() additions {
+	if t.numbered() {
+		body := t.newBodyWriter(io.Discard)
+		_, _ = body.Write(t.held)
+		added, _ := body.finish()
+		return added
 	}
-	return b.numbers.added + int64(b.Escaped+b.Mentions)
+	_, escaped, mentions := fence.Escape(t.held, t.c.opt.Exists)
+	return additions{0, int64(escaped), int64(mentions)}
 }
 
 // setBody gives a part its body.
@@ -98,12 +107,12 @@ func (c *composer) setBody(p *Part, body []byte) {
 func (t *text) setWhole(p *Part) error {
 	p.Spans = []excerpt.Span{{End: t.bytes}}
 	p.count(t.tally)
-	if t.c.shared || !t.long && t.whole.added() == 0 {
+	if t.c.shared || !t.long && t.added.chars() == 0 {
 		return t.loadWhole(p)
 	}
-	p.Chars, p.Escaped, p.Mentions = t.chars+t.whole.added(), t.whole.Escaped, t.whole.Mentions
+	p.Chars, p.Escaped, p.Mentions = t.chars+t.added.chars(), int(t.added.escaped), int(t.added.mentions)
 	p.writeBody = func(w io.Writer) error {
-		if t.whole.added() == 0 {
+		if t.added.chars() == 0 {
 			return t.copyTo(w)
 		}
 		body := t.newBodyWriter(w)
@@ -124,7 +133,7 @@ func (t *text) loadWhole(p *Part) error {
 		}
 		body = all.Bytes()
 	}
-	if t.whole.added() > 0 {
+	if t.added.chars() > 0 {
 		t.c.setBody(p, t.join([]excerpt.Piece{{Text: body, Line: 1}}))
 		return nil
 	}

@@ -133,7 +133,7 @@ const (
 
 // read reads one input.
 func (c *composer) read(ctx context.Context, index int, in *Input, readable bool) (*entry, error) {
-	opt := c.opt
+	opt := &c.opt
 	if opt.Progress != nil {
 		opt.Progress(in.Name, 0, 0)
 	}

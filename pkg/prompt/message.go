@@ -130,12 +130,12 @@ func (m *message) measure(e *entry) share.Item {
 	switch {
 	case f.LeftOut != "":
 		item.Markup = 0
-	case t == nil || t.whole == nil:
+	case t == nil || !t.measured:
 		item.Markup += notedMarkup - plainMarkup
 	}
 	if t != nil {
-		item.Text, item.Once = share.SizeCost(t.chars+t.whole.added(), t.bytes+t.whole.added()), !t.repeatable()
-		if m.alwaysChooses() || t.whole == nil {
+		item.Text, item.Once = share.SizeCost(t.chars+t.added.chars(), t.bytes+t.added.chars()), !t.repeatable()
+		if m.alwaysChooses() || !t.measured {
 			item.Text.Chars = max(item.Text.Chars, neverWhole)
 		}
 	}

@@ -138,12 +138,17 @@ func (p *Part) rollUp() (lost bool) {
 	return lost
 }
 
+// freeText frees the texts of the part and of the files inside it, and so their bodies.
 func (p *Part) freeText() {
 	for q := range p.All() {
-		if q.text != nil && q.text.tape != nil {
+		if q.text == nil {
+			continue
+		}
+		if q.text.tape != nil {
 			q.text.tape.Free()
 		}
-		q.text = nil
+		q.text.dropHeld()
+		q.text, q.Body, q.writeBody = nil, nil, nil
 	}
 }
 

@@ -3,6 +3,7 @@ package prompt
 import (
 	"bytes"
 	"io"
+	"sync"
 
 	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/reading"
@@ -39,11 +40,14 @@ type text struct {
 	jumps               map[int64]int64 // see numberer
 	marks               []redact.Mark
 	tally               tally
+	measured            bool      // it could be sent whole
+	added               additions // and this is what it would gain
 
 	long   bool // it is too long to hold
 	held   []byte
+	buffer *[]byte // from heldBuffers, if held lies in one
 	tape   *reading.Tape
-	whole  *bodyWriter // measures it as it would be sent whole, if it can be
+	whole  *bodyWriter // measures a long one that has no bound
 	scan   *excerpt.Text
 	survey *excerpt.File
 }
@@ -94,16 +98,39 @@ func (t *text) Text(p []byte, marks []redact.Mark) error {
 	case t.long:
 		return t.pass(p)
 	case t.chars <= t.c.holdLimit:
-		t.held = append(t.held, p...)
+		t.hold(p)
 		return nil
 	}
 	t.startLong()
-	held := t.held
-	t.held = nil
-	if err := t.pass(held); err != nil {
+	defer t.dropHeld()
+	if err := t.pass(t.held); err != nil {
 		return err
 	}
 	return t.pass(p)
+}
+
+// heldBuffers saves a folder's files from each getting memory that is new to the
+// process, which costs more than reading them.
+var heldBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// maxPooledBuffer keeps a few long files from making every buffer long.
+const maxPooledBuffer = 160 << 10
+
+func (t *text) hold(p []byte) {
+	if t.buffer == nil {
+		t.buffer = heldBuffers.Get().(*[]byte)
+		t.held = (*t.buffer)[:0]
+	}
+	t.held = append(t.held, p...)
+}
+
+// dropHeld gives the buffer back. Nothing may refer to the held text any more.
+func (t *text) dropHeld() {
+	if t.buffer != nil && cap(t.held) <= maxPooledBuffer {
+		*t.buffer = t.held
+		heldBuffers.Put(t.buffer)
+	}
+	t.held, t.buffer = nil, nil
 }
 
 // firstLineEnd tells from the first piece how lines end. One picked line is whole,
@@ -159,12 +186,12 @@ func (t *text) End() (err error) {
 	if t.endless {
 		t.lines++
 	}
-	if !t.long {
-		t.whole = t.newBodyWriter(io.Discard)
-		_, _ = t.whole.Write(t.held)
-	}
-	if t.whole != nil {
-		_ = t.whole.Close() // It only counts.
+	switch {
+	case !t.long:
+		t.added, t.measured = t.measureHeld(), true
+	case t.whole != nil:
+		t.added, _ = t.whole.finish() // It only counts.
+		t.whole, t.measured = nil, true
 	}
 	if !t.long && !t.alone {
 		err = t.release()
@@ -193,10 +220,16 @@ func (t *text) release() error {
 		if _, err := t.tape.Write(t.held); err != nil {
 			return err
 		}
-	case c.oneByOne || !pooled && all <= heldOfMessage:
+	case c.oneByOne:
+		return nil
+	case !pooled && all <= heldOfMessage:
+		fitted := bytes.Clone(t.held) // The buffer may be far larger.
+		t.dropHeld()
+		t.held = fitted
 		return nil
 	}
-	t.held, t.long = nil, true
+	t.dropHeld()
+	t.long = true
 	return nil
 }
 

@@ -7,6 +7,8 @@
 // dropped for [Filter.Ignored].
 package redact
 
+import "sync"
+
 // Mark is a place where the text was changed.
 type Mark struct {
 	At int // the offset in the cleaned text
@@ -40,10 +42,18 @@ func addMark(marks []Mark, m Mark) []Mark {
 
 // String returns s cleaned, and where it was changed.
 func String(s string) (string, []Mark) {
-	var f Filter
+	f := filters.Get().(*Filter)
+	defer filters.Put(f)
+	*f = Filter{}
 	text, marks := f.Next([]byte(s), true)
+	if len(marks) == 0 {
+		return s, nil
+	}
 	return string(text), marks
 }
+
+// filters serves [String], which is called for the name of every file in a folder.
+var filters = sync.Pool{New: func() any { return new(Filter) }}
 
 // Filter cleans one text. The result is the same however the text is split. The
 // zero value is ready to use. The fields say what the text is, since the rules
