@@ -23,12 +23,13 @@ import (
 const defaultAddr = "127.0.0.1:4717"
 
 type serveOptions struct {
-	addr    string
-	choice  chat.Choice
-	budget  plan.Budget
-	noOpen  bool
-	noTools bool
-	verbose bool
+	addr        string
+	choice      chat.Choice
+	budget      plan.Budget
+	ocrLanguage string
+	noOpen      bool
+	noTools     bool
+	verbose     bool
 }
 
 func newServeCommand(a *app) *cobra.Command {
@@ -55,8 +56,9 @@ of its own, and sends that as "Authorization: Bearer".`,
 	f.BoolVar(&o.noOpen, "no-open", false, "don't open the browser")
 	f.BoolVarP(&o.verbose, "verbose", "v", false, "log each request")
 	f.BoolVar(&o.noTools, "no-tools", false, "don't let models search, read and query the attachments")
+	f.StringVar(&o.ocrLanguage, "ocr-language", "", "the `language` of scans and pictures that tesseract reads, such as deu+eng (default: eng)")
 	bindBudget(cmd, &o.budget)
-	settable(cmd, "addr", "no-open", "no-tools")
+	settable(cmd, "addr", "no-open", "no-tools", "ocr-language")
 	cmd.AddCommand(newServeLinkCommand(a), newServeSignOutCommand(a))
 	return cmd
 }
@@ -64,6 +66,9 @@ of its own, and sends that as "Authorization: Bearer".`,
 func runServe(ctx context.Context, a *app, o serveOptions) error {
 	ctx, stop := interruptible(ctx)
 	defer stop()
+	if err := checkOCRLanguage(ctx, o.ocrLanguage); err != nil {
+		return err
+	}
 	opt, err := a.gatewayOptions(o)
 	if err != nil {
 		return err
@@ -105,7 +110,7 @@ func (a *app) gatewayOptions(o serveOptions) (server.Options, error) {
 	if err != nil {
 		return server.Options{}, err
 	}
-	chats.OrMock, chats.NoTools = true, o.noTools
+	chats.OrMock, chats.NoTools, chats.OCRLanguage = true, o.noTools, o.ocrLanguage
 	if o.choice.Engine != "" && o.choice.Engine != chats.Default.Engine {
 		chats.Default = o.choice
 	} else if o.choice.Model != "" {

@@ -31,6 +31,8 @@ type Options struct {
 	System       string
 	Budget       plan.Budget
 	Integrations []Integration
+	// OCRLanguage is that of scans, such as "deu+eng", where a message names none.
+	OCRLanguage string
 	// NoTools offers no model any tools, whatever a message says.
 	NoTools bool
 }

@@ -101,6 +101,9 @@ func (d *delivery) ending(err error) (record, error) {
 	}
 	end := record{Event: Event{Type: TurnEnded, Text: reply, Status: Done, Outcome: d.outcome}, Learnt: d.o.turn.learnt}
 	end.Thinking = d.thinking.String()
+	if err == nil && d.o.retried != nil {
+		d.o.hideReplaced(&end, nil)
+	}
 	switch {
 	case err == nil:
 	case errors.Is(err, context.Canceled):

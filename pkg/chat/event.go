@@ -140,6 +140,10 @@ type record struct {
 
 	// At an end:
 	Learnt learnt `json:"learnt,omitzero"`
+
+	// What search no longer finds once it is saved:
+	hiddenEvents      []int64
+	hiddenAttachments []string
 }
 
 // link tells all that a start has sent which attachment it is of, and reports
@@ -165,7 +169,7 @@ func (r record) entry() store.Entry {
 	enc := json.NewEncoder(&payload)
 	enc.SetEscapeHTML(false)
 	_ = enc.Encode(r) // It holds only strings, numbers and lists of them.
-	e := store.Entry{Type: r.Type, Payload: payload.Bytes()}
+	e := store.Entry{Type: r.Type, Payload: payload.Bytes(), HidesEvents: r.hiddenEvents, HidesAttachments: r.hiddenAttachments}
 	switch r.Type {
 	case UserMessage, TurnEnded:
 		e.Text = masked(r.Text)

@@ -201,6 +201,16 @@ func (f *fixture) say(text string, attachments ...string) *chat.Turn {
 	return f.lastTurn()
 }
 
+// retry asks again for the last reply, however that goes.
+func (f *fixture) retry(m chat.Message) *chat.Turn {
+	f.t.Helper()
+	m.Chat, m.EvenIfDone = f.chat, true
+	r, err := f.Retry(f.ctx, m)
+	f.ok(err)
+	_ = r.Wait()
+	return f.lastTurn()
+}
+
 func (f *fixture) turns() []*chat.Turn {
 	f.t.Helper()
 	all, err := f.Turns(f.ctx, f.chat, 0, 0)

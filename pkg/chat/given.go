@@ -20,6 +20,8 @@ type Given struct {
 	Spans map[string][]excerpt.Span
 	// Converted says that the text came by OCR, or is a web page's Markdown.
 	Converted bool
+	// OCRLanguage is the one that its scans were read in, or empty for the default.
+	OCRLanguage string
 }
 
 // Given returns what a message would give the model of a stored attachment. With a
@@ -29,11 +31,13 @@ func (s *Service) Given(ctx context.Context, id string, m Message, turn int) (*G
 	if err != nil {
 		return nil, err
 	}
+	g := &Given{OCRLanguage: s.opt.OCRLanguage}
 	a, rules := Attachment{ID: id, Name: stored.Name, Info: stored.Info}, masking{}
-	if earlier := s.lastSent(ctx, nil, stored); earlier != nil && !earlier.attachment.AsSent {
-		a.Name, rules = earlier.attachment.Name, earlier.Masking
+	if t := s.lastSentIn(ctx, nil, stored); t != nil && !t.sentOf(id).attachment.AsSent {
+		a.Name, rules = t.sentOf(id).attachment.Name, t.sentOf(id).Masking
+		g.OCRLanguage = t.shape.OCRLanguage
 	}
-	g := &Given{Input: copies{store: s.store}.storedInput(ctx, a, rules).first}
+	g.Input = copies{store: s.store}.storedInput(ctx, a, rules).first
 	if turn == 0 && !slices.Contains(m.Attachments, id) {
 		return g, nil
 	}

@@ -94,3 +94,39 @@ func TestAFailedMoveIsNoHandoff(t *testing.T) {
 	has(t, f.api.last().Messages[0].Block, "still here")
 	same(t, "notices", told(f.lastTurn()), "")
 }
+
+func TestTypedKeysStayWithTheirProvider(t *testing.T) {
+	f := setUp(t)
+	f.api.then(func(_ context.Context, _ engines.Request, emit func(engines.Event)) error {
+		emit(engines.Event{Text: "I see " + token})
+		return nil
+	})
+	f.send(chat.Message{Text: "Use " + token, Settings: engines.Settings{System: "The key is " + token}})
+	f.say("2")
+	same(t, "words for the first provider", words(f.api.last()), "Use "+token+"|I see "+token+"|2")
+
+	has(t, told(f.send(chat.Message{Text: "3", Choice: chat.Choice{Engine: "other"}})), "Message 1 first went to another provider")
+	lacks(t, fmt.Sprint(f.other.last()), token)
+	same(t, "notices of the next turn", told(f.say("4")), "")
+	lacks(t, fmt.Sprint(f.other.last()), token)
+	same(t, "the record", f.turns()[0].Text, "Use "+token)
+
+	f.say("You may have " + token)
+	has(t, words(f.other.last()), "You may have "+token)
+}
+
+func TestARetryElsewhereMasksTypedKeysForGood(t *testing.T) {
+	f := setUp(t)
+	f.say("Use " + token)
+	for range 2 {
+		has(t, told(f.retry(chat.Message{Choice: chat.Choice{Engine: "other"}})), "the keys in it")
+		lacks(t, fmt.Sprint(f.other.last()), token)
+	}
+	f.say("2")
+	lacks(t, fmt.Sprint(f.other.last()), token)
+
+	f.say("Again " + token)
+	f.retry(chat.Message{Choice: chat.Choice{Engine: "api"}})
+	f.send(chat.Message{Text: "Edited " + token, Replaces: 3})
+	has(t, words(f.api.last()), "Edited "+token)
+}

@@ -9,6 +9,7 @@ import (
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/fence"
 	"conch.example/conch.git/pkg/plan"
+	"conch.example/conch.git/pkg/redact"
 )
 
 // noReply stands for a reply that never began: providers refuse an empty one.
@@ -50,6 +51,7 @@ type history struct {
 	remade  map[*Turn]bool
 	reduced [causes][]Attachment
 	resent  []Attachment // those that the new message sends
+	keyed   []int        // the numbers of the turns in whose words a key is masked
 }
 
 func (o *outgoing) history() *history {
@@ -183,6 +185,9 @@ func (h *history) messages(fit share.History) (messages []engines.Message) {
 			break
 		}
 		reply := h.turns[i].Reply
+		if i < h.moved {
+			reply = h.withoutKeys(h.turns[i], reply)
+		}
 		if strings.TrimSpace(reply) == "" {
 			reply = noReply
 		}
@@ -191,11 +196,25 @@ func (h *history) messages(fit share.History) (messages []engines.Message) {
 	return messages
 }
 
+// withoutKeys masks words that were written for another provider, or by one. The
+// person trusted that one with the keys in them, and no other.
+func (h *history) withoutKeys(t *Turn, words string) string {
+	safe, marks := redact.String(words)
+	hasKey := slices.ContainsFunc(marks, func(m redact.Mark) bool { return m.Key != "" })
+	if hasKey && !slices.Contains(h.keyed, t.Number) {
+		h.keyed = append(h.keyed, t.Number)
+	}
+	return safe
+}
+
 // message returns the person's side of the ith turn. afterGap says that the turns
 // before it are left out.
 func (h *history) message(i int, fates []share.Fate, afterGap bool) engines.Message {
 	t := h.turns[i]
 	m := engines.Message{Role: engines.User, Text: t.Text}
+	if i < h.moved || t.retriedElsewhere {
+		m.Text = h.withoutKeys(t, t.Text)
+	}
 	// Writing to a builder can't fail.
 	var text strings.Builder
 	block := fence.Writer{W: &text}

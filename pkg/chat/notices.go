@@ -73,6 +73,9 @@ func (h *history) notices(past []*Turn, dropped int) (notices []Notice) {
 		}
 		add(aboutHandoff, text, about)
 	}
+	for _, number := range h.keyed {
+		add(aboutHistory, fmt.Sprintf("Message %d first went to another provider, so the keys in it and in its reply are masked.", number), nil)
+	}
 	// The turns since the last one that is replayed:
 	for _, t := range past[lastOf(h.turns[:len(h.turns)-1]).Number:] {
 		how := "failed"

@@ -123,7 +123,7 @@ func (o *outgoing) address(ctx context.Context, sending bool) (err error) {
 	o.turn = &Turn{
 		Number: len(o.past.Turns) + 1, Text: m.Text, Choice: Choice{o.to.info.Name, o.to.model.ID},
 		host: o.to.engine.Host(), relay: o.to.model.Relay,
-		shape: &shape{s.opt.Budget, m.Reading.Keep, m.Reading.Numbers, m.Reading.Encoding, m.Reading.OCRLanguage, m.Reading.Members},
+		shape: &shape{s.opt.Budget, m.Reading.Keep, m.Reading.Numbers, m.Reading.Encoding, cmp.Or(m.Reading.OCRLanguage, s.opt.OCRLanguage), m.Reading.Members},
 	}
 	o.inherit()
 	o.schema, err = parseSchema(o.turn.Settings.Schema)
@@ -160,7 +160,11 @@ func (o *outgoing) inherit() {
 	t, set := o.turn, o.m.Settings
 	system := o.service.opt.System
 	if tried := o.tried(); len(tried) > 0 {
-		system = tried[len(tried)-1].Settings.System
+		last := lastOf(tried)
+		system = last.Settings.System
+		if !last.sameProvider(t) {
+			system = masked(system)
+		}
 	}
 	if !o.m.NoSystem {
 		set.System = cmp.Or(set.System, system)
@@ -168,6 +172,7 @@ func (o *outgoing) inherit() {
 	t.noTools = o.m.NoTools
 	if old := o.retried; old != nil {
 		t.noTools = t.noTools || old.noTools
+		t.retriedElsewhere = o.isRetry() && (old.retriedElsewhere || !old.sameProvider(t))
 		if old.shape != nil {
 			t.shape = new(*old.shape)
 		}
@@ -222,7 +227,10 @@ func (o *outgoing) storedSources(ctx context.Context) (sources []*source, err er
 			return nil, err
 		}
 		a := Attachment{ID: id, Name: stored.Name, Info: stored.Info, Pasted: stored.Pasted, NoRedact: slices.Contains(o.m.NoRedact, id)}
-		earlier := o.service.lastSent(ctx, o.tried(), stored)
+		var earlier *sent
+		if t := o.service.lastSentIn(ctx, o.tried(), stored); t != nil {
+			earlier = t.sentOf(id)
+		}
 		place, picked := o.m.Places[id]
 		if !picked && earlier != nil {
 			place = earlier.attachment.Place

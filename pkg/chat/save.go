@@ -131,11 +131,16 @@ func (o *outgoing) opening(notices []Notice, smaller bool) []record {
 		}
 	}
 	records := []record{{Event: Event{Type: UserMessage, Text: t.Text, Attachments: t.Attachments}}, start}
-	if smaller || o.retried != nil {
-		start.Attachments, start.Keeps = t.Attachments, !smaller && o.retried.worthKeeping()
+	switch {
+	case smaller:
+		start.Attachments = t.Attachments
+		records = []record{start}
+	case o.retried != nil:
+		start.Attachments, start.Keeps = t.Attachments, o.retried.worthKeeping()
 		if o.m.Replaces > 0 {
 			start.Edited, start.Text = true, t.Text
 		}
+		o.hideReplaced(&start, o.keptTry())
 		records = []record{start}
 	}
 	records = append(records, news...)
@@ -143,6 +148,43 @@ func (o *outgoing) opening(notices []Notice, smaller bool) []record {
 		records[i].Turn = t.Number
 	}
 	return records
+}
+
+// keptTry returns the earlier try that stays until this one is done, if any.
+func (o *outgoing) keptTry() *Turn {
+	if o.retried.worthKeeping() {
+		return o.retried
+	}
+	return o.retried.Previous
+}
+
+// hideReplaced has a record take the earlier tries at the message out of search,
+// but for one that is kept, and for what the chat still shows of the others.
+func (o *outgoing) hideReplaced(r *record, kept *Turn) {
+	shown := append(slices.Clone(o.past.Turns), o.turn)
+	var shownEvents []int64
+	if o.isRetry() {
+		shownEvents = append(shownEvents, o.retried.textSeq)
+	}
+	if kept != nil {
+		shown = append(shown, kept)
+		shownEvents = append(shownEvents, kept.textSeq, kept.replySeq)
+	}
+	for _, old := range []*Turn{o.retried, o.retried.Previous} {
+		if old == nil {
+			continue
+		}
+		for _, seq := range []int64{old.textSeq, old.replySeq} {
+			if !slices.Contains(shownEvents, seq) {
+				r.hiddenEvents = append(r.hiddenEvents, seq)
+			}
+		}
+		for _, a := range old.Attachments {
+			if !slices.ContainsFunc(shown, func(t *Turn) bool { return t.sentOf(a.ID) != nil }) {
+				r.hiddenAttachments = append(r.hiddenAttachments, a.ID)
+			}
+		}
+	}
 }
 
 // title names a chat after its first words, or else its attachments.

@@ -44,15 +44,14 @@ func (c copies) source(ctx context.Context, a Attachment, earlier *sent) *source
 	return &source{Attachment: a, inputs: []*input{c.storedInput(ctx, a, masking{})}, asSent: earlier}
 }
 
-// lastSent returns how a stored attachment last went in these turns, or else in
-// another chat.
-func (s *Service) lastSent(ctx context.Context, turns []*Turn, a store.Attachment) *sent {
-	find := func(turns []*Turn) (last *sent) {
+// lastSentIn returns the last of these turns that sent a stored attachment, or else
+// one of another chat.
+func (s *Service) lastSentIn(ctx context.Context, turns []*Turn, a store.Attachment) *Turn {
+	find := func(turns []*Turn) (last *Turn) {
 		for _, t := range turns {
-			i := slices.IndexFunc(t.Attachments, func(b Attachment) bool { return b.ID == a.ID })
 			// A later send may have had room for only a part of the stored text.
-			if i >= 0 && (last == nil || !last.attachment.AsSent) {
-				last = t.sent[i]
+			if t.sentOf(a.ID) != nil && (last == nil || !last.sentOf(a.ID).attachment.AsSent) {
+				last = t
 			}
 		}
 		return last

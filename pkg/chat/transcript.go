@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/store"
 )
 
@@ -16,79 +15,6 @@ import (
 type Transcript struct {
 	store.Chat
 	Turns []*Turn `json:"turns"`
-}
-
-// Turn is a message with the latest try at its reply.
-type Turn struct {
-	Number      int          `json:"turn"`
-	Seq         int64        `json:"seq"` // of its message
-	Time        time.Time    `json:"time"`
-	Text        string       `json:"text"`
-	Attachments []Attachment `json:"attachments"`
-	Choice
-	Settings engines.Settings `json:"settings,omitzero"`
-	Notices  []Notice         `json:"notices,omitempty"`
-	Reply    string           `json:"reply"`
-	Status   string           `json:"status"`
-	Error    *Error           `json:"error,omitempty"`
-	Outcome
-	// Previous is the earlier try that this one was to replace. Until this one is
-	// done, that is the one which later messages follow.
-	Previous *Turn `json:"previous,omitempty"`
-
-	host    string // empty if it is not known
-	relay   string
-	noTools bool
-	shape   *shape
-	sent    []*sent // one for each attachment, and then the passages of earlier ones
-	told    []string
-	learnt  learnt
-}
-
-// setSent gives a new turn its attachments.
-func (t *Turn) setSent(all []*sent) {
-	t.sent, t.Attachments = all, make([]Attachment, len(all))
-	for i, s := range all {
-		t.Attachments[i] = *s.attachment
-		s.attachment = &t.Attachments[i]
-	}
-}
-
-// worthKeeping reports whether a try that has ended is the one to stay while the
-// turn is tried again: one that is done, or else the one that got furthest.
-func (t *Turn) worthKeeping() bool {
-	p := t.Previous
-	return t.Status == Done || t.Reply != "" && (p == nil || p.Status != Done && len(p.Reply) <= len(t.Reply))
-}
-
-// refused reports whether the provider turned the request down for what it held.
-func (t *Turn) refused() bool {
-	return t.failedWith(engines.Rejected, engines.TooLong, engines.TooManyPictures)
-}
-
-func (t *Turn) failedWith(codes ...engines.Code) bool {
-	return t.Error != nil && slices.Contains(codes, t.Error.Code)
-}
-
-// unanswered reports whether the provider failed or fell silent before any reply,
-// which is how some answer a request that they can't handle.
-func (t *Turn) unanswered() bool {
-	return t.Reply == "" && t.failedWith(engines.Failed, engines.Stalled)
-}
-
-// sameProvider reports whether two turns went to one engine, on one server.
-func (t *Turn) sameProvider(u *Turn) bool {
-	return t.Engine == u.Engine && (t.host == u.host || t.host == "" || u.host == "") && (t.relay == u.relay || t.Model == u.Model)
-}
-
-func (t *Turn) sameModel(u *Turn) bool { return t.sameProvider(u) && t.Model == u.Model }
-
-// lastOf returns the last turn, or an empty one that is done.
-func lastOf(turns []*Turn) *Turn {
-	if len(turns) == 0 {
-		return &Turn{Status: Done}
-	}
-	return turns[len(turns)-1]
 }
 
 // Turns reads a chat, or fails with store.ErrNotFound. It reads only the last limit
@@ -120,28 +46,13 @@ func (s *Service) read(ctx context.Context, chat string, before, limit int) (*Tr
 		t := lastOf(all.Turns)
 		switch r.Type {
 		case UserMessage:
-			all.Turns = append(all.Turns, &Turn{Number: r.Turn, Seq: r.Seq, Time: r.Time, Text: r.Text, Attachments: r.Attachments})
+			all.Turns = append(all.Turns, &Turn{Number: r.Turn, Seq: r.Seq, Time: r.Time, Text: r.Text, Attachments: r.Attachments, textSeq: r.Seq})
 		case TurnStarted:
 			reply.Reset()
 			thinking.Reset()
-			previous := t.Previous
-			if r.Keeps {
-				previous = new(*t)
-				previous.Previous = nil
-			}
-			if r.Edited {
-				t.Text = r.Text
-			}
-			if r.Attachments != nil {
-				t.Attachments = r.Attachments
-			}
+			*t = t.nextTry(r)
 			if !r.link(t.Attachments) {
 				return nil, fmt.Errorf("event %d of chat %s: %w", e.Seq, chat, store.ErrDamaged)
-			}
-			*t = Turn{
-				Number: t.Number, Seq: t.Seq, Time: t.Time, Text: t.Text, Attachments: t.Attachments,
-				Choice: r.Choice, Settings: r.Settings, Status: Running, Previous: previous,
-				host: r.Host, relay: r.Relay, noTools: r.NoTools, shape: r.Shape, sent: append(r.Sent, r.Passages...), told: r.Told,
 			}
 		case TurnNotice:
 			t.Notices = append(t.Notices, Notice{r.Kind, r.Text, r.Attachments})
@@ -154,6 +65,7 @@ func (s *Service) read(ctx context.Context, chat string, before, limit int) (*Tr
 			t.Reply, t.Thinking = reply.String(), thinking.String()
 		case TurnEnded:
 			t.Reply, t.Status, t.Error, t.Outcome, t.learnt = r.Text, r.Status, r.Error, r.Outcome, r.Learnt
+			t.replySeq = r.Seq
 			if t.Status == Done {
 				t.Previous = nil
 			}

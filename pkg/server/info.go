@@ -6,12 +6,14 @@ import (
 	"time"
 
 	"conch.example/conch.git/internal/home"
-	"conch.example/conch.git/pkg/picture"
 	"conch.example/conch.git/pkg/store"
 )
 
 // protocol is the version of the API.
 const protocol = 7
+
+// tileRatio is the height over the width past which a picture is cut into tiles.
+const tileRatio = 3
 
 //go:embed openapi.yaml
 var openAPI []byte
@@ -37,7 +39,7 @@ func (s *Server) info(w http.ResponseWriter, _ *http.Request) error {
 			"linkSeconds":     s.times.link / time.Second,
 		},
 		"pasteFold": object{"chars": 1000, "lines": 20},
-		"pictures":  object{"bytes": 5 << 20, "side": 8000, "scaleTo": 4096, "tileRatio": picture.LongRatio},
+		"pictures":  object{"bytes": 5 << 20, "side": 8000, "scaleTo": 4096, "tileRatio": tileRatio},
 		"budget":    s.Chat.Budget,
 	})
 }

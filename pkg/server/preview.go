@@ -53,7 +53,7 @@ func (s *Server) preview(w http.ResponseWriter, r *http.Request) (err error) {
 		return err
 	}
 	given.Input.NoRedact = isTrue(query.Get("noRedact"))
-	window, err := preview.WindowOn(r.Context(), given.Input, q)
+	window, err := preview.WindowOn(r.Context(), given, q)
 	if err != nil {
 		return err
 	}

@@ -24,6 +24,10 @@ type Entry struct {
 	// when this one comes, as a finished reply replaces its pieces. Their
 	// numbers are not used again.
 	Replaces string
+	// HidesEvents and HidesAttachments are what search no longer finds in the chat,
+	// such as a message that was edited. An attachment is found when it is sent again.
+	HidesEvents      []int64
+	HidesAttachments []string
 	// Piece marks a piece of a streamed reply. Appending only pieces doesn't wait for
 	// the disk, so a power cut, though not kill -9, may lose the last ones; and it
 	// leaves the chat's place in the list alone.
@@ -85,6 +89,9 @@ func (s *Store) insertEvents(ctx context.Context, tx db.Querier, chat string, en
 			return 0, err
 		}
 		if err := insertPassage(ctx, tx, chat, c.Seq, nil, e.Text); err != nil {
+			return 0, err
+		}
+		if err := hide(ctx, tx, chat, e); err != nil {
 			return 0, err
 		}
 	}

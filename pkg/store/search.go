@@ -31,6 +31,22 @@ func insertPassage(ctx context.Context, tx db.Querier, chat, seq, attachment any
 	return db.Run(ctx, tx, "INSERT INTO passages (chat, seq, attachment, text) VALUES (?, ?, ?, ?)", chat, seq, attachment, clip(text))
 }
 
+// hide takes what an event replaces out of search. Other chats may have the same
+// attachment, so its text stays, and the number of its event here turns negative.
+func hide(ctx context.Context, tx db.Querier, chat string, e Entry) error {
+	for _, seq := range e.HidesEvents {
+		if err := db.Run(ctx, tx, "DELETE FROM passages WHERE chat = ? AND seq = ? AND seq > 0", chat, seq); err != nil {
+			return err
+		}
+	}
+	for _, id := range e.HidesAttachments {
+		if err := db.Run(ctx, tx, "UPDATE holds SET seq = -abs(seq) WHERE chat = ? AND attachment = ?", chat, id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Hit is a place where a search matched.
 type Hit struct {
 	Chat  string    `json:"chat"`
@@ -104,7 +120,7 @@ func (s *Store) Search(ctx context.Context, query string, limit, perChat int) ([
 
 const placesQuery = `SELECT c.id, c.title, c.used, coalesce(p.seq, h.seq), coalesce(a.id, ''), coalesce(a.meta ->> 'name', '')
 	FROM passages AS p
-	LEFT JOIN holds AS h ON h.attachment = p.attachment
+	LEFT JOIN holds AS h ON h.attachment = p.attachment AND h.seq >= 0
 	LEFT JOIN attachments AS a ON a.id = p.attachment
 	CROSS JOIN chats AS c ON c.id = coalesce(p.chat, h.chat)
 	WHERE p.id = ?`

@@ -131,7 +131,7 @@ func claim(ctx context.Context, tx db.Querier, chat string, seq int64, c Claim) 
 	if err := db.Run(ctx, tx, "UPDATE attachments SET sent = 1 WHERE id = ?", c.ID); err != nil {
 		return err
 	}
-	if err := db.Run(ctx, tx, "INSERT OR IGNORE INTO holds VALUES (?, ?, ?)", chat, c.ID, seq); err != nil {
+	if err := db.Run(ctx, tx, "INSERT INTO holds VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET seq = ?3 WHERE seq < 0", chat, c.ID, seq); err != nil {
 		return err
 	}
 	// A later send may bring more of its text, as to a model with more room.

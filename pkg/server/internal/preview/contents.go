@@ -186,7 +186,7 @@ func ContentsOf(ctx context.Context, g *chat.Given) (*Contents, error) {
 	in := g.Input
 	in.Name, in.NoRedact = g.Name, g.NoRedact
 	var isArchive bool
-	opt := readingOf(in, g.Converted)
+	opt := readingOf(g, g.Converted)
 	opt.Receive = func(f *reading.File) reading.Receiver {
 		isArchive = isArchive || f.Archive
 		switch {

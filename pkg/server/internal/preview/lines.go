@@ -8,12 +8,14 @@ package preview
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 
 	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/ocr"
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/scan"
+	"conch.example/conch.git/pkg/chat"
 	"conch.example/conch.git/pkg/redact"
 )
 
@@ -104,12 +106,12 @@ func (r *lineReader) pass(text []byte) error {
 }
 
 // readingOf returns the options that give the text which a model got.
-func readingOf(in reading.Input, converted bool) (opt reading.Options) {
+func readingOf(g *chat.Given, converted bool) (opt reading.Options) {
 	switch {
-	case converted && reading.IsWebPage(in.Claim):
+	case converted && reading.IsWebPage(g.Input.Claim):
 		opt.Readable = true
 	case converted:
-		opt.OCR = ocr.DefaultLanguage
+		opt.OCR = cmp.Or(g.OCRLanguage, ocr.DefaultLanguage)
 	}
 	return opt
 }

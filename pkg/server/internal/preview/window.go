@@ -14,6 +14,7 @@ import (
 	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/table"
+	"conch.example/conch.git/pkg/chat"
 	"conch.example/conch.git/pkg/server/internal/render"
 )
 
@@ -95,12 +96,12 @@ type cutter struct {
 }
 
 // WindowOn returns a window on an attachment's text.
-func WindowOn(ctx context.Context, in reading.Input, q Query) (Window, error) {
-	c := &cutter{Query: q}
+func WindowOn(ctx context.Context, g *chat.Given, q Query) (Window, error) {
+	c, in := &cutter{Query: q}, g.Input
 	if q.Place != "" {
 		c.place = reading.ParsePlace(q.Place)
 	}
-	opt := readingOf(in, q.Converted)
+	opt := readingOf(g, q.Converted)
 	opt.Receive = func(f *reading.File) reading.Receiver {
 		if c.file != nil || f.Member != (q.File != "") || f.Member && pathIn(f.Name, in.Name) != q.File {
 			return reading.Writer{W: io.Discard}
@@ -118,7 +119,7 @@ func WindowOn(ctx context.Context, in reading.Input, q Query) (Window, error) {
 	}
 	if c.place != nil && c.sought == nil {
 		q.Place, q.Offset = "", 0
-		w, err := WindowOn(ctx, in, q)
+		w, err := WindowOn(ctx, g, q)
 		w.Note = strings.TrimSpace(fmt.Sprintf("It has no text at #%s. %s", c.Place, w.Note))
 		return w, err
 	}
