@@ -1,59 +1,62 @@
 package extract
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 
 	"conch.example/conch.git/pkg/extract/internal/cfb"
 	"conch.example/conch.git/pkg/extract/internal/doc"
-	"conch.example/conch.git/pkg/extract/internal/msdoc"
-	"conch.example/conch.git/pkg/extract/internal/msg"
 	"conch.example/conch.git/pkg/extract/internal/officecrypto"
-	"conch.example/conch.git/pkg/extract/internal/ole"
-	"conch.example/conch.git/pkg/extract/internal/ppt"
 	"conch.example/conch.git/pkg/extract/internal/xls"
 )
 
-// readCompound reads a file of Office before 2007, or of Outlook. It goes by the names
-// of the file's streams, as its first bytes often don't tell which program saved it.
+// formatOfRoot goes by the names of a compound file's streams, as its first bytes
+// often don't tell which program saved it. It returns nil if there is no reader.
+func formatOfRoot(root *cfb.Entry) *format {
+	for i := range formats {
+		for _, stream := range formats[i].streams {
+			if root.Child(stream) != nil {
+				return &formats[i]
+			}
+		}
+	}
+	return nil
+}
+
+func compoundTypeOf(file Document) string {
+	root, err := cfb.Open(file.Data, file.Size)
+	if err != nil {
+		return file.Type
+	}
+	if f := formatOfRoot(root); f != nil {
+		return f.types[0]
+	}
+	return "application/x-ole-storage"
+}
+
+// readCompound reads a file of Office before 2007, or of Outlook.
 func readCompound(b *doc.Builder, f doc.File) error {
 	// Free sectors and fast saves keep deleted text in these files, where no reader looks.
 	b.Unshown()
-	start := make([]byte, len(cfb.Signature))
-	if _, err := f.Data.ReadAt(start, 0); err != nil {
-		return err
-	}
 	switch {
-	case start[0] == 0x09:
+	case startsWith(f, "\x09"):
 		return xls.ReadBare(b, f)
-	case bytes.HasPrefix(start, []byte("\xdb\xa5")), bytes.HasPrefix(start, []byte("\x9b\xa5")):
+	case startsWith(f, "\xdb\xa5"), startsWith(f, "\x9b\xa5"):
 		return doc.SaveAs("from a version of Word before 6", ".docx")
 	}
 	root, err := cfb.Open(f.Data, f.Size)
 	if err != nil {
 		return err
 	}
-	return cmp.Or(root.Err(), readStorage(b, root))
+	return cmp.Or(root.Err(), readRoot(b, root))
 }
 
-func readStorage(b *doc.Builder, root *cfb.Entry) error {
-	if root.Child("\x09DRMContent") != nil {
+func readRoot(b *doc.Builder, root *cfb.Entry) error {
+	switch f := formatOfRoot(root); {
+	case root.Child("\x09DRMContent") != nil:
 		return &Error{Reason: "It is protected by rights management, and opens only in Office."}
-	}
-	switch ole.Extension(root) {
-	case ".doc":
-		return msdoc.Read(b, root)
-	case ".xls":
-		return xls.Read(b, root)
-	case ".ppt":
-		return ppt.Read(b, root)
-	case ".msg":
-		return msg.Read(b, root)
-	}
-	switch {
-	case root.Child("EncryptedPackage") != nil:
-		return readEncrypted(b, root)
+	case f != nil:
+		return f.readRoot(b, root)
 	case root.Child("PP40") != nil:
 		return doc.SaveAs("from PowerPoint 4", ".pptx")
 	}

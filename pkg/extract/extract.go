@@ -1,13 +1,12 @@
 // Package extract reads the text out of documents and archives.
 //
-// [Reads] says whether a type has a reader, and [Read] streams a document as a
+// [Identify] says whether a file has a reader, and [Read] streams it as a
 // series of [Part] values. The caller masks, escapes and budgets the text, and
 // says so when there is none. Nothing is fetched, and nothing is unpacked to
 // disk.
 package extract
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,14 +33,17 @@ func Within(ctx context.Context, size int64) context.Context {
 // as it is, and so is ctx's. Every other failure is an [*Error].
 func Read(ctx context.Context, file Document, opt Options, yield func(Part) error) error {
 	f := formatOf(file.Type)
-	if f.read == nil {
-		return &Error{Reason: cmp.Or(f.advice, "Its format can't be read.")}
+	switch {
+	case f == nil:
+		return &Error{Reason: "Its format can't be read."}
+	case f.advice != "":
+		return &Error{Reason: f.advice}
+	case f.readRoot != nil:
+		return supervise(ctx, maxTime, readCompound, file, opt, yield)
+	case f.untimed:
+		return supervise(ctx, math.MaxInt64, f.read, file, opt, yield)
 	}
-	limit := maxTime
-	if f.untimed {
-		limit = math.MaxInt64
-	}
-	return supervise(ctx, limit, f.read, file, opt, yield)
+	return supervise(ctx, maxTime, f.read, file, opt, yield)
 }
 
 // supervise runs a reader under a time limit, and sorts out its failures.

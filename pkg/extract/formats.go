@@ -1,24 +1,42 @@
 package extract
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"conch.example/conch.git/pkg/extract/internal/archive"
+	"conch.example/conch.git/pkg/extract/internal/cfb"
 	"conch.example/conch.git/pkg/extract/internal/doc"
 	"conch.example/conch.git/pkg/extract/internal/epub"
 	"conch.example/conch.git/pkg/extract/internal/mail"
+	"conch.example/conch.git/pkg/extract/internal/msdoc"
+	"conch.example/conch.git/pkg/extract/internal/msg"
 	"conch.example/conch.git/pkg/extract/internal/notebook"
 	"conch.example/conch.git/pkg/extract/internal/odf"
 	"conch.example/conch.git/pkg/extract/internal/pdf"
+	"conch.example/conch.git/pkg/extract/internal/ppt"
 	"conch.example/conch.git/pkg/extract/internal/rtf"
 	"conch.example/conch.git/pkg/extract/internal/web"
+	"conch.example/conch.git/pkg/extract/internal/xls"
 )
 
+// A format is a row of the table.
 type format struct {
-	read doc.Reader
 	// types are MIME types. One that ends in a dot stands for all that start with it.
-	types   []string
+	types []string
+	read  doc.Reader
+
+	// A format that package sniff doesn't know gives its extensions, its first
+	// bytes, or both. A file that has them gets the first of the types.
+	extensions []string
+	signature  string
+
+	// A format of compound files has these in place of read: the streams of which a
+	// file has one, and the reader of its root.
+	streams  []string
+	readRoot func(*doc.Builder, *cfb.Entry) error
+
 	archive bool
 	// untimed says that the reader limits its own work.
 	untimed bool
@@ -32,7 +50,7 @@ const (
 )
 
 // formats is the table of all that can be read. The first row that has a type wins.
-var formats = [...]format{
+var formats = []format{
 	{read: pdf.Read, types: []string{"application/pdf"}, untimed: true},
 
 	{read: readOffice, types: []string{
@@ -53,10 +71,11 @@ var formats = [...]format{
 	{read: archive.ReadZip, types: []string{"application/zip"}, archive: true},
 	{read: archive.ReadTar, types: []string{"application/x-tar"}, archive: true},
 	{read: archive.ReadCompressed, types: []string{"application/gzip", "application/x-bzip2", "application/x-xz", "application/zstd"}, archive: true},
-	{read: readCompound, types: []string{
-		"application/x-ole-storage", "application/msword", "application/vnd.ms-excel", "application/vnd.ms-powerpoint",
-		"application/vnd.ms-outlook",
-	}},
+	{readRoot: msdoc.Read, streams: []string{"WordDocument"}, types: []string{"application/msword"}},
+	{readRoot: xls.Read, streams: []string{"Workbook", "Book"}, types: []string{"application/vnd.ms-excel"}},
+	{readRoot: ppt.Read, streams: []string{"PowerPoint Document"}, types: []string{"application/vnd.ms-powerpoint"}},
+	{readRoot: msg.Read, streams: []string{"__properties_version1.0"}, types: []string{"application/vnd.ms-outlook"}},
+	{readRoot: readEncrypted, streams: []string{"EncryptedPackage"}, types: []string{"application/x-ole-storage"}},
 	{read: rtf.Read, types: []string{"text/rtf"}},
 
 	{types: []string{"application/vnd.apple.pages"}, advice: "It is a Pages document, which can't be read. In Pages, export it to Word from the File menu, and attach that."},
@@ -73,21 +92,56 @@ var formats = [...]format{
 	{types: []string{openDocument + "graphics"}, advice: "It is a LibreOffice drawing, which can't be read. In LibreOffice, export it as a PDF, and attach that."},
 }
 
-func formatOf(mimeType string) format {
-	matches := func(t string) bool {
-		return t == mimeType || strings.HasSuffix(t, ".") && strings.HasPrefix(mimeType, t)
-	}
-	for _, f := range formats {
-		if slices.ContainsFunc(f.types, matches) {
-			return f
+// formatOf returns the row of a type, or nil.
+func formatOf(mimeType string) *format {
+	for i := range formats {
+		for _, t := range formats[i].types {
+			if t == mimeType || t[len(t)-1] == '.' && strings.HasPrefix(mimeType, t) {
+				return &formats[i]
+			}
 		}
 	}
-	return format{}
+	return nil
 }
 
-// Reads reports whether [Read] knows the type. For some, all that it knows is how
-// to say why there is no text.
-func Reads(mimeType string) bool { return formatOf(mimeType).types != nil }
+// Identify returns the type that [Read] takes file for, and whether it holds only
+// files, as zip, tar and xz do. The type is "" if Read doesn't know it. For some, all
+// that Read knows is how to say why there is no text.
+//
+// It can tell more than package sniff, which sees only a file's first bytes.
+func Identify(file Document) (mimeType string, isArchive bool) {
+	f := formatOf(file.Type)
+	switch {
+	case f != nil && f.readRoot != nil:
+		return compoundTypeOf(file), false
+	case f == nil || file.Type == "application/zip": // Many formats are a zip.
+		for i := range formats {
+			if formats[i].recognizes(file) {
+				return formats[i].types[0], formats[i].archive
+			}
+		}
+	}
+	if f == nil {
+		return "", false
+	}
+	return file.Type, f.archive
+}
+
+func (f *format) recognizes(file Document) bool {
+	if f.extensions == nil {
+		return f.signature != "" && startsWith(file, f.signature)
+	}
+	return slices.Contains(f.extensions, strings.ToLower(path.Ext(file.Name))) && startsWith(file, f.signature)
+}
+
+func startsWith(file Document, signature string) bool {
+	start := make([]byte, len(signature))
+	n, _ := file.Data.ReadAt(start, 0) // The reader meets the same error.
+	return string(start[:n]) == signature
+}
+
+// Reads reports whether [Read] knows the type.
+func Reads(mimeType string) bool { return formatOf(mimeType) != nil }
 
 // IsArchive reports whether the type holds only files, as zip, tar and xz do.
-func IsArchive(mimeType string) bool { return formatOf(mimeType).archive }
+func IsArchive(mimeType string) bool { return Reads(mimeType) && formatOf(mimeType).archive }

@@ -55,14 +55,10 @@ const (
 	Sheets = doc.Sheets
 )
 
-// The types of [Cell].
+// The types of [Cell] whose value is more exact than their text. Any other is read by its Text.
 const (
-	TextCell     = doc.TextCell
-	NumberCell   = doc.NumberCell
-	DateCell     = doc.DateCell     // its Time method gives the value
-	DurationCell = doc.DurationCell // a time of day, or a length of time
-	BoolCell     = doc.BoolCell
-	ErrorCell    = doc.ErrorCell // such as #DIV/0!, or a formula that was never worked out
+	NumberCell = doc.NumberCell
+	DateCell   = doc.DateCell // its Time method gives the value
 )
 
 // ErrEnough is returned for a Text or Row part to say that no more text of the

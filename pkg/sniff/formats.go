@@ -115,6 +115,8 @@ const (
 	ods  = openDocument + "spreadsheet"
 	odp  = openDocument + "presentation"
 
+	compound = "application/x-ole-storage"
+
 	pages   = "application/vnd.apple.pages"
 	numbers = "application/vnd.apple.numbers"
 	keynote = "application/vnd.apple.keynote"
@@ -146,6 +148,20 @@ func zipTypeByName(name string) string {
 		return "application/oxps"
 	}
 	return ""
+}
+
+func compoundTypeByName(name string) string {
+	switch path.Ext(name) {
+	case ".doc", ".dot":
+		return "application/msword"
+	case ".xls", ".xlt":
+		return "application/vnd.ms-excel"
+	case ".ppt", ".pps", ".pot":
+		return "application/vnd.ms-powerpoint"
+	case ".msg":
+		return "application/vnd.ms-outlook"
+	}
+	return compound
 }
 
 // familyOf returns the family of a type that is not text.

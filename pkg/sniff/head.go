@@ -214,11 +214,13 @@ func binaryInfo(found *mimetype.MIME, name, claim string) Info {
 		}
 	case path.Ext(name) == ".zip" && (mime == "application/java-archive" || mime == "application/vnd.android.package-archive"):
 		mime = "application/zip"
+	case mime == compound:
+		// The list of streams, which tells the program, most often lies past the head.
+		mime = compoundTypeByName(name)
 	}
 	family := familyOf(mime)
-	if mime == "application/x-ole-storage" {
-		// An Office file that is locked, or old, is one of these whatever it holds.
-		family = familyOf(zipTypeByName(strings.TrimSuffix(name, "x") + "x"))
+	if mime == compound { // A locked DOCX is one of these.
+		family = familyOf(zipTypeByName(name))
 	}
 	return Info{Kind: File, Family: family, Type: mime}
 }

@@ -2,8 +2,7 @@
 //
 // The bytes decide the [Kind]. A name, or a type that a browser claims, only
 // breaks ties: which text format, which zip-based format. Most callers need
-// [Reader]; [New] sniffs what is being copied elsewhere, and [Head] makes the
-// best guess from a file's first bytes.
+// [Reader]; [Head] makes the best guess from a file's first bytes.
 package sniff
 
 import (
@@ -50,8 +49,8 @@ type Info struct {
 // all of the metadata.
 const imageHead = 4 << 20
 
-// Sniffer describes all that is written to it, in bounded memory.
-type Sniffer struct {
+// A sniffer describes all that it is given, in bounded memory.
+type sniffer struct {
 	name, claim string
 	head        []byte
 	guess       Info // by Head, once the head is full
@@ -62,14 +61,9 @@ type Sniffer struct {
 	notText     bool
 }
 
-// New returns a Sniffer for a file with this name and claimed type, either of
-// which may be empty.
-func New(name, claim string) *Sniffer { return &Sniffer{name: name, claim: claim} }
-
-// Write takes the next bytes. It never fails.
-func (s *Sniffer) Write(p []byte) (int, error) {
+func (s *sniffer) write(p []byte) {
 	if len(p) == 0 {
-		return 0, nil
+		return
 	}
 	rest := p
 	if s.guess.Kind == "" {
@@ -92,10 +86,9 @@ func (s *Sniffer) Write(p []byte) (int, error) {
 		}
 		s.notText = !s.continuesText(p)
 	}
-	return len(p), nil
 }
 
-func (s *Sniffer) continuesText(p []byte) bool {
+func (s *sniffer) continuesText(p []byte) bool {
 	for len(s.partial) > 0 && len(p) > 0 {
 		s.partial, p = append(s.partial, p[0]), p[1:]
 		if utf8.FullRune(s.partial) {
@@ -110,8 +103,8 @@ func (s *Sniffer) continuesText(p []byte) bool {
 	return charset.IsText(whole)
 }
 
-// Info describes what was written so far.
-func (s *Sniffer) Info() Info {
+// info describes what was written so far.
+func (s *sniffer) info() Info {
 	info := s.guess
 	if info.Kind == "" {
 		info, _ = Head(s.head, s.name, s.claim)
@@ -140,20 +133,21 @@ func (s *Sniffer) Info() Info {
 	return info
 }
 
-var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
+var buffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
 
-// Reader describes the rest of r. If r can seek, it skips what can't change
-// the answer.
+// Reader describes the rest of r, given the file's name and claimed type, either of
+// which may be empty. If r can seek, it skips what can't change the answer.
+// Otherwise it reads all of r, so an [io.TeeReader] can copy the bytes elsewhere.
 func Reader(r io.Reader, name, claim string) (Info, error) {
-	buf := buffers.Get().(*[64 << 10]byte)
+	buf := buffers.Get().(*[128 << 10]byte)
 	defer buffers.Put(buf)
-	s := New(name, claim)
+	s := &sniffer{name: name, claim: claim}
 	seeker, _ := r.(io.Seeker)
 	for {
 		n, err := r.Read(buf[:])
-		_, _ = s.Write(buf[:n])
+		s.write(buf[:n])
 		if err == io.EOF {
-			return s.Info(), nil
+			return s.info(), nil
 		}
 		if err != nil {
 			return Info{}, err
@@ -162,7 +156,7 @@ func Reader(r io.Reader, name, claim string) (Info, error) {
 			if at, err := seeker.Seek(0, io.SeekCurrent); err == nil {
 				end, err := seeker.Seek(0, io.SeekEnd)
 				s.size += max(0, end-at)
-				return s.Info(), err
+				return s.info(), err
 			}
 			seeker = nil
 		}
@@ -170,6 +164,6 @@ func Reader(r io.Reader, name, claim string) (Info, error) {
 }
 
 // isDecided reports whether more bytes can change nothing but the size.
-func (s *Sniffer) isDecided() bool {
+func (s *sniffer) isDecided() bool {
 	return s.guess.Kind != "" && s.notText && (s.guess.Kind != Image || len(s.head) == imageHead)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -93,14 +94,14 @@ func FuzzSplit(f *testing.F) {
 	f.Add([]byte(strings.Repeat("é", 3000)), uint16(4095))
 	f.Fuzz(func(t *testing.T, data []byte, step uint16) {
 		whole, _ := sniff.Reader(bytes.NewReader(data), "a", "")
-		s := sniff.New("a", "")
-		for rest := data; len(rest) > 0; {
-			n, _ := s.Write(rest[:min(len(rest), int(step)+1)])
-			rest = rest[n:]
+		var pieces []io.Reader
+		for piece := range slices.Chunk(data, int(step)+1) {
+			pieces = append(pieces, bytes.NewReader(piece))
 		}
+		split, _ := sniff.Reader(io.MultiReader(pieces...), "a", "")
 		clean := utf8.Valid(data) && !bytes.Contains(data, []byte{0})
-		if s.Info() != whole || (whole.Kind == sniff.Text) != (clean && whole.Family != sniff.PDF) {
-			t.Fatalf("whole %+v, split %+v, clean %v", whole, s.Info(), clean)
+		if split != whole || (whole.Kind == sniff.Text) != (clean && whole.Family != sniff.PDF) {
+			t.Fatalf("whole %+v, split %+v, clean %v", whole, split, clean)
 		}
 	})
 }

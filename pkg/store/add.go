@@ -51,17 +51,18 @@ func (s *Store) Add(ctx context.Context, r io.Reader, u Upload) (Attachment, err
 
 // receive copies r to w, and describes the bytes in a.
 func (a *Attachment) receive(ctx context.Context, w io.Writer, r io.Reader, claim string) error {
-	sniffer, hash := sniff.New(a.Name, claim), sha256.New()
-	n, err := io.CopyBuffer(io.MultiWriter(w, sniffer, hash), io.LimitReader(contextReader{ctx, r}, MaxSize+1), make([]byte, 128<<10))
+	hash := sha256.New()
+	copied := io.TeeReader(io.LimitReader(contextReader{ctx, r}, MaxSize+1), io.MultiWriter(w, hash))
+	info, err := sniff.Reader(copied, a.Name, claim)
 	switch {
 	case err != nil:
 		return err
-	case n == 0:
+	case info.Size == 0:
 		return ErrEmpty
-	case n > MaxSize:
+	case info.Size > MaxSize:
 		return ErrTooLarge
 	}
-	a.Info, a.SHA256 = sniffer.Info(), hex.EncodeToString(hash.Sum(nil))
+	a.Info, a.SHA256 = info, hex.EncodeToString(hash.Sum(nil))
 	if a.Pasted && a.Kind == sniff.Text {
 		a.Family = sniff.Pasted
 	}

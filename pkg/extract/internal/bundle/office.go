@@ -38,7 +38,6 @@ func (b *Bundle) Relations(member string) Relations {
 			if !x.Is("TargetMode", "External") && kind != "hyperlink" {
 				target = Resolve(member, target)
 			}
-			b.Keep(len(id) + len(kind) + len(target) + doc.EntryCost)
 			rels.ByID[id] = target
 			rels.ByKind[kind] = append(rels.ByKind[kind], target)
 		}
@@ -62,7 +61,7 @@ func (b *Bundle) People(member, nameAttribute string) map[string]string {
 	names := map[string]string{}
 	b.ParseIf(member, func(x *xmlscan.Scanner) {
 		for range x.Children() {
-			names[x.Kept("id")] = x.Kept(nameAttribute)
+			names[x.Str("id")] = x.Str(nameAttribute)
 		}
 	})
 	return names

@@ -23,6 +23,15 @@ type Series struct {
 	Scattered                 bool // its categories are X values
 }
 
+// AddTitle takes the title of the chart itself, or else of one of its axes.
+func (c *Chart) AddTitle(isMain bool, title string) {
+	if isMain {
+		c.Title = title
+	} else if title != "" {
+		c.Axes = append(c.Axes, title)
+	}
+}
+
 // Caption stands for the chart.
 func (c Chart) Caption() doc.Text {
 	if c.Title == "" {

@@ -68,6 +68,7 @@ func NewBuilder(limits *Limits, opt Options, sink Sink) *Builder {
 func (b *Builder) Add(blocks ...Block) {
 	for i := range blocks {
 		block := &blocks[i]
+		b.gaveText = true
 		if b.err != nil || block.isEmpty() {
 			continue
 		}

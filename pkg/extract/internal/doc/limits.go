@@ -75,6 +75,10 @@ type Limits struct {
 
 	held, kept             int
 	work, unpacked, markup int64
+
+	// These are about the current stretch of markup.
+	gaveText   bool
+	keptBefore int
 }
 
 // NewLimits returns the limits for a file of this size.
@@ -114,6 +118,7 @@ func (l *Limits) Resume() {
 // themselves.
 func (l *Limits) Hold(n int) bool {
 	l.held += n
+	l.gaveText = true
 	if l.held > MaxHeld {
 		l.Fail(TooMuchHeld())
 	}
@@ -124,6 +129,7 @@ func (l *Limits) Hold(n int) bool {
 func (l *Limits) Release(n int) {
 	n = min(n, l.held)
 	l.held -= n
+	l.gaveText = true
 	l.Spend(n)
 }
 
@@ -141,8 +147,8 @@ func (l *Limits) Try(step func()) error {
 	return err
 }
 
-// Keep is Hold for memory that is in use until the document's end, such as styles
-// and shared strings. A negative n gives some back.
+// Keep is Hold for memory that is in use until the document's end. A negative n gives
+// some back. What is read from XML is counted without it, by [Limits.Taken].
 func (l *Limits) Keep(n int) bool {
 	l.kept += n
 	if l.kept > maxKept {
@@ -184,6 +190,17 @@ func (l *Limits) Markup(n int) bool {
 		l.Fail(PastLimit("It has far more markup than a file of its size can need"))
 	}
 	return l.err == nil
+}
+
+// Taken is how a parser tells the memory of what the reader took from a stretch of
+// markup. If the stretch gave no text, that can only have gone into a table, such as
+// the styles, so it counts as kept.
+func (l *Limits) Taken(n int) {
+	if !l.gaveText {
+		alreadyCounted := max(0, l.kept-l.keptBefore)
+		l.Keep(max(0, n-alreadyCounted))
+	}
+	l.gaveText, l.keptBefore = false, l.kept
 }
 
 // Unpack returns r, with all that is read from it counted as unpacked.

@@ -138,14 +138,14 @@ type Part struct {
 // CellType says what a [Cell] holds.
 type CellType uint8
 
-// The types of cell. Package extract explains them.
+// The types of cell.
 const (
 	TextCell CellType = iota
 	NumberCell
 	DateCell
-	DurationCell
+	DurationCell // a time of day, or a length of time
 	BoolCell
-	ErrorCell
+	ErrorCell // such as #DIV/0!, or a formula that was never worked out
 )
 
 // Cell is a cell of a sheet.

@@ -76,7 +76,7 @@ func (d *document) readNotes(kind, member string) {
 			if strings.Contains(strings.ToLower(x.Str("type")), "separator") || x.Is("type", "continuationNotice") {
 				continue
 			}
-			id, author := x.Kept("id"), x.Kept("author")
+			id, author := x.Str("id"), x.Str("author")
 			blocks := d.CaptureToKeep(func() { d.blocks(x) })
 			if kind == "comment" {
 				blocks = doc.CommentBy(author, blocks)

@@ -35,7 +35,7 @@ type abstractList struct {
 
 func (d *document) readStyles(x *xmlscan.Scanner) {
 	x.Each("style", func() {
-		id := x.Kept("styleId")
+		id := x.Str("styleId")
 		var s style
 		named := 0
 		for name := range x.Children() {
@@ -43,7 +43,7 @@ func (d *document) readStyles(x *xmlscan.Scanner) {
 			case "name":
 				named = word.HeadingLevel(x.Str("val"))
 			case "basedOn":
-				s.parent = x.Kept("val")
+				s.parent = x.Str("val")
 			case "pPr":
 				d.paragraphProperties(x, &s)
 			case "rPr":
@@ -136,11 +136,11 @@ func (d *document) readNumbering(x *xmlscan.Scanner) {
 		case "abstractNum":
 			d.Keep(lists.StyleCost)
 			abstract := new(abstractList)
-			d.abstractLists[x.Kept("abstractNumId")] = abstract
+			d.abstractLists[x.Str("abstractNumId")] = abstract
 			for name := range x.Children() {
 				switch string(name) {
 				case "numStyleLink":
-					abstract.link = x.Kept("val")
+					abstract.link = x.Str("val")
 				case "lvl":
 					level := lists.Clamp(x.Number("ilvl", 0))
 					abstract.Style[level] = d.readListLevel(x, level)
@@ -149,12 +149,12 @@ func (d *document) readNumbering(x *xmlscan.Scanner) {
 		case "num":
 			d.Keep(word.ListCost)
 			own := &list{List: word.NewList(nil)}
-			d.lists[x.Kept("numId")] = own
+			d.lists[x.Str("numId")] = own
 			level := 0
 			for name := range x.Descendants() {
 				switch string(name) {
 				case "abstractNumId":
-					own.abstract = x.Kept("val")
+					own.abstract = x.Str("val")
 				case "lvlOverride":
 					level = lists.Clamp(x.Number("ilvl", 0))
 				case "startOverride":
@@ -175,10 +175,10 @@ func (d *document) readListLevel(x *xmlscan.Scanner, level int) lists.Level {
 		case "start":
 			l.Start = x.Number("val", 1)
 		case "lvlText":
-			l.Pattern = x.Kept("val")
+			l.Pattern = x.Str("val")
 			l.Bullet = l.Pattern
 		case "rFonts":
-			l.Font = x.Kept("ascii")
+			l.Font = x.Str("ascii")
 		case "isLgl":
 			l.Arabic = x.Flag("val", true)
 		case "ind":

@@ -22,12 +22,7 @@ func (r Reader) Chart(x *xmlscan.Scanner, withValues bool) chart.Chart {
 		case "title":
 			const ofChart = 3
 			isMain := x.Depth == ofChart
-			title := r.PlainText(x)
-			if isMain {
-				c.Title = title
-			} else if title != "" {
-				c.Axes = append(c.Axes, title)
-			}
+			c.AddTitle(isMain, r.PlainText(x))
 		case "ser", "data":
 			if withValues && r.Hold(doc.EntryCost) {
 				series = append(series, r.series(x, from1904))

@@ -22,7 +22,7 @@ func read(b *bundle.Bundle) {
 	// Fonts are often scrambled in books that anyone may read.
 	scrambled := map[string]bool{}
 	b.ParseIf("META-INF/encryption.xml", func(x *xmlscan.Scanner) {
-		x.Each("CipherReference", func() { scrambled[bundle.Key(x.Kept("URI"))] = true })
+		x.Each("CipherReference", func() { scrambled[bundle.Key(x.Str("URI"))] = true })
 	})
 	chapters := readSpine(b, root)
 	for _, chapter := range chapters {
@@ -61,8 +61,8 @@ func readSpine(b *bundle.Bundle, root string) (chapters []string) {
 			case "item":
 				if kind := x.Str("media-type"); strings.Contains(kind, "xml") || strings.Contains(kind, "html") {
 					// Some books list each anchor in a page as a chapter.
-					page, _, _ := strings.Cut(bundle.Resolve(root, x.Kept("href")), "#")
-					pages[x.Kept("id")] = page
+					page, _, _ := strings.Cut(bundle.Resolve(root, x.Str("href")), "#")
+					pages[x.Str("id")] = page
 				}
 			case "itemref":
 				if page := pages[x.Str("idref")]; page != "" && !listed[page] {

@@ -119,12 +119,7 @@ func (d *document) readChart(x *xmlscan.Scanner) (c chart.Chart) {
 		case "title":
 			const ofChart = 5
 			isMain := x.Depth == ofChart
-			title := d.words(x)
-			if isMain {
-				c.Title = title
-			} else if title != "" {
-				c.Axes = append(c.Axes, title)
-			}
+			c.AddTitle(isMain, d.words(x))
 		case "table":
 			if !d.inSheet {
 				c.Rows = d.readRows(x)

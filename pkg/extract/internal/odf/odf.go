@@ -93,10 +93,10 @@ func (d *document) read(isWorkbook bool) {
 }
 
 func (d *document) readMargins(x *xmlscan.Scanner) {
-	master := x.Kept("name")
+	master := x.Str("name")
 	for name := range x.Children() {
 		kind, _, _ := strings.Cut(string(name), "-")
-		if label := marginLabel(kind); label != "" && x.Flag("display", true) && d.Keep(doc.EntryCost) {
+		if label := marginLabel(kind); label != "" && x.Flag("display", true) {
 			d.margins = append(d.margins, margin{master, label, d.CaptureToKeep(func() { d.blocks(x) })})
 		}
 	}
@@ -136,7 +136,7 @@ func (d *document) blockElement(x *xmlscan.Scanner, name []byte) {
 		}
 	case "tracked-changes":
 		x.Each("changed-region", func() {
-			id := x.Kept("id")
+			id := x.Str("id")
 			x.Each("deletion", func() {
 				d.deletions[id] = true
 				d.Unshown()

@@ -22,9 +22,8 @@ func (d *document) readSlides(x *xmlscan.Scanner) {
 	for name := range x.Children() {
 		switch string(name) {
 		case "header-decl", "footer-decl":
-			key := x.Kept("name")
+			key := x.Str("name")
 			declared[key] = doc.OneLine(string(x.Text()))
-			d.Keep(len(declared[key]))
 		case "page":
 			if deck.Next(func() bool { return d.styleOf(x, "drawing-page").hidden }) {
 				d.readSlide(x, deck, declared)

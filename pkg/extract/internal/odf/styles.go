@@ -25,10 +25,10 @@ func (d *document) readStyles(x *xmlscan.Scanner) {
 	for name := range x.Children() {
 		switch string(name) {
 		case "style":
-			key := x.Str("family") + " " + x.Kept("name")
+			key := x.Str("family") + " " + x.Str("name")
 			d.styles[key] = d.readStyle(x)
 		case "list-style":
-			name := x.Kept("name")
+			name := x.Str("name")
 			d.listStyles[name] = d.readListStyle(x)
 		case "outline-style":
 			d.outline = d.readListStyle(x)
@@ -37,14 +37,13 @@ func (d *document) readStyles(x *xmlscan.Scanner) {
 }
 
 func (d *document) readStyle(x *xmlscan.Scanner) style {
-	s := style{parent: x.Kept("parent-style-name"), title: x.Is("name", "Title")}
+	s := style{parent: x.Str("parent-style-name"), title: x.Is("name", "Title")}
 	s.master = x.Str("master-page-name")
 	for name := range x.Children() {
 		switch string(name) {
 		case "text-properties":
 			s.font = fontOf(x)
 			d.hasSymbolFonts = d.hasSymbolFonts || symbols.Named(s.font) != 0
-			d.Keep(len(s.font) + len(s.master))
 			set := func(m doc.Marks, attribute string, on func(string) bool) {
 				if value := x.Str(attribute); value != "" {
 					s.look.Set(m, on(value))
@@ -92,14 +91,14 @@ func (d *document) readListStyle(x *xmlscan.Scanner) *lists.Style {
 	for name := range x.Children() {
 		level := lists.Clamp(x.Number("level", 1) - 1)
 		if string(name) == "list-level-style-bullet" {
-			s[level] = lists.Level{Bullet: x.Kept("bullet-char")}
+			s[level] = lists.Level{Bullet: x.Str("bullet-char")}
 			x.Each("text-properties", func() { s[level].Font = fontOf(x) })
 			continue
 		}
 		if string(name) != "list-level-style-number" && string(name) != "outline-level-style" {
 			continue
 		}
-		l := lists.Level{Numbered: true, Format: x.Kept("num-format"), Start: x.Number("start-value", 1)}
+		l := lists.Level{Numbered: true, Format: x.Str("num-format"), Start: x.Number("start-value", 1)}
 		for i := max(0, level+1-x.Number("display-levels", 1)); i <= min(level, 8) && l.Format != ""; i++ {
 			if l.Pattern != "" {
 				l.Pattern += "."
@@ -107,7 +106,6 @@ func (d *document) readListStyle(x *xmlscan.Scanner) *lists.Style {
 			l.Pattern += "%" + strconv.Itoa(i+1)
 		}
 		l.Pattern = x.Str("num-prefix") + l.Pattern + x.Str("num-suffix")
-		d.Keep(len(l.Pattern))
 		s[level] = l
 	}
 	return s
@@ -134,7 +132,10 @@ func (d *document) readList(x *xmlscan.Scanner) {
 		}
 		d.lastCounters[own.style] = own.counter
 		if x.Attr("id") != nil {
-			d.counters[x.Kept("id")] = own.counter
+			// Lists stand among the text, so their names are not taken for a table.
+			id := x.Str("id")
+			d.Keep(len(id) + doc.EntryCost)
+			d.counters[id] = own.counter
 		}
 	}
 	level := lists.Clamp(own.depth - 1)

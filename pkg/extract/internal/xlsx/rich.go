@@ -48,7 +48,7 @@ func (w *workbook) readRichValues() []richValue {
 	w.ParseIf(w.rels.First("rdRichValueStructure"), func(x *xmlscan.Scanner) {
 		x.Each("s", func() {
 			var fields []string
-			x.Each("k", func() { fields = append(fields, x.Kept("n")) })
+			x.Each("k", func() { fields = append(fields, x.Str("n")) })
 			w.Keep(doc.EntryCost)
 			types = append(types, fields)
 		})

@@ -51,7 +51,7 @@ func Read(b *bundle.Bundle, x *xmlscan.Scanner, rels bundle.Relations) {
 			// Old macro modules are listed as sheets that lead nowhere.
 			if id := x.RelationID(); id != "" {
 				hidden := x.Is("state", "hidden") || x.Is("state", "veryHidden")
-				sheets = append(sheets, listedSheet{name: x.Kept("name"), member: rels.ByID[id], hidden: hidden})
+				sheets = append(sheets, listedSheet{name: x.Str("name"), member: rels.ByID[id], hidden: hidden})
 			}
 		case "definedName":
 			if i := x.Number("localSheetId", -1); i >= 0 && i < len(sheets) && x.Is("name", "_xlnm._FilterDatabase") {
@@ -78,7 +78,7 @@ func (w *workbook) readStyles(x *xmlscan.Scanner) {
 	for name := range x.Children() {
 		switch string(name) {
 		case "numFmts":
-			x.Each("numFmt", func() { formats.Define(w.Limits, x.Number("numFmtId", -1), x.Kept("formatCode")) })
+			x.Each("numFmt", func() { formats.Define(w.Limits, x.Number("numFmtId", -1), x.Str("formatCode")) })
 		case "fonts":
 			number := 0
 			for range x.Children() {
@@ -153,7 +153,7 @@ func AddThreads(r drawing.Reader, s *sheet.Sheet, people map[string]string) map[
 	threaded := map[string]bool{}
 	r.ParseIf(r.Rels.First("threadedComment"), func(x *xmlscan.Scanner) {
 		x.Each("threadedComment", func() {
-			cell, author := x.Kept("ref"), people[x.Str("personId")]
+			cell, author := x.Str("ref"), people[x.Str("personId")]
 			threaded[cell] = true
 			x.Each("text", func() { s.Comment(cell, author, string(x.Text())) })
 		})

@@ -10,6 +10,12 @@ import (
 	"conch.example/conch.git/pkg/extract/internal/doc"
 )
 
+// What a value counts as, over its text, if the reader may have kept it.
+const (
+	fieldCost = 16 // as a field of a record
+	nameCost  = 80 // as the key of a map
+)
+
 // Within steps to the next token inside the element at this depth.
 func (x *Scanner) Within(depth int) bool {
 	return x.Depth >= depth && x.Next() && x.Depth >= depth
@@ -96,11 +102,13 @@ func (x *Scanner) Text() []byte {
 			}
 		}
 	}
+	x.taken += fieldCost + len(x.gathered)
 	return x.gathered
 }
 
 // Attr returns an attribute of the current element, or nil.
 func (x *Scanner) Attr(name string) []byte {
+	x.taken += fieldCost
 	for i := range x.Attributes {
 		if a := &x.Attributes[i]; string(a.Name) == name {
 			return Unescape(a.Value[:min(len(a.Value), maxValue)])
@@ -110,14 +118,11 @@ func (x *Scanner) Attr(name string) []byte {
 }
 
 // Str is like Attr.
-func (x *Scanner) Str(name string) string { return string(x.Attr(name)) }
-
-// Kept is like Str, for a name that stays in memory until the document's end.
-func (x *Scanner) Kept(name string) string {
-	const longest = 800
+func (x *Scanner) Str(name string) string {
 	value := x.Attr(name)
-	value = value[:min(len(value), longest)]
-	x.limits.Keep(len(value) + doc.EntryCost)
+	if len(value) > 0 {
+		x.taken += nameCost + len(value)
+	}
 	return string(value)
 }
 
@@ -153,6 +158,7 @@ func (x *Scanner) Number(name string, absent int) int {
 func (x *Scanner) RelationID() string {
 	for _, a := range x.Attributes {
 		if a.prefixed && string(a.Name) == "id" {
+			x.taken += nameCost + len(a.Value)
 			return string(a.Value)
 		}
 	}

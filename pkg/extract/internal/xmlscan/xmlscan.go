@@ -56,6 +56,7 @@ type Scanner struct {
 	pos      int
 	atEOF    bool
 	markup   int    // tags and attributes that the limits have not been told of
+	taken    int    // the memory of what the reader took from them
 	raw      []byte // of a text token
 	verbatim bool   // the text is CDATA
 	gathered []byte
@@ -95,9 +96,10 @@ func (x *Scanner) Next() bool {
 }
 
 func (x *Scanner) countMarkup() bool {
-	n := x.markup
-	x.markup = 0
-	return x.limits.Markup(n)
+	x.limits.Taken(x.taken)
+	ok := x.limits.Markup(x.markup)
+	x.markup, x.taken = 0, 0
+	return ok
 }
 
 func (x *Scanner) fill() bool {
