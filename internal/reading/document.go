@@ -24,7 +24,6 @@ const (
 
 // document reads an input that package extract has a reader for.
 func (r reader) document(in Input, src *source, f *File, at nesting) (*File, error) {
-	f.Archive = extract.IsArchive(f.Type)
 	if f.Archive && (in.Found || at.inArchive) || at.depth > maxDepth || at.embedded > maxEmbedded {
 		// Its content was not checked for secrets, so no file around it may be sent as it is.
 		f.Private = true
@@ -46,6 +45,8 @@ func (r reader) document(in Input, src *source, f *File, at nesting) (*File, err
 			f.Open = OpenBytes(data)
 		}
 	}
+	// Only the whole of a compound file tells which program saved it.
+	f.Type, _ = extract.Identify(file)
 	// The files inside share one limit on what they unpack to.
 	inner := r
 	if at.depth == 0 {

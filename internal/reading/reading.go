@@ -6,6 +6,7 @@
 package reading
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -17,6 +18,7 @@ import (
 	"conch.example/conch.git/internal/bytesize"
 	"conch.example/conch.git/internal/charset"
 	"conch.example/conch.git/internal/excerpt"
+	"conch.example/conch.git/internal/filekind"
 	"conch.example/conch.git/pkg/extract"
 	"conch.example/conch.git/pkg/picture"
 	"conch.example/conch.git/pkg/redact"
@@ -235,11 +237,13 @@ func (r reader) input(in Input, at nesting) (*File, error) {
 	}
 	head := src.buffered()
 	info, textual := sniff.Head(head, in.Name, in.Claim)
-	f.Type = info.Type
+	documentType, isArchive := extract.Identify(extract.Document{Name: in.Name, Type: info.Type, Data: bytes.NewReader(head), Size: int64(len(head))})
+	f.Type = cmp.Or(documentType, info.Type)
 	switch {
-	case len(head) == 0 && sniff.IsDocumentName(in.Name):
+	case len(head) == 0 && filekind.IsDocument(in.Name):
 		f.Type, f.Problem = "", empty
-	case len(head) > 0 && extract.Reads(info.Type) && (!IsWebPage(info.Type) || r.opt.Readable):
+	case len(head) > 0 && documentType != "" && (!IsWebPage(info.Type) || r.opt.Readable):
+		f.Archive = isArchive
 		return r.document(in, src, f, at)
 	case textual, charset.IsWide(r.opt.Encoding) && info.Family == sniff.Other:
 		err = r.text(&in, src, f, cmp.Or(r.opt.Encoding, charset.Stated(in.Charset)))

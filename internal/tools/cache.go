@@ -7,14 +7,14 @@ import (
 	"slices"
 	"sync"
 
+	"conch.example/conch.git/internal/filekind"
 	"conch.example/conch.git/internal/table"
-	"conch.example/conch.git/pkg/sniff"
 )
 
 // maxCached bounds what a server over folders remembers of their documents.
 const maxCached = 128 << 20
 
-func mayBeCached(name string) bool { return sniff.IsDocumentName(name) || table.CanQuery("", name) }
+func mayBeCached(name string) bool { return filekind.IsDocument(name) || table.CanQuery("", name) }
 
 // memoryCache keeps what was extracted from files that no store holds. The oldest goes first.
 type memoryCache struct {

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -124,7 +125,8 @@ func isArchive(in prompt.Input) bool {
 	defer r.Close()
 	head, _ := io.ReadAll(io.LimitReader(r, 64<<10)) // The reading proper reports a failure.
 	info, _ := sniff.Head(head, in.Name, in.Claim)
-	return extract.IsArchive(info.Type)
+	_, holdsFiles := extract.Identify(extract.Document{Name: in.Name, Type: info.Type, Data: bytes.NewReader(head)})
+	return holdsFiles
 }
 
 // name returns the name of the one file that a target names.

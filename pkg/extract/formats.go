@@ -139,9 +139,3 @@ func startsWith(file Document, signature string) bool {
 	n, _ := file.Data.ReadAt(start, 0) // The reader meets the same error.
 	return string(start[:n]) == signature
 }
-
-// Reads reports whether [Read] knows the type.
-func Reads(mimeType string) bool { return formatOf(mimeType) != nil }
-
-// IsArchive reports whether the type holds only files, as zip, tar and xz do.
-func IsArchive(mimeType string) bool { return Reads(mimeType) && formatOf(mimeType).archive }

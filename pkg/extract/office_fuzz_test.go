@@ -48,7 +48,7 @@ func FuzzOfficeContainer(f *testing.F) {
 	}
 	f.Add("application/x-ole-storage", make([]byte, 256))
 	f.Fuzz(func(t *testing.T, mimeType string, data []byte) {
-		if Reads(mimeType) {
+		if formatOf(mimeType) != nil {
 			_, _ = officeText(t, mimeType, data)
 		}
 	})

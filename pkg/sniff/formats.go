@@ -191,17 +191,3 @@ func familyOf(mime string) Family {
 	}
 	return Other
 }
-
-// IsDocumentName reports whether a name's extension is that of a document, an
-// archive or a picture. It is all there is to go by for a file of no bytes.
-func IsDocumentName(name string) bool {
-	name = strings.ToLower(name)
-	switch path.Ext(name) {
-	case ".pdf", ".eml", ".msg", ".mht", ".mhtml", ".ipynb", ".rtf", ".doc", ".xls", ".ppt",
-		".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic":
-		return true
-	case ".key": // Most files of this name are no slides.
-		return false
-	}
-	return zipTypeByName(name) != ""
-}
