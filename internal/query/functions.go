@@ -72,7 +72,7 @@ func add(tls *libc.TLS, call, value uintptr, sign int64) {
 		// Text that a function made, as strftime does, is fine if it is plainly a number.
 		text := string(textOf(tls, value))
 		parsed, err := strconv.ParseFloat(text, 64)
-		if err != nil || math.IsNaN(parsed) || math.IsInf(parsed, 0) || current.doubted != nil {
+		if err != nil || math.IsNaN(parsed) || math.IsInf(parsed, 0) || current.ambiguous != nil {
 			refuse(tls, call, notAddable(text))
 			return
 		}
@@ -83,8 +83,8 @@ func add(tls *libc.TLS, call, value uintptr, sign int64) {
 }
 
 func notAddable(text string) error {
-	if current.doubted != nil {
-		return notNumbers(current.doubted)
+	if current.ambiguous != nil {
+		return notNumbers(current.ambiguous)
 	}
 	return fmt.Errorf("%.40q is text, and can't be added up; number(value, '.') gives NULL for what is no number", text)
 }

@@ -101,8 +101,8 @@ type run struct {
 	result  Result
 	// used has the tables that were opened, and for each the columns that were read.
 	used map[*Table][]bool
-	// doubted is a column that was read, and that stays text though it holds numbers or dates.
-	doubted *table.Column
+	// ambiguous is a column that was read, and that stays text though it holds numbers or dates.
+	ambiguous *table.Column
 	// failure is why a callback stopped the query.
 	failure error
 }
@@ -114,11 +114,19 @@ func (r *run) execute(sql string) error {
 	if err := r.open(); err != nil {
 		return err
 	}
-	statement, err := r.prepare(sql)
-	if err != nil {
-		return r.withSchema(err)
+	// Errors and the result's names come from the statement as it was written.
+	if err := r.prepare(sql); err != nil {
+		return err
 	}
-	if err := r.collect(statement); err != nil {
+	r.result.Columns = r.columnNames()
+	rewritten, note := keepFractions(sql)
+	if note != "" {
+		r.result.Notes = append(r.result.Notes, note)
+	}
+	if err := r.prepare(rewritten); err != nil {
+		return err
+	}
+	if err := r.collect(); err != nil {
 		return err
 	}
 	for _, t := range r.tables {
@@ -147,7 +155,7 @@ func (r *run) account(t *Table, sql string) error {
 		if !used[i] {
 			continue
 		}
-		if c.WhyText != "" && isCalculatedWith(sql, c) {
+		if c.WhyText != "" && tokenize(sql).calculatesWith(c) {
 			return notNumbers(c)
 		}
 		if remarks := t.Remarks(i); remarks != "" {
@@ -176,7 +184,7 @@ func notNumbers(c *table.Column) error {
 		return fmt.Errorf("the column %s can't be used as dates: it stays text, because %s. "+
 			"iso_date(%[1]s, 'dmy') reads it with the day first and iso_date(%[1]s, 'mdy') with the month first; both give NULL for what is no date", name, c.WhyText)
 	}
-	return fmt.Errorf("the column %s can't be calculated with: it stays text, because %s. "+
+	return fmt.Errorf("the column %s can't be calculated with or sorted: it stays text, because %s. "+
 		"number(%s, '.') reads it with a decimal point and number(%s, ',') with a decimal comma; both give NULL for what is no number",
 		name, c.WhyText, name, name)
 }

@@ -74,6 +74,8 @@ func TestAnswers(t *testing.T) {
 		`select sum(x) from (select odd x from t)`:                        "thousands or decimals",
 		`select sum("order" * t."odd") from t`:                            "thousands or decimals",
 		`select count(*) from t where odd >= 2`:                           "thousands or decimals",
+		`select sum(cast(odd as real)) from t`:                            "thousands or decimals",
+		`select k from t order by k, odd desc limit 1`:                    "thousands or decimals",
 		`select max(odd) from t`:                                          "thousands or decimals",
 		`select strftime('%m', day) from t`:                               "iso_date(day, 'dmy')",
 		`select 1 from t where day >= '2024-02-01'`:                       "the day or the month",
@@ -86,6 +88,29 @@ func TestAnswers(t *testing.T) {
 		if got := answer(tables, sql, roomy); !strings.HasPrefix(got, "error") || !strings.Contains(got, want) {
 			t.Errorf("%s gives %q, want an error with %q", sql, got, want)
 		}
+	}
+}
+
+func TestDivisionKeepsTheFraction(t *testing.T) {
+	tables := []*Table{load(t, "t", "id,a,b,a/b,year,month\n900719925474099,7,2,x,1994,3\n5,1,4,y,2001,4\n6,2,2,z,2009,12\n")}
+	for sql, want := range map[string]string{
+		`select 7/2, 8/2, 1/0, 7 % 4 / 2, 1/2/2, -7/2, 2/.5`:                   "3.5,4,,1.5,0.25,-3.5,4",
+		`select sum(a)/sum(b), 100*count(*)/8, sum(t.a)/4 from t`:              "1.25,37.5,2.5",
+		`select id, id/1, a/b from t where a/b > 3`:                            "900719925474099,900719925474099,3.5",
+		`select "a/b", '1/2', /*/ 1/2 */ a/**//b from t limit 1 -- 1/2`:        "x,1/2,3.5",
+		`select year/10*10, count(*) from t group by (year/10)*10`:             "1990,1 2000,2",
+		`select round(year/10)*10, floor(year/100) from t`:                     "1990,19 2000,20 2010,20",
+		`select (month+2)/3, (month-1)/3+1 from t`:                             "1,1 2,2 4,4",
+		`select a from t order by a limit 1 offset (select count(*)/2 from t)`: "2",
+		`select a from t order by a limit 1 offset (select count(*) from t)/2`: "2",
+	} {
+		if got := answer(tables, sql, roomy); got != want {
+			t.Errorf("%s gives %q, want %q", sql, got, want)
+		}
+	}
+	result, err := Run(t.Context(), tables, "select a / b, (month + 2) / 3 from t", roomy)
+	if err != nil || result.Columns[0] != "a / b" || !strings.Contains(result.Notes[0], "/ 3.0") {
+		t.Error(result, err)
 	}
 }
 

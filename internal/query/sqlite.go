@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unsafe"
@@ -158,27 +159,33 @@ func (r *run) fail(err error) int32 {
 	return sqlite3.SQLITE_ERROR
 }
 
-func (r *run) prepare(sql string) (uintptr, error) {
+// prepare compiles a statement in place of any earlier one.
+func (r *run) prepare(sql string) error {
+	sqlite3.Xsqlite3_finalize(r.tls, r.statement)
 	out, tail := r.alloc(8), r.alloc(8)
 	err := r.check(sqlite3.Xsqlite3_prepare_v2(r.tls, r.db, r.cString(sql), -1, out, tail))
 	r.statement = *at[uintptr](out)
 	if err != nil {
-		return 0, err
+		return r.withSchema(err)
 	}
+	goesOn := slices.ContainsFunc(tokenize(libc.GoString(*at[uintptr](tail))), func(t token) bool { return t.text != ";" })
 	// VACUUM is the one statement that the authorizer is not asked about.
-	after := strings.Join(tokens(libc.GoString(*at[uintptr](tail))), "")
-	if r.statement == 0 || sqlite3.Xsqlite3_stmt_readonly(r.tls, r.statement) == 0 || strings.Trim(after, ";") != "" {
-		return 0, errNotSelect
+	if r.statement == 0 || sqlite3.Xsqlite3_stmt_readonly(r.tls, r.statement) == 0 || goesOn {
+		return r.withSchema(errNotSelect)
 	}
-	return r.statement, nil
+	return nil
 }
 
-// collect runs a statement, and keeps its rows within the limits.
-func (r *run) collect(statement uintptr) error {
-	result := &r.result
-	for i := range sqlite3.Xsqlite3_column_count(r.tls, statement) {
-		result.Columns = append(result.Columns, libc.GoString(sqlite3.Xsqlite3_column_name(r.tls, statement, i)))
+func (r *run) columnNames() (names []string) {
+	for i := range sqlite3.Xsqlite3_column_count(r.tls, r.statement) {
+		names = append(names, libc.GoString(sqlite3.Xsqlite3_column_name(r.tls, r.statement, i)))
 	}
+	return names
+}
+
+// collect runs the statement, and keeps its rows within the limits.
+func (r *run) collect() error {
+	result, statement := &r.result, r.statement
 	for size := 0; ; {
 		switch code := sqlite3.Xsqlite3_step(r.tls, statement); code {
 		case sqlite3.SQLITE_ROW:

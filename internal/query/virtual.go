@@ -208,7 +208,7 @@ func (r *run) use(c *cursor, index int) (*vector, error) {
 	v, err := c.table.vector(index)
 	c.used[index] = err == nil
 	if index < len(c.table.Columns) && c.table.Columns[index].WhyText != "" {
-		r.doubted = c.table.Columns[index]
+		r.ambiguous = c.table.Columns[index]
 	}
 	return v, err
 }

@@ -125,7 +125,7 @@ func (s *Set) Tools() []engines.Tool {
 		s.tool("query", (*call).query,
 			"Run one read-only SQLite SELECT over ALL rows of a CSV, TSV or JSON Lines file or a workbook. Use it for every count, sum or ranking: "+
 				"never work one out from a sample. A file's one table is t, and sheets go by their names. Dates are ISO text. "+
-				"Total rows are already left out, and rowid is a row's line or its number in the sheet. Dividing two integers drops the fraction.",
+				"Total rows are already left out, and rowid is a row's line or its number in the sheet. Division keeps the fraction (7/2 is 3.5): use floor() to drop it.",
 			parameter{"path", path + " For a folder, each table goes by its file's name without the extension.", true},
 			parameter{"sql", "The SELECT statement. Put names with spaces in double quotes. With an empty one, you get the tables and their columns.", true}),
 	}
