@@ -155,7 +155,7 @@ func (b *body) profile(r row) {
 	if b.rows == 0 {
 		b.first = r.first
 	}
-	if b.rows*int64(len(b.columns)) < markedCells {
+	if b.isSmall() {
 		b.totals.recent = addMark(b.totals.recent, b.mark(), maxRecent)
 	}
 	b.rows++
@@ -245,7 +245,8 @@ func (b *body) startsTable(r row, gap int64) bool {
 	s := shape{types: make([]Type, len(r.cells))}
 	unlike := false
 	for i, c := range r.cells {
-		if i >= len(b.columns) || b.holdsValues(i) {
+		isUnused := i < len(b.columns) && b.afterTotal && b.columns[i].count() == 0 && b.isSparse(r)
+		if i >= len(b.columns) || b.holdsValues(i) || isUnused {
 			s.types[i] = Number
 			unlike = unlike || len(c.Text) > 0 && !isNoWord(c)
 		}

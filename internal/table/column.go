@@ -37,7 +37,7 @@ func (b *body) describeColumns() []*Column {
 		switch {
 		case p.numbers.count > 0 && p.numbers.count >= p.dates.count, p.codes.count > p.dates.count:
 			d.numbers(numbersShown)
-			if p.codes.count == 0 {
+			if p.codes.count == 0 && p.numbers.count >= p.words.count {
 				c.Meant = Number
 			}
 		case p.dates.count > 0:

@@ -54,6 +54,7 @@ func readDate(p []byte) (d date) {
 	if len(p) < 6 || len(p) > 48 {
 		return d
 	}
+	p = withoutWeekday(p)
 	var parts [3]datePart
 	for i := range parts {
 		var ok bool
@@ -102,6 +103,16 @@ func readDate(p []byte) (d date) {
 	return d
 }
 
+// withoutWeekday drops the start of a long date such as "Monday, January 15, 2024".
+func withoutWeekday(p []byte) []byte {
+	word, rest, found := bytes.Cut(p, []byte(", "))
+	const weekdays = " monday tuesday wednesday thursday friday saturday sunday montag dienstag mittwoch donnerstag freitag samstag sonntag"
+	if found && len(word) >= 3 && strings.Contains(weekdays, " "+strings.ToLower(string(word))) {
+		return rest
+	}
+	return p
+}
+
 func nextDatePart(p []byte) (part datePart, rest []byte, ok bool) {
 	for part.digits < len(p) && part.digits <= 4 && isDigit(p[part.digits]) {
 		part.value = part.value*10 + int(p[part.digits]-'0')
@@ -137,7 +148,7 @@ func nextDatePart(p []byte) (part datePart, rest []byte, ok bool) {
 	for len(rest) > 0 && strings.IndexByte(" ,./-", rest[0]) >= 0 {
 		rest = rest[1:]
 	}
-	return part, rest, true
+	return part, bytes.TrimPrefix(rest, []byte("de ")), true // as in 15 de enero de 2024
 }
 
 // monthNumber knows the months in English, German, French, Spanish, Italian,

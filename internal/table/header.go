@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -169,7 +170,8 @@ func findLayout(head []row, format Format) layout {
 		if isRule(next) {
 			continue
 		}
-		if alike == 0 && l.units.cells == nil && isUnits(next, s) {
+		isSubheading := unlike > 1 && namesTheUnnamed(next, l.names)
+		if alike == 0 && l.units.cells == nil && isUnits(next, s) && !isSubheading {
 			l.units = next
 			continue
 		}
@@ -177,6 +179,7 @@ func findLayout(head []row, format Format) layout {
 			break
 		}
 		l.below = append(l.below, next)
+		l.names = withSubheadings(l.names, namesOf(next.cells))
 	}
 	l.width = len(l.names)
 	if format == Separated && s.span > l.width {
@@ -222,11 +225,12 @@ func (s shape) isAboveHeader(head []row, i, best int) bool {
 	} else if span(head[i].cells) < s.span {
 		soon = 20
 	}
+	isApart := i+1 < len(head) && head[i].last+1 < head[i+1].first
 	return slices.ContainsFunc(head[i+1:min(len(head), i+1+soon)], func(r row) bool {
 		alike, unlike := s.compare(r)
 		n := filled(r.cells)
 		isNames := alike == 0 && unlike > 0 && (best < 0 || unlike > 1) || n > filled(head[i].cells) && n > 3 && s.isPeriods(r)
-		return isNames && n > names && n >= filled(head[i].cells) && n >= s.filled
+		return isNames && n > names && (n >= filled(head[i].cells) || isApart) && n >= s.filled
 	})
 }
 
@@ -262,6 +266,29 @@ func withGroups(names, groups []string) []string {
 		}
 		if name == "" && own || name != "" && counts[name] > 1 {
 			names[i] = strings.TrimSpace(group + " " + name)
+		}
+	}
+	return names
+}
+
+// namesTheUnnamed reports whether a row has a cell in a column that has no name yet.
+func namesTheUnnamed(r row, names []string) bool {
+	for i, name := range names {
+		if i > 0 && name == "" && len(r.cell(i).Text) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// withSubheadings completes names from the row below them. A name spans the
+// empty cells to its right, as a merged cell does.
+func withSubheadings(names, below []string) []string {
+	group := ""
+	for i, subheading := range below[:min(len(below), len(names))] {
+		group = cmp.Or(names[i], group)
+		if subheading != "" {
+			names[i] = strings.TrimSpace(group + " " + subheading)
 		}
 	}
 	return names

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -28,7 +29,7 @@ func mayBeTotal(p []byte) bool {
 	three := func(p []byte) [3]byte { return [3]byte{p[0] | 0x20, p[1] | 0x20, p[2] | 0x20} }
 	for _, letters := range [2][3]byte{three(p), three(p[n-3:])} {
 		switch string(letters[:]) {
-		case "tot", "sub", "sum", "gra", "ges", "ins", "zwi", "sou", "som", "ove", "raz", "cel", "top", "yht", "tal", "als", "mme", "amt", "nis":
+		case "tot", "sub", "sum", "gra", "ges", "ins", "zwi", "sou", "som", "ove", "raz", "cel", "top", "yht", "uku", "jum", "kok", "spo", "sku", "i a", "tal", "als", "mme", "amt", "nis":
 			return labelOf(p) != noLabel
 		}
 	}
@@ -53,7 +54,9 @@ func labelOf(p []byte) label {
 			return totalLabel
 		}
 	}
-	if isTotalWord(words[0]) || isTotalWord(words[len(words)-1]) {
+	first, last := words[0], words[len(words)-1]
+	isAtAnEnd := func(total string) bool { return strings.HasPrefix(first, total) || strings.HasSuffix(last, total) }
+	if isTotalWord(first) || isTotalWord(last) || slices.ContainsFunc(asianTotals, isAtAnEnd) {
 		return partLabel
 	}
 	return noLabel
@@ -63,11 +66,14 @@ func isTotalWord(word string) bool {
 	switch word {
 	case "total", "totals", "subtotal", "sum", "overall", "summe", "gesamt", "gesamtsumme", "gesamtergebnis", "insgesamt", "zwischensumme",
 		"totale", "totales", "totaux", "totaal", "subtotaal", "totalt", "somme", "soma", "suma", "summa", "razem", "celkem", "toplam", "yhteensä",
-		"итого", "всего", "合计", "总计", "小计", "合計", "総計", "總計", "小計", "합계", "총계", "소계":
+		"ialt", "összesen", "ukupno", "jumlah", "kokku", "kopā", "spolu", "skupaj", "σύνολο", "итого", "всего", "разом", "المجموع", "الإجمالي", "รวม":
 		return true
 	}
-	return false
+	return slices.Contains(asianTotals, word)
 }
+
+// asianTotals also stand at either end of a longer label, with no space.
+var asianTotals = []string{"合计", "总计", "小计", "合計", "総計", "總計", "小計", "합계", "총계", "소계"}
 
 // labelOfRow judges a row by its first two words, and by any others before its first number.
 func labelOfRow(r row) (found label) {

@@ -266,6 +266,7 @@ func isMissing(p []byte) bool {
 	}
 	switch string(appendLower(buffer[:0], p)) {
 	case "-", "--", "–", "—", ".", "..", "...", "…", "?", "n/a", "na", "n.a.", "nan", "null", "(null)", "none", "nil", `\n`,
+		"missing", "n/d", "n.d.", "k.a.", "#nv", "#wert!", "#n/d", "#valeur!", "#¡valor!", "#¡div/0!",
 		"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!":
 		return true
 	}

@@ -84,6 +84,7 @@ func TestSavedTablesLoadTheSame(t *testing.T) {
 
 func FuzzReader(f *testing.F) {
 	f.Add([]byte("Title\n\nk;v;d\n\"a\n\"\"\";1.234,5 €;1 Jan 24\nb;(2);3/4/2024 1:00 PM\nTotal;3;\n\nx;y\n1;2"), false)
+	f.Add([]byte("k,v,,k,v\na,1,,x,10\nb,2,,y,20\n\np,q,r\nm,1,2"), false)
 	f.Add([]byte(`{"a":1}`+"\n"+`{"b":"2"}`), true)
 	f.Fuzz(func(t *testing.T, text []byte, isJSON bool) {
 		format := Separated

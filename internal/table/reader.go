@@ -27,6 +27,8 @@ type Reader struct {
 
 	head   []row // the first rows of a table whose header is not yet known
 	body   *body
+	beside *sideReader // nil unless another table stands to the right of this one
+	depth  int         // how many tables stand to the left
 	tables []*Table
 	// What has been kept, against the limits.
 	bytes, cells int64
@@ -165,13 +167,23 @@ func (r *Reader) count(size int64) {
 }
 
 func (r *Reader) add(next row) {
-	switch {
-	case len(next.cells) > MaxColumns:
+	if len(next.cells) > MaxColumns {
 		r.err = errTooWide
+		return
+	}
+	if r.beside != nil {
+		next = r.passRight(next)
+	}
+	r.addOwn(next)
+}
+
+// addOwn takes a row that has no cells of a table beside this one.
+func (r *Reader) addOwn(next row) {
+	switch {
 	case r.body != nil:
 		if !r.body.add(next) {
 			r.endTable()
-			r.add(next)
+			r.addOwn(next)
 		}
 	case span(next.cells) > 0:
 		r.head = append(r.head, next.clone())
@@ -184,10 +196,19 @@ func (r *Reader) add(next row) {
 // startBody finds the header in the first rows, and reads those below it.
 func (r *Reader) startBody() {
 	head := r.head
+	r.head = nil
+	if gap := r.gapBetweenTables(head); gap > 0 {
+		r.beside = &sideReader{Reader: NewReader(r.opt), gap: gap}
+		r.beside.split, r.beside.depth = r.split, r.depth+1
+		for _, next := range head {
+			r.add(next)
+		}
+		return
+	}
 	l := findLayout(head, r.opt.Format)
-	r.head, r.body = nil, newBody(r, l)
+	r.body = newBody(r, l)
 	for _, next := range head[l.data:] {
-		r.add(next)
+		r.addOwn(next)
 	}
 }
 
@@ -196,20 +217,30 @@ func (r *Reader) endTable() {
 	r.body = nil
 }
 
+// endTables ends the table that is being read, and any beside it.
+func (r *Reader) endTables() {
+	for r.err == nil && len(r.head) > 0 {
+		r.startBody()
+	}
+	if r.err == nil && r.body != nil {
+		r.endTable()
+	}
+	if right := r.beside; right != nil {
+		right.endTables()
+		r.tables, r.cells = append(r.tables, right.tables...), r.cells+right.cells
+		r.beside, r.err = nil, cmp.Or(r.err, right.err)
+	}
+}
+
 // Close returns the tables: the one with the most cells, then any others that
-// stand above or below it. There are none if there was no text.
+// stand around it. There are none if there was no text.
 func (r *Reader) Close() ([]*Table, error) {
 	if r.err == nil && len(r.carry) > 0 {
 		r.read(r.carry, true)
 	}
-	for r.err == nil && len(r.head) > 0 {
-		r.startBody()
-	}
+	r.endTables()
 	if r.err != nil {
 		return nil, r.err
-	}
-	if r.body != nil {
-		r.endTable()
 	}
 	tables := slices.DeleteFunc(r.tables, func(t *Table) bool { return len(t.Columns) == 0 })
 	if len(tables) > 1 {

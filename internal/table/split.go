@@ -47,7 +47,7 @@ func lineEndOf(head []byte) byte {
 }
 
 // agreement scores the first rows by how many have one width. A row counts half
-// if it has a quote left in a cell, as a row that was cut at the wrong places does.
+// if it seems cut at the wrong places: a cell has a lone quote, or starts with a separator.
 func (s splitter) agreement(head []byte) (most int) {
 	const sample = 100
 	widths := map[int]int{}
@@ -61,7 +61,7 @@ func (s splitter) agreement(head []byte) (most int) {
 		}
 		score := 2
 		for _, c := range cells {
-			if bytes.Count(c.Text, []byte(`"`))%2 == 1 {
+			if bytes.Count(c.Text, []byte(`"`))%2 == 1 || bytes.IndexAny(c.Text, separators) == 0 {
 				score = 1
 			}
 		}
@@ -78,20 +78,26 @@ func isOneColumn(first, rest []byte, s splitter) bool {
 		return false
 	}
 	lines, without, numbers := 0, 0, 0
+	run, longestRun := 0, 0 // of lines with the separator
 	for line := range bytes.SplitSeq(rest[:bytes.LastIndexByte(rest, s.lineEnd)+1], []byte{s.lineEnd}) {
 		line = trim(line)
 		if len(line) == 0 {
 			continue
 		}
 		lines++
+		run++
 		if bytes.IndexByte(line, s.separator) < 0 {
 			without++
+			run = 0
 		}
+		longestRun = max(longestRun, run)
 		if readNumber(line).fits != 0 {
 			numbers++
 		}
 	}
-	return lines > 0 && numbers == lines || without > 20 && without*2 > lines
+	// A short table under a long preamble has its separators in one run of lines.
+	isScattered := longestRun < 3 || longestRun*2 < lines-without
+	return lines > 0 && numbers == lines || without > 20 && without*2 > lines && isScattered
 }
 
 // row appends the cells of the first row in p, and returns that row's size and
@@ -137,13 +143,21 @@ func (s splitter) row(cells []Cell, p []byte, last bool) (_ []Cell, size, innerL
 			return cells, 0, 0
 		}
 		if len(cells) <= MaxColumns {
-			cells = append(cells, Cell{Text: trim(text)})
+			cells = append(cells, Cell{Text: withoutFormula(trim(text))})
 		}
 		if end == len(p) || p[end] == s.lineEnd {
 			return cells, min(end+1, len(p)), innerLines
 		}
 		start = end + 1
 	}
+}
+
+// withoutFormula takes the text out of ="00417", which exports write so that Excel leaves it as it is.
+func withoutFormula(p []byte) []byte {
+	if len(p) >= 3 && p[0] == '=' && p[1] == '"' && p[len(p)-1] == '"' {
+		return p[2 : len(p)-1]
+	}
+	return p
 }
 
 // quoted reads a cell that starts with a quote, up to its separator. The length
@@ -173,7 +187,7 @@ func (s splitter) quoted(p []byte, last bool) (text []byte, length int) {
 			doubled, i = true, end+1
 			continue
 		}
-		for end < len(p) && p[end] != s.lineEnd && (p[end] == ' ' || p[end] == '\r') {
+		for end < len(p) && p[end] != s.lineEnd && p[end] != s.separator && p[end] <= ' ' {
 			end++
 		}
 		if end == len(p) && !last {

@@ -48,6 +48,7 @@ func (b *body) finishSubtotals() {
 	// A grand total adds up only once the subtotals are out, and they may stand on either side of their rows.
 	for range 3 {
 		b.markSubtotals(rows)
+		b.markAggregates(rows)
 		slices.Reverse(rows)
 	}
 	slices.Reverse(rows)
@@ -65,7 +66,7 @@ func (b *body) finishSubtotals() {
 			continue
 		case r.isSubtotal:
 			b.listed[countedTotal].add(r.row)
-		case r.mayBeOne:
+		case r.mayBeOne, i == len(rows)-1 && isWhole && filled(r.cells) > 3 && labelOfRow(r.row) == partLabel:
 			b.listed[maybeTotal].remove(r.first)
 			b.listed[maybeTotal].add(r.row)
 		}
@@ -229,6 +230,16 @@ func (r row) shape() string {
 func (m mark) clone() mark { return mark{m.rows, slices.Clone(m.sums)} }
 
 func (m *mark) add(r *sampledRow) {
+	m.rows++
+	for i := range m.sums {
+		value := r.value(i)
+		m.sums[i][0] += value[0]
+		m.sums[i][1] += value[1]
+	}
+}
+
+// value returns a cell's number in each spelling, or zeros.
+func (r *sampledRow) value(column int) [2]float64 {
 	if r.values == nil {
 		r.values = make([][2]float64, len(r.cells))
 		for i, c := range r.cells {
@@ -237,9 +248,8 @@ func (m *mark) add(r *sampledRow) {
 			}
 		}
 	}
-	m.rows++
-	for i, value := range r.values[:min(len(r.values), len(m.sums))] {
-		m.sums[i][0] += value[0]
-		m.sums[i][1] += value[1]
+	if column >= len(r.values) {
+		return [2]float64{}
 	}
+	return r.values[column]
 }

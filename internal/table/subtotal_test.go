@@ -23,6 +23,9 @@ func TestSubtotalsWithoutALabel(t *testing.T) {
 		"formulas above":      {"k,v\nNorth,=30\na,10\nb,20\nSouth,=90\nc,40\nd,50", []int64{3, 4, 6, 7}},
 		"over other formulas": {"k,n,cost\n,,=30\na,1,=10\nb,2,=20\n,,=90\nc,4,=40\nd,5,=50", []int64{3, 4, 6, 7}},
 		"a block of formulas": {"k,p,q\nfives,=11,=2\nfours,=5,=13\nthrees,=3,=4\nAvg,=3.5,=3.8\nT,=19,=19", []int64{2, 3, 4}},
+		"continents":          {"k,p,q\nWorld,1585,1189\nEurope,579,347\nFrance,123,145\nSpain,456,202\nAsia,1006,842\nJapan,789,311\nLaos,217,531", []int64{4, 5, 7, 8}},
+		"a price and its tax": {"k,net,gross\na,101,121.2\nb,202,242.4\nc,303,363.6\nd,5,6", []int64{2, 3, 4, 5}},
+		"the same trip again": {"k,rail,taxi,cost\na,60.35,,60.35\nb,,18.25,18.25\nc,60.35,18.25,78.6\nd,1,2,3", []int64{2, 3, 4, 5}},
 		"a missing name":      {"k,v\na,10\n,25\nb,20\nc,40\n,50", []int64{2, 3, 4, 5, 6}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -87,6 +87,12 @@ func TestEveryWayOfSavingGivesTheSameTable(t *testing.T) {
 		"units":             {header + ",,EUR\n" + rows, `"EUR"`},
 		"Markdown":          {"```\n|region|day|amount|\n|---|---|--:|\n|North|2024-01-15|1234.5|\n|Zürich|2024-02-03|-20|\n|North|2024-03-28|7.25|\n```\n", "```"},
 		"header again":      {swap("-20\n", "-20\n"+header), "header again: line 4"},
+		"tabs as padding":   {swap("1234.5\n", "\"1,234.5\"\t\n", "2024-01-15,", "\"2024-01-15\"\t,", "03,", "03\t,", "28,", "28\t,"), ""},
+		"formulas":          {swap("North", `="North"`, "region", `"=""region"""`), ""},
+		"long dates":        {swap("2024-01-15", `"Monday, January 15, 2024"`, "2024-02-03", "3 de febrero de 2024"), ""},
+		"long preamble":     {strings.Repeat("Please note\n", 25) + "\n" + header + rows, "above the table"},
+		"wide details":      {"4711,2024-01-01,2024-03-31,3\n\n" + header + rows, "above the table"},
+		"total in Chinese":  {header + rows + "人民币合计,,1200\n", "don't add up"},
 		"total":             {header + rows + "Total,,1221.75\n\nSource: our books\n", `total of other rows: line 5 ("Total | 1221.75")`},
 		"total on top":      {header + "Total,,1221.75\n" + rows, "total of other rows: line 2"},
 		"unlabelled total":  {header + rows + ",,1221.75\n", "total of other rows: line 5"},
@@ -142,6 +148,9 @@ func TestWhatIsAmbiguousIsSaid(t *testing.T) {
 		{"a,1\nb,2\nc,5\n", "column2 number: 1|2|5", "No row looks like a header"},
 		{"land,2020,2021\na,5,6\nb,7,8\n", "2021 number: 6|8", ""},
 		{",2020,,2021,\nk,q1,q2,q1,q2\na,1,2,3,4\n", "2021 q1 number: 3", ""},
+		{"day,Travel,,Cost\n,Air,Rail,\nMon,1,2,3\nTue,4,5,9\nWed,1,1,2\n", "Travel Rail number: 2|5|1", "more of the header"},
+		{"k,v\na,1\nb,missing\n", "v number: 1|NaN", "Read as empty"},
+		{"k,a,b,c\nx,1,2,3\nof which y,1,1,1\nz,4,5,6\nTotal cases,5,7,9\n", "a number: 1|1|4|5", "perhaps a total"},
 		{"k,v,V\na,1,2\n", "V_2 number: 2", ""},
 		{"name,town\nAda,London\nAlan,Leeds\n", "town text: London|Leeds", ""},
 		{"firm,v\nShell,10\nTotal,25\nBP,7\n", "v number: 10|25|7", "perhaps a total"},
@@ -160,6 +169,36 @@ func TestASecondTableIsNotAddedToTheFirst(t *testing.T) {
 	tables := read(t, Separated, "k,v\na,1\nb,2\n\nCosts\nitem,price\nx,10\ny,20\nz,40\n")
 	if len(tables) != 2 || dump(t, tables[0]) != "item text: x|y|z\nprice number: 10|20|40" || dump(t, tables[1]) != "k text: a|b\nv number: 1|2" {
 		t.Fatalf("got %d tables; the first is\n%s", len(tables), dump(t, tables[0]))
+	}
+}
+
+func TestTablesSideBySide(t *testing.T) {
+	for _, c := range []struct{ text, want string }{
+		{"k,v,,item,price\na,1,,x,10\nb,2,,y,20\nc,4\nd,8\nTotal,15", "k text: a|b|c|d\nv number: 1|2|4|8 & item text: x|y\nprice number: 10|20"},
+		{"k,v,,k,v\na,1,,x,10\nb,2,,y,20", "k text: a|b\nv number: 1|2 & k text: x|y\nv number: 10|20"},
+		{"k,v\na,1,,item,price\nb,2,,x,10\nc,4,,y,20\nTotal,7,,z,40\n,,,w,1\n,,,u,2", "item text: x|y|z|w|u\nprice number: 10|20|40|1|2 & k text: a|b|c\nv number: 1|2|4"},
+		// A table below them can be as wide as both.
+		{"k,v,,k,v\na,1,,x,10\nb,2,,y,20\nc,4,,z,5\nd,9,,w,7\n\np,q,r,s\nm,1,2,3", "k text: a|b|c|d\nv number: 1|2|4|9 & k text: x|y|z|w\nv number: 10|20|5|7 & p text: m\nq number: 1\nr number: 2\ns number: 3"},
+		// An empty column alone doesn't part a table.
+		{"k,v,,kind,w\na,1,,x,10\nb,2,,y,20", "k text: a|b\nv number: 1|2\nkind text: x|y\nw number: 10|20"},
+		{"k,v,,w,x\na,1,,5,6\nb,2,,7,8\nc,4\nd,9", "k text: a|b|c|d\nv number: 1|2|4|9\nw number: 5|7|NaN|NaN\nx number: 6|8|NaN|NaN"},
+	} {
+		for _, tables := range [][]*Table{sheetOf(c.text), read(t, Separated, c.text)} {
+			var dumps []string
+			for _, table := range tables {
+				dumps = append(dumps, dump(t, table))
+			}
+			if got := strings.Join(dumps, " & "); got != c.want {
+				t.Errorf("%q gives\n%s", c.text, got)
+			}
+		}
+	}
+}
+
+func TestWordsInAnUnusedColumnAfterATotalStartATable(t *testing.T) {
+	tables := sheetOf("task,bad,good,hours\na,,20,21\nb,,30,32\nc,,25,27\nTOTAL,,,=80\n\nWage,Expenses,5\nx,1,2")
+	if len(tables) != 2 || tables[0].Rows != 3 {
+		t.Errorf("got %d tables; the first is\n%s", len(tables), dump(t, tables[0]))
 	}
 }
 

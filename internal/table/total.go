@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"math"
 	"slices"
 	"strconv"
@@ -155,9 +154,11 @@ func (b *body) turnsToFormulas(r row) bool {
 // changesShape reports whether a row of a small sheet has formulas, and more or
 // fewer cells than the row before, as a total under other formulas has.
 func (b *body) changesShape(r row) bool {
-	isSmall := b.rows*int64(len(b.columns)) < markedCells
-	return isSmall && b.latest.cells != nil && filled(r.cells) != filled(b.latest.cells) && r.hasFormula()
+	return b.isSmall() && b.latest.cells != nil && filled(r.cells) != filled(b.latest.cells) && r.hasFormula()
 }
+
+// isSmall reports whether the table is still small enough to compare each row with many runs of rows.
+func (b *body) isSmall() bool { return b.rows*int64(len(b.columns)) < markedCells }
 
 // isSparse reports whether a row is empty in a column that has had a value in nearly every row.
 func (b *body) isSparse(r row) bool {
@@ -250,12 +251,17 @@ func (b *body) matchBetween(start, end mark, r row) match {
 			if n.fits.has(s) && nearlyEqual(n.value[s], sum, m.rows) {
 				m.equal, m.unequal = m.equal+1, m.unequal-1
 				m.largest = max(m.largest, math.Abs(n.value[s]))
-				m.digits += len(bytes.Trim(bytes.ReplaceAll(strconv.AppendFloat(nil, math.Abs(n.value[s]), 'f', -1, 64), []byte("."), nil), "0"))
+				m.digits += significantDigits(n.value[s])
 				break
 			}
 		}
 	}
 	return m
+}
+
+func significantDigits(v float64) int {
+	digits := strings.ReplaceAll(strconv.FormatFloat(math.Abs(v), 'f', -1, 64), ".", "")
+	return len(strings.Trim(digits, "0"))
 }
 
 // nearlyEqual allows for a total of values that were rounded to be shown.
