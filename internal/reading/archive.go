@@ -81,7 +81,7 @@ func (d *document) addMember(m listed, nth int, place string, p extract.Part) er
 	in := d.member(cmp.Or(m.verdict.Path, m.path), p)
 	in.Found, in.LeftOut, in.Detail, in.Place = true, m.verdict.Reason, m.verdict.Detail, place
 	// A cache knows it by its position among all members, whichever are read.
-	if err := d.add(in, d.inside(nth, m.size)); err != nil {
+	if err := d.add(in, nth, d.inside(nth, m.size)); err != nil {
 		return err
 	}
 	member := d.file.Files[len(d.file.Files)-1]

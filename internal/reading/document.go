@@ -270,7 +270,7 @@ func (d *document) attachment(p extract.Part) error {
 	if !isMail(d.file.Type) {
 		at.embedded++
 	}
-	return d.add(in, at)
+	return d.add(in, len(d.file.Files)+1, at)
 }
 
 func isMail(mimeType string) bool {
@@ -286,13 +286,15 @@ func (d *document) inside(nth int, size int64) nesting {
 	return at
 }
 
-// add reads a file inside the document.
-func (d *document) add(in Input, at nesting) error {
+// add reads the nth file inside the document, counted from 1.
+func (d *document) add(in Input, nth int, at nesting) error {
 	inner, err := d.inner.input(in, at)
-	if err == nil {
-		d.file.Files = append(d.file.Files, inner)
+	if err != nil {
+		return err
 	}
-	return err
+	inner.outer, inner.nth = d.file, nth
+	d.file.Files = append(d.file.Files, inner)
+	return nil
 }
 
 // member returns the input for a file inside the document.

@@ -161,6 +161,8 @@ type File struct {
 	// that its own bytes must not travel.
 	Private bool
 
+	outer    *File // that holds it, if one does
+	nth      int   // its position among the files in that, from 1
 	cache    Cache
 	cacheKey string                   // tells it from the other files of its input
 	pick     func(extract.Place) bool // by which its figures were counted

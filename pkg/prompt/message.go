@@ -69,7 +69,7 @@ func (m *message) decide() error {
 		switch {
 		case e.text != nil && e.text.isWebPage() && e.decision.Text == share.Cut:
 			changed, err = true, m.readAsWebPage(e)
-		case len(e.file.Scans) > 0 && m.takesFiguresOf(e):
+		case len(e.file.Scans) > 0 && !e.file.Found && m.takesPicturesIn(e):
 			changed, err = true, m.prepareScans(e)
 		}
 		if err != nil {
