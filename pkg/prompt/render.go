@@ -96,6 +96,8 @@ func renderLeftOut(p *Part) {
 	p.warn(Unread, sentence)
 }
 
+const keepsMetadata = "It goes with metadata that can't be taken out, and that may say where it was recorded."
+
 func renderNative(p *Part, f *reading.File) (err error) {
 	p.Original, err = f.Bytes()
 	if f.Pages > 0 {
@@ -104,7 +106,7 @@ func renderNative(p *Part, f *reading.File) (err error) {
 	}
 	p.Status, p.Note = AsMedia, "This recording is attached beside this block."
 	if !recording.Strip(p.Original) {
-		p.warn(Metadata, "It goes with metadata that can't be taken out, and that may say where it was recorded.")
+		p.warn(Metadata, keepsMetadata)
 	}
 	return err
 }
@@ -229,7 +231,7 @@ func (m *message) place(p *Part, e *entry) (err error) {
 	if !e.decision.Path {
 		return nil
 	}
-	path, err := m.placeOnce(e, File{Original: true, Path: e.in.Path, Write: func(w io.Writer) error { return copyOriginal(w, f) }})
+	path, err := m.placeOriginal(p, e)
 	switch {
 	case path == "":
 	case p.Path != "":
@@ -239,6 +241,40 @@ func (m *message) place(p *Part, e *entry) (err error) {
 	default:
 		p.Path = path
 	}
+	return err
+}
+
+// placeOriginal gives an agent a copy of a recording without its metadata, where it can.
+func (m *message) placeOriginal(p *Part, e *entry) (string, error) {
+	const largestStripped = 512 << 20 // It is held in memory.
+	f := e.file
+	original := File{Original: true, Path: e.in.Path, Write: func(w io.Writer) error { return copyOriginal(w, f) }}
+	if !strings.HasPrefix(f.Type, "audio/") && !strings.HasPrefix(f.Type, "video/") {
+		return m.placeOnce(e, original)
+	}
+	clean := false
+	if f.Size <= largestStripped {
+		data, err := f.Bytes()
+		if err != nil {
+			return "", err
+		}
+		clean = recording.Strip(data)
+		original.Write = func(w io.Writer) error { return copyStripped(w, f) }
+	}
+	path, err := m.placeOnce(e, original)
+	if path != "" && (!clean || path == e.in.Path) {
+		p.warn(Metadata, keepsMetadata)
+	}
+	return path, err
+}
+
+func copyStripped(w io.Writer, f *reading.File) error {
+	data, err := f.Bytes()
+	if err != nil {
+		return err
+	}
+	recording.Strip(data)
+	_, err = w.Write(data)
 	return err
 }
 
