@@ -10,7 +10,7 @@ import (
 // Prefix stands before the data in a JPEG.
 const Prefix = "Exif\x00\x00"
 
-// OnItsSide reports whether the start of a JPEG, PNG or TIFF says that it is
+// OnItsSide reports whether the start of a JPEG, PNG, WebP or TIFF says that it is
 // shown with its width and height swapped.
 func OnItsSide(head []byte) bool {
 	const firstSwapping = 5
@@ -19,6 +19,10 @@ func OnItsSide(head []byte) bool {
 		_, head, _ = bytes.Cut(head, []byte(Prefix))
 	case bytes.HasPrefix(head, []byte("\x89PNG")):
 		_, head, _ = bytes.Cut(head, []byte("eXIf"))
+	case bytes.HasPrefix(head, []byte("RIFF")):
+		// The chunk comes after the pixels, and its name is followed by its length.
+		at := bytes.LastIndex(head, []byte("EXIF"))
+		head = bytes.TrimPrefix(head[min(at+8, len(head)):], []byte(Prefix))
 	}
 	if !bytes.HasPrefix(head, []byte("II*")) && !bytes.HasPrefix(head, []byte("MM\x00*")) {
 		return false
