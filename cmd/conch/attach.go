@@ -14,7 +14,6 @@ import (
 
 	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/ignore"
-	"conch.example/conch.git/internal/ocr"
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/pkg/plan"
 	"conch.example/conch.git/pkg/prompt"
@@ -62,8 +61,8 @@ func (o *attachOptions) bind(cmd *cobra.Command) {
 func (o *attachOptions) bindReading(cmd *cobra.Command) {
 	o.bindDecoding(cmd)
 	cmd.Flags().BoolVar(&o.strict, "strict", false, "stop with status 3 if anything is cut, doesn't fit or can't be read")
-	cmd.Flags().StringVar(&o.prompt.OCRLanguage, "ocr-language", "", "the `language` of scans and pictures that tesseract reads, such as deu or deu+eng (default: eng)")
-	settable(cmd, "strict", "ocr-language")
+	bindOCRLanguage(cmd, &o.prompt.OCRLanguage)
+	settable(cmd, "strict")
 }
 
 // bindDecoding adds those of them that conch query has too.
@@ -171,16 +170,6 @@ func (o *attachOptions) inputs(ctx context.Context, a *app, args []string) (iter
 	}
 	a.hint("standard input is a pipe that was not read; add - to attach it too")
 	return inputs, nil
-}
-
-func checkOCRLanguage(ctx context.Context, language string) error {
-	if language == "" {
-		return nil
-	}
-	if err := ocr.CheckLanguages(ctx, language); err != nil {
-		return usageError("install tesseract and its data for that language, such as Debian's tesseract-ocr-deu", "--ocr-language: %v", err)
-	}
-	return nil
 }
 
 // missesStdin reports whether standard input is a pipe that none of args names.

@@ -13,6 +13,7 @@ import (
 
 func newMCPCommand(a *app) *cobra.Command {
 	var roots []string
+	var ocrLanguage string
 	cmd := &cobra.Command{
 		Use:   "mcp [--root DIR]...",
 		Short: "Let an agent or an editor outline, search, read and query files",
@@ -22,14 +23,18 @@ under its roots that 'conch fence -r' would attach.`,
 		Example: `  claude mcp add conch -- conch mcp
   codex mcp add conch -- conch mcp --root ~/reports`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return serveMCP(cmd.Context(), a, roots) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return serveMCP(cmd.Context(), a, roots, ocrLanguage) },
 	}
 	cmd.Flags().StringArrayVar(&roots, "root", nil, "a `folder` that may be read (repeatable; default: the working folder)")
 	cobra.CheckErr(cmd.MarkFlagDirname("root"))
+	bindOCRLanguage(cmd, &ocrLanguage)
 	return cmd
 }
 
-func serveMCP(ctx context.Context, a *app, roots []string) error {
+func serveMCP(ctx context.Context, a *app, roots []string, ocrLanguage string) error {
+	if err := checkOCRLanguage(ctx, ocrLanguage); err != nil {
+		return err
+	}
 	if len(roots) == 0 {
 		// Some programs start their servers in the home or top folder, which the person did not mean to share.
 		if isTopOrHome(".") {
@@ -39,7 +44,7 @@ func serveMCP(ctx context.Context, a *app, roots []string) error {
 	}
 	// The client doesn't say which model it is for, so these are limits that every model with vision accepts.
 	pictures := &picture.Limits{Side: 1568, Bytes: 3 << 20, Types: []string{"image/png", "image/jpeg"}}
-	set, err := tools.ForFolders(roots, tools.Options{Pictures: pictures})
+	set, err := tools.ForFolders(roots, tools.Options{Pictures: pictures, OCRLanguage: ocrLanguage})
 	if err != nil {
 		return withHint(err, "--root takes a folder")
 	}

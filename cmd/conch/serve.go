@@ -56,9 +56,9 @@ of its own, and sends that as "Authorization: Bearer".`,
 	f.BoolVar(&o.noOpen, "no-open", false, "don't open the browser")
 	f.BoolVarP(&o.verbose, "verbose", "v", false, "log each request")
 	f.BoolVar(&o.noTools, "no-tools", false, "don't let models search, read and query the attachments")
-	f.StringVar(&o.ocrLanguage, "ocr-language", "", "the `language` of scans and pictures that tesseract reads, such as deu+eng (default: eng)")
+	bindOCRLanguage(cmd, &o.ocrLanguage)
 	bindBudget(cmd, &o.budget)
-	settable(cmd, "addr", "no-open", "no-tools", "ocr-language")
+	settable(cmd, "addr", "no-open", "no-tools")
 	cmd.AddCommand(newServeLinkCommand(a), newServeSignOutCommand(a))
 	return cmd
 }

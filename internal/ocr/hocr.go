@@ -39,7 +39,7 @@ func parse(hocr []byte) ([]Line, error) {
 	for {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) && hasPage {
-			return withoutNoise(lines), nil
+			return slices.DeleteFunc(lines, func(l Line) bool { return len(l.Words) == 0 }), nil
 		}
 		if err != nil {
 			return nil, Failure("tesseract wrote no hOCR")
@@ -60,8 +60,10 @@ func parse(hocr []byte) ([]Line, error) {
 				lines[len(lines)-1].Words = append(lines[len(lines)-1].Words, word)
 			}
 		case element.Name.Local == "span":
-			line := Line{Turned: strings.Contains(title, "textangle")}
+			var line Line
 			property(title, "x_size", &line.Size)
+			isTall := box.Dy() > box.Dx() && float64(box.Dy()) > 2*line.Size
+			line.Turned = isTall || strings.Contains(title, "textangle")
 			property(title, "baseline", &line.Slope, &line.Base)
 			line.Base += float64(box.Max.Y) - line.Slope*float64(box.Min.X)
 			lines = append(lines, line)
@@ -86,32 +88,44 @@ func property(title, name string, numbers ...any) {
 	}
 }
 
-// withoutNoise drops all the lines if they are what tesseract makes of a photo:
-// a few short words, of which it is unsure. It is also unsure of a key or a code,
-// so no single word is dropped for that.
-func withoutNoise(lines []Line) []Line {
-	const sure, shortest, codeLength = 80, 3, 16
-	lines = slices.DeleteFunc(lines, func(l Line) bool { return len(l.Words) == 0 })
-	var good, all int
+// isNoise reports what tesseract makes of a photo: a few short words, of which it
+// is unsure.
+func isNoise(lines []Line) bool {
+	const shortest = 3
+	good := lettersIn(lines, func(_ Line, w Word) bool {
+		return w.isSure() && len(w.Text) >= shortest && strings.ContainsFunc(w.Text, isLetterOrDigit)
+	})
+	return 4*good < letters(lines)
+}
+
+// isSure also holds for what is as long as a key, of which tesseract is never sure.
+func (w Word) isSure() bool {
+	const sure, keyLength = 80, 16
+	return w.confidence >= sure || len(w.Text) >= keyLength
+}
+
+func letters(lines []Line) int { return lettersIn(lines, func(Line, Word) bool { return true }) }
+
+// sureLetters counts those that were read well, in lines that are level.
+func sureLetters(lines []Line) int {
+	return lettersIn(lines, func(l Line, w Word) bool { return w.isSure() && !l.Turned })
+}
+
+func lettersIn(lines []Line, counts func(Line, Word) bool) (n int) {
 	for _, l := range lines {
 		for _, w := range l.Words {
-			all += len(w.Text)
-			isWord := w.confidence >= sure && len(w.Text) >= shortest && strings.ContainsFunc(w.Text, isLetterOrDigit)
-			if isWord || len(w.Text) >= codeLength {
-				good += len(w.Text)
+			if counts(l, w) {
+				n += len(w.Text)
 			}
 		}
 	}
-	if 4*good < all {
-		return nil
-	}
-	return lines
+	return n
 }
 
 func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// Text writes lines with their indents and wide gaps, as on a screen.
-func Text(lines []Line) string {
+// textOf writes lines with their indents and wide gaps, as on a screen.
+func textOf(lines []Line) string {
 	var widths []float64
 	left := 1 << 30
 	for _, l := range lines {

@@ -1,5 +1,6 @@
 // Package ocr reads the text in a picture with tesseract, if that is on PATH.
-// [Installed] says whether it is, and [Read] gives a picture's lines.
+// [Installed] says whether it is. [ReadPage] reads a scan, and [ReadScreen] any
+// other picture.
 package ocr
 
 import (
@@ -7,6 +8,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
@@ -14,6 +17,9 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/disintegration/imaging"
+	"golang.org/x/sync/semaphore"
 )
 
 const (
@@ -58,44 +64,81 @@ func CheckLanguages(ctx context.Context, languages string) error {
 	return nil
 }
 
-// Kind says how the text in a picture is arranged.
-type Kind string
-
-// The kinds, as tesseract's page segmentation modes.
-const (
-	Page   Kind = "3" // in any number of columns
-	Screen Kind = "6" // in lines across the picture, so that a name stays beside its value
-)
-
 // Failure is why tesseract gave nothing. Another try may succeed.
 type Failure string
 
 func (f Failure) Error() string { return string(f) }
 
-var cores = sync.OnceValue(func() chan struct{} { return make(chan struct{}, runtime.GOMAXPROCS(0)) })
+// Tesseract's page segmentation modes.
+const (
+	inColumns = "3"
+	inLines   = "6" // across the picture, so that a name stays beside its value
+)
 
-// Read gives the lines in a picture, without those that are no real text. It waits
-// for a free core. An error is a [Failure], or the context's.
-//
-// The picture must be a PGM: tesseract takes input that it doesn't know for a list
-// of files and addresses to open.
-func Read(ctx context.Context, pgm []byte, kind Kind, languages string) ([]Line, error) {
-	if !bytes.HasPrefix(pgm, []byte("P5")) {
-		return nil, Failure("the picture is no PGM")
+// ReadPage gives the lines of a page that was drawn at about 300 dpi, and changes
+// its pixels. An error is a [Failure], or the context's.
+func ReadPage(ctx context.Context, page *image.Gray, languages string) ([]Line, error) {
+	if err := cores().Acquire(ctx, 1); err != nil {
+		return nil, err
 	}
-	select {
-	case cores() <- struct{}{}:
-		defer func() { <-cores() }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	defer cores().Release(1)
+	eraseRules(page)
+	return readUpright(ctx, page, inColumns, languages)
+}
+
+// ReadScreen gives the text in a PNG or a JPEG, with its indents and wide gaps.
+// No side may be over [LongestSide]. An error is a [Failure], or the context's.
+func ReadScreen(ctx context.Context, picture []byte, languages string) (string, error) {
+	if err := cores().Acquire(ctx, 1); err != nil {
+		return "", err
 	}
+	defer cores().Release(1)
+	screen, err := imaging.Decode(bytes.NewReader(picture))
+	if err != nil {
+		return "", Failure("the picture can't be decoded")
+	}
+	lines, err := readUpright(ctx, greyOf(enlarged(screen)), inLines, languages)
+	return textOf(lines), err
+}
+
+var cores = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))) })
+
+// readUpright turns a picture that gives mostly nonsense, as one does that went
+// into the scanner upside down or on its side, and keeps the best reading.
+func readUpright(ctx context.Context, picture *image.Gray, mode, languages string) ([]Line, error) {
+	const fewestLetters = 20
+	best, err := recognize(ctx, picture, mode, languages)
+	for _, turn := range []func(image.Image) *image.NRGBA{imaging.Rotate180, imaging.Rotate270, imaging.Rotate90} {
+		if err != nil {
+			return nil, err
+		}
+		sure := sureLetters(best)
+		if letters(best) < fewestLetters || 2*sure > letters(best) {
+			break
+		}
+		var lines []Line
+		lines, err = recognize(ctx, greyOf(turn(picture)), mode, languages)
+		if sureLetters(lines) > 2*sure {
+			best = lines
+		}
+	}
+	if err != nil || isNoise(best) {
+		return nil, err
+	}
+	return best, nil
+}
+
+// recognize runs tesseract. It always gets a PGM, since it takes input that it
+// doesn't know for a list of files and addresses to open.
+func recognize(ctx context.Context, picture *image.Gray, mode, languages string) ([]Line, error) {
 	limited, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	go stopLate(limited, cancel)
-	cmd := exec.CommandContext(limited, program, "stdin", "stdout", "-l", languages, "--psm", string(kind), "-c", "tessedit_create_hocr=1")
+	cmd := exec.CommandContext(limited, program, "stdin", "stdout", "-l", languages, "--psm", mode, "-c", "tessedit_create_hocr=1")
 	// Its own threads make a page slower on a busy machine.
 	cmd.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1")
-	cmd.Stdin = bytes.NewReader(pgm)
+	header := fmt.Sprintf("P5 %d %d 255\n", picture.Rect.Dx(), picture.Rect.Dy())
+	cmd.Stdin = io.MultiReader(strings.NewReader(header), bytes.NewReader(picture.Pix))
 	hocr, err := cmd.Output()
 	exit, _ := errors.AsType[*exec.ExitError](err)
 	switch {

@@ -1,10 +1,13 @@
 package ocr
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 )
 
 // hocrOf writes lines as tesseract does, in letters of 10 pixels.
@@ -25,7 +28,7 @@ func hocrOf(confidence int, lines ...string) []byte {
 func TestTextKeepsIndentsAndColumns(t *testing.T) {
 	screen := []string{"while count < 3:", "    retry()", "Name      Paid in   Paid out", "Hall hire           120"}
 	lines, err := parse(hocrOf(95, screen...))
-	if got := Text(lines); err != nil || got != strings.Join(screen, "\n")+"\n" {
+	if got := textOf(lines); err != nil || got != strings.Join(screen, "\n")+"\n" {
 		t.Fatalf("got %v and\n%s", err, got)
 	}
 	if l := lines[1]; l.Size != 20 || l.Base+100*l.Slope != 46 {
@@ -34,10 +37,10 @@ func TestTextKeepsIndentsAndColumns(t *testing.T) {
 }
 
 func TestNoiseIsNoTextButAKeyIs(t *testing.T) {
-	if lines, err := parse(hocrOf(40, "ee ~ aS", "wre. 7")); len(lines) > 0 || err != nil {
+	if lines, err := parse(hocrOf(40, "ee ~ aS", "wre. 7")); !isNoise(lines) || err != nil {
 		t.Errorf("noise gives %v, %v", lines, err)
 	}
-	if lines, err := parse(hocrOf(40, "R8dK2mQ7VvLxOZt4NbY6wHs")); len(lines) != 1 || err != nil {
+	if lines, err := parse(hocrOf(40, "R8dK2mQ7VvLxOZt4NbY6wHs")); len(lines) != 1 || isNoise(lines) || err != nil {
 		t.Errorf("a key gives %v, %v", lines, err)
 	}
 }
@@ -47,6 +50,26 @@ func TestOtherOutputIsAFailure(t *testing.T) {
 	for _, output := range [][]byte{nil, []byte("some words\n"), whole[:len(whole)-30]} {
 		if _, err := parse(output); !errors.As(err, new(Failure)) {
 			t.Errorf("%q gives %v", output, err)
+		}
+	}
+}
+
+func TestTesseractIsEndedAtItsTimeLimit(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithCancelCause(t.Context())
+		defer cancel(nil)
+		start := time.Now()
+		stopLate(ctx, cancel)
+		if got := context.Cause(ctx); !errors.Is(got, Failure("tesseract took more than 120 seconds")) || time.Since(start) != 2*time.Minute {
+			t.Errorf("got %v after %v", got, time.Since(start))
+		}
+	})
+}
+
+func TestLongestSideBoundsThePixels(t *testing.T) {
+	for _, c := range [][3]int{{16_000, 12_000, 6324}, {0, 0, 5477}, {1000, 200_000, 30_000}} {
+		if got := LongestSide(c[0], c[1]); got != c[2] {
+			t.Errorf("%d by %d gives %d", c[0], c[1], got)
 		}
 	}
 }

@@ -1,8 +1,10 @@
 package reading
 
 import (
+	"bytes"
 	"encoding/gob"
 	"errors"
+	"image"
 	"io"
 
 	"conch.example/conch.git/internal/ocr"
@@ -54,17 +56,18 @@ func (r reader) pictureText(f *File, data []byte) (text string, err error) {
 		err = gob.NewDecoder(entry).Decode(&text)
 		return text, err
 	}
-	grey, note, err := picture.ForOCR(r.ctx, data)
+	// A header that can't be read here gives a size of 0, and so a modest limit.
+	header, _, _ := image.DecodeConfig(bytes.NewReader(data))
+	upright, err := picture.Thumbnail(r.ctx, data, ocr.LongestSide(header.Width, header.Height))
 	if err != nil {
 		return "", err
 	}
-	lines, err := ocr.Read(r.ctx, grey, ocr.Screen, r.opt.OCR)
+	text, err = ocr.ReadScreen(r.ctx, upright.Data, r.opt.OCR)
 	if err != nil {
 		return "", err
 	}
-	text = ocr.Text(lines)
-	if note != "" {
-		f.Lost = append(f.Lost, note)
+	if upright.Note != "" {
+		f.Lost = append(f.Lost, upright.Note)
 		return text, nil // The cache would not keep the note.
 	}
 	f.keep(key, func(w io.Writer) error { return gob.NewEncoder(w).Encode(text) })

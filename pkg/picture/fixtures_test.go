@@ -102,7 +102,7 @@ func fitOne(t *testing.T, data []byte, limits Limits) (Picture, image.Image) {
 	t.Helper()
 	pictures, err := Fit(t.Context(), data, limits)
 	if err != nil || len(pictures) != 1 {
-		t.Fatalf("got %d pictures, %v (%v)", len(pictures), err, errors.Unwrap(err))
+		t.Fatalf("got %d pictures, %#v", len(pictures), err)
 	}
 	return pictures[0], decodePicture(t, pictures[0])
 }

@@ -49,10 +49,10 @@ const (
 	readableSide = 1500
 )
 
-// LongRatio is the ratio of sides past which a picture that must shrink is cut into tiles.
-const LongRatio = 3
+// longRatio is the ratio of sides past which a picture that must shrink is cut into tiles.
+const longRatio = 3
 
-func isLong(size image.Point) bool { return max(size.X, size.Y) > LongRatio*min(size.X, size.Y) }
+func isLong(size image.Point) bool { return max(size.X, size.Y) > longRatio*min(size.X, size.Y) }
 
 // tiles cuts a long picture across, into equal areas that overlap by a line or
 // two of text. They need to shrink only if the picture is too broad for side,

@@ -51,11 +51,11 @@ type Picture struct {
 type Error struct {
 	// Reason is a plain sentence for the person and the model alike.
 	Reason string
-	Err    error
+	// Err is what the decoder or the converter reported, if anything.
+	Err error
 }
 
 func (e *Error) Error() string { return e.Reason }
-func (e *Error) Unwrap() error { return e.Err }
 
 const (
 	typePNG  = "image/png"
@@ -115,7 +115,7 @@ func fit(ctx context.Context, data []byte, limits Limits, mayTile bool) ([]Pictu
 		pictures, err = src.prepare(ctx, limits, mayTile)
 	}
 	// Scanners and print shops write kinds of TIFF that the decoder lacks.
-	if _, ok := errors.AsType[tiff.UnsupportedError](err); ok {
+	if e, ok := errors.AsType[*Error](err); ok && errors.As(e.Err, new(tiff.UnsupportedError)) {
 		_, size, pages := readTIFF(data)
 		src, err = inspectConverted(ctx, data, "TIFF", size)
 		if err == nil {

@@ -139,7 +139,7 @@ func printable(text string) string {
 
 func (r *reader) draw(number int) doc.Opener {
 	return func() (io.Reader, error) {
-		picture, err := r.file.Render(r.b.Context(), number, pdfium.ForModel)
+		picture, err := r.file.Render(r.b.Context(), number)
 		return bytes.NewReader(picture), explain(err, fmt.Sprintf("Drawing page %d", number))
 	}
 }

@@ -2,8 +2,10 @@ package pdf_test
 
 import (
 	"bytes"
+	"encoding/ascii85"
 	"fmt"
 	"image"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -196,6 +198,42 @@ func TestAnyFlippedByteInAPageIsNamed(t *testing.T) {
 	want(t, pdfOf(says("one"), page{content: packed[:len(packed)-4]}, says("three")), whole) // without its checksum
 }
 
+func TestOtherKindsOfDamageAreNamed(t *testing.T) {
+	content := strings.Repeat(at(20, 150, "pay 120"), 5)
+	ascii := make([]byte, ascii85.MaxEncodedLen(len(content)))
+	ascii = append(ascii[:ascii85.Encode(ascii, []byte(content))], "~>"...)
+	for name, c := range map[string]struct{ object, sound, damaged string }{
+		"a missing object":  {stream("", content), "\n5 0 obj", "\n0 0 ???"},
+		"a wrong reference": {stream("", content), "/Contents 5 0 R", "/Contents 0 0 R"},
+		"a wrong filter":    {stream("", deflated(content, 1)), "FlateDecode", "FlateDe0ode"},
+		"zeros":             {stream("", content), content[40:120], strings.Repeat("\x00", 80)},
+		"ASCII85":           {stream("/Filter/ASCII85Decode", string(ascii)), string(ascii[60:62]), "\xff\xff"},
+		"hexadecimal":       {stream("/Filter/ASCIIHexDecode", fmt.Sprintf("%x>", content)), "4254", "4z54"},
+	} {
+		// The later of a dictionary's two entries counts.
+		data := pdfWith("", []string{c.object}, says("one"), page{entries: "/Contents 5 0 R"}, says("three"))
+		if got := textOf(t, data); !strings.Contains(got, "pay 120") || strings.Contains(got, "<") {
+			t.Errorf("without %s: got %q", name, got)
+		}
+		got := textOf(t, bytes.Replace(data, []byte(c.sound), []byte(c.damaged), 1))
+		if !strings.HasSuffix(got, "three\n<unshown>\n<lost: The file is damaged at page 2.>\n") {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+	want(t, pdfOf(says("one"), page{entries: "/Contents null/Resources<<>>"}), "--- Page 1 ---\none\n") // a blank page that was put in
+}
+
+func TestDamageInAnEncryptedFileIsNamed(t *testing.T) {
+	// It has two pages, and opens without a password.
+	data, err := os.ReadFile("testdata/encrypted.pdf")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want(t, data, "--- Page 1 ---\none\n\n--- Page 2 ---\ntwo\n")
+	data[bytes.LastIndex(data, []byte("endstream"))-3] ^= 0xff
+	wantWithin(t, data, "<lost: The file is damaged at page 2.>\n")
+}
+
 func TestHeavyPages(t *testing.T) {
 	// In a long file, the other workers give way to them, and lose none of their pages.
 	pages := slices.Repeat([]page{says("light")}, 100)
@@ -205,6 +243,12 @@ func TestHeavyPages(t *testing.T) {
 	if strings.Count(got, "light") != 98 || !strings.HasSuffix(got, "<lost: Reading pages 1 and 71 takes more than 160 MB of memory, which is past the limit.>\n") {
 		t.Errorf("got %s", got)
 	}
+}
+
+func TestFileOfEndlessPagesIsGivenUp(t *testing.T) {
+	endless := page{content: deflated(endlessPage().content, 1) + "%/X Do"}
+	wantWithin(t, pdfOf(says("one"), endless, endless, endless, says("five")),
+		"<error that may pass: Its pages take too much work, so those from page 5 on were not read.>\n")
 }
 
 func TestEndlessPageIsLeftOut(t *testing.T) {

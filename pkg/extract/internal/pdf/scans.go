@@ -59,7 +59,7 @@ func (q *scanQueue) add(page pdfium.Page) error {
 }
 
 func (q *scanQueue) start(job *scanJob) {
-	picture, err := q.file.Render(q.ctx, job.page.Number, pdfium.ForOCR)
+	picture, err := q.file.RenderGrey(q.ctx, job.page.Number)
 	if err != nil {
 		job.page.Err = err
 		return
@@ -68,7 +68,7 @@ func (q *scanQueue) start(job *scanJob) {
 	job.done = make(chan struct{})
 	q.running.Go(func() {
 		defer close(job.done)
-		job.lines, job.err = ocr.Read(q.ctx, picture, ocr.Page, q.language)
+		job.lines, job.err = ocr.ReadPage(q.ctx, picture, q.language)
 	})
 }
 

@@ -49,8 +49,7 @@ func TestScansAreReadInTheirPlace(t *testing.T) {
 			letter += at(60+120*float64(j), 490-18*float64(i), cell)
 		}
 	}
-	tilted := page{"634 9 -9 634 0 0 cm /S Do", "/MediaBox[0 0 634 634]/Resources<</XObject<</S 5 0 R>>>>"}
-	got := transcript(t, documentOf(pdfWith("", []string{scanOf(t, letter)}, tilted, says("typed"), scan)), extract.Options{OCR: "eng"})
+	picture := scanOf(t, letter)
 	const text = `<page 1>
 --- Page 1 ---
 The tenant shall pay the rent on the first day of each month, and shall keep the garden and the windows in good order until the lease comes to its end.
@@ -65,8 +64,12 @@ The tenant shall pay the rent on the first day of each month, and shall keep the
 typed
 <page 3>
 `
-	if got != text {
-		t.Errorf("got\n%s", got)
+	for _, degrees := range []string{"0", "90", "180", "270"} {
+		tilted := page{"634 9 -9 634 0 0 cm /S Do", "/MediaBox[0 0 634 634]/Resources<</XObject<</S 5 0 R>>>>/Rotate " + degrees}
+		got := transcript(t, documentOf(pdfWith("", []string{picture}, tilted, says("typed"), scan)), extract.Options{OCR: "eng"})
+		if got != text {
+			t.Errorf("turned by %s degrees, it gives\n%s", degrees, got)
+		}
 	}
 }
 

@@ -27,10 +27,10 @@ func cacheDir() string {
 }
 
 var buildID = sync.OnceValue(func() string {
-	id := fmt.Sprint(runtime.GOARCH, inflateIndex)
+	id := runtime.GOARCH
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, module := range info.Deps {
-			if strings.HasSuffix(module.Path, "/go-pdfium") || strings.HasSuffix(module.Path, "/wazero") {
+			if strings.HasSuffix(module.Path, "/go-pdfium") || strings.HasSuffix(module.Path, "/wazy") {
 				id += module.Version
 			}
 		}
@@ -38,7 +38,7 @@ var buildID = sync.OnceValue(func() string {
 	return fmt.Sprintf("%.4x", sha256.Sum256([]byte(id)))
 })
 
-// isWarm looks for a finished file in the folder that wazero makes under dir.
+// isWarm looks for a finished file in the folder that wazy makes under dir.
 func isWarm(dir string) bool {
 	if dir == "" {
 		return false

@@ -7,18 +7,23 @@ import (
 	"io"
 	"slices"
 
+	"github.com/klippa-app/go-pdfium/references"
+
 	"conch.example/conch.git/pkg/extract/internal/layout"
 )
 
 // engine drives PDFium inside a worker, for one file at a time.
 type engine struct {
 	*library
-	file *remoteFile
-	size int64
+	file   *remoteFile
+	size   int64
+	damage damageCheck
 
-	access, doc    int
-	form, formInfo int // 0 if the file has no form
-	tagged         bool
+	access, doc                 int
+	form, formInfo              int // 0 if the file has no form
+	tagged, repaired, encrypted bool
+	// original is a second handle to the file, once a page has been copied.
+	original references.FPDF_DOCUMENT
 
 	// These keep their room from page to page.
 	page        Page
@@ -53,7 +58,7 @@ func (e *engine) answer(request message) (reply message) {
 	}
 	// PDFium keeps all that it has read, a scan's pictures too, until the file is
 	// closed. It also keeps a damaged font, whose next page would pass for sound.
-	if e.file.fetched > 16<<20 || e.corrupt {
+	if e.file.fetched > 16<<20 || e.damage.found {
 		e.close()
 		if reply := e.open(e.size); reply.verb != answered {
 			return message{verb: crashed, a: reply.a}
@@ -66,13 +71,16 @@ func (e *engine) answer(request message) (reply message) {
 	case request.verb == readEmbedded && request.a == 0:
 		return e.readAttachment(e.call("FPDFDoc_GetAttachment", e.doc, int(request.b)))
 	}
+	e.damage.unreadable = false
 	page := e.call("FPDF_LoadPage", e.doc, int(request.a)-1)
 	if page == 0 {
 		return refuse(Damaged)
 	}
 	switch request.verb {
 	case renderPage:
-		reply = message{verb: answered, body: e.render(page, Purpose(request.b))}
+		reply = message{verb: answered, body: e.render(page)}
+	case renderGrey:
+		reply = e.renderGrey(page)
 	case readEmbedded:
 		annotation := e.call("FPDFPage_GetAnnot", page, int(request.b))
 		reply = e.readAttachment(e.call("FPDFAnnot_GetFileAttachment", annotation))
@@ -89,7 +97,8 @@ func (e *engine) answer(request message) (reply message) {
 func (e *engine) open(size int64) message {
 	e.file.reset()
 	e.size = size
-	access, _, err := e.files.CreateFileAccessReader(size, io.NewSectionReader(e.file, 0, size))
+	e.damage.file, e.damage.off = e.file, true
+	access, _, err := e.files.CreateFileAccessReader(size, io.NewSectionReader(&e.damage, 0, size))
 	if err != nil {
 		panic(err)
 	}
@@ -110,7 +119,9 @@ func (e *engine) open(size int64) message {
 		e.form = e.call("FPDFDOC_InitFormFillEnvironment", e.doc, e.formInfo)
 	}
 	e.tagged = e.ok("FPDFCatalog_IsTagged", e.doc)
-	e.file.fetched, e.corrupt = 0, false
+	e.repaired = !e.ok("FPDF_DocumentHasValidCrossReferenceTable", e.doc)
+	e.encrypted = e.call("FPDF_GetSecurityHandlerRevision", e.doc) >= 0
+	e.file.fetched, e.damage.found, e.damage.off = 0, false, e.encrypted
 	return message{verb: answered}
 }
 
@@ -120,7 +131,8 @@ func (e *engine) close() {
 	e.call("FPDF_CloseDocument", e.doc)
 	e.call("free", e.formInfo)
 	e.call("free", e.access)
-	e.access, e.doc, e.form, e.formInfo = 0, 0, 0, 0
+	e.closeWrapped(e.original)
+	e.access, e.doc, e.form, e.formInfo, e.original = 0, 0, 0, 0, ""
 }
 
 const maxEmbedded = 10_000
@@ -128,7 +140,7 @@ const maxEmbedded = 10_000
 func (e *engine) describe() Info {
 	info := Info{
 		PageCount: e.call("FPDF_GetPageCount", e.doc),
-		Repaired:  !e.ok("FPDF_DocumentHasValidCrossReferenceTable", e.doc),
+		Repaired:  e.repaired,
 		XFA:       e.call("FPDF_GetFormType", e.doc) > formAcro,
 		Makers:    e.text("FPDF_GetMetaText", e.doc, e.key("Producer")) + " " + e.text("FPDF_GetMetaText", e.doc, e.key("Creator")),
 		Bookmarks: e.bookmarks(),
@@ -164,7 +176,7 @@ func (e *engine) bookmarks() map[string]int {
 }
 
 func (e *engine) readAttachment(attachment int) message {
-	if !e.ok("FPDFAttachment_GetFile", attachment, 0, 0, e.out) || e.corrupt {
+	if !e.ok("FPDFAttachment_GetFile", attachment, 0, 0, e.out) || e.damage.found {
 		return refuse(Damaged)
 	}
 	size := e.int(e.out)
@@ -188,7 +200,7 @@ func (e *engine) read(page, number int) {
 	e.readShapes(page)
 	garbled := e.readGlyphs(page)
 	e.readAnnotations(page)
-	p.Corrupt = e.corrupt
+	p.Corrupt = e.isDamaged(page, number)
 
 	isWhole := func(s layout.Shape) bool {
 		return s.Kind == layout.Image && (s.Right-s.Left)*(s.Bottom-s.Top) > 0.6*(p.Box.Right-p.Box.Left)*(p.Box.Bottom-p.Box.Top)

@@ -4,16 +4,15 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
-	"errors"
 	"io"
 	"math"
 	"reflect"
 	"unicode/utf16"
 
-	"github.com/klippa-app/go-pdfium/webassembly"
-	"github.com/tetratelabs/wazero"
-	"github.com/tetratelabs/wazero/api"
-	"github.com/tetratelabs/wazero/experimental"
+	gopdfium "github.com/klippa-app/go-pdfium"
+	webassembly "github.com/klippa-app/go-pdfium/experimental/wazy"
+	"github.com/samyfodil/wazy"
+	"github.com/samyfodil/wazy/api"
 )
 
 // library calls PDFium's C functions by name. Handles and pointers are offsets
@@ -23,14 +22,13 @@ import (
 // for each handle, and some pages have an object for each glyph.
 type library struct {
 	heap      *wasmHeap
+	wrapper   gopdfium.Pdfium
 	lookUp    reflect.Value
 	functions map[string]function
 	files     fileAccess
 	stack     [10]uint64
 	// out points to outSize bytes, for what a function gives through its arguments.
 	out int
-	// corrupt is set when PDFium fails to inflate a stream.
-	corrupt bool
 }
 
 const outSize = 1024
@@ -45,23 +43,22 @@ type fileAccess interface {
 }
 
 func load(heap *wasmHeap, cacheDir string) (*library, error) {
-	config := wazero.NewRuntimeConfig().
-		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
+	config := wazy.NewRuntimeConfig().
+		WithCoreFeatures(api.CoreFeaturesV2 | api.CoreFeatureExceptionHandling).
 		WithDebugInfoEnabled(false)
 	if cacheDir != "" {
-		cache, err := wazero.NewCompilationCacheWithDir(cacheDir)
+		cache, err := wazy.NewCompilationCacheWithDir(cacheDir)
 		if err != nil {
 			return nil, err
 		}
 		config = config.WithCompilationCache(cache)
 	}
 	lib := &library{heap: heap, functions: map[string]function{}}
-	// Compiling on more than one core would cost 100 MB for each.
-	ctx := experimental.WithMemoryAllocator(context.Background(), experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return heap }))
-	ctx = experimental.WithFunctionListenerFactory(ctx, &inflateWatcher{lib: lib})
+	// A function listener in this context would have each start validate the whole module.
+	ctx := api.WithMemoryAllocator(context.Background(), api.MemoryAllocatorFunc(func(_, _ uint64) api.LinearMemory { return heap }))
 	pool, err := webassembly.Init(webassembly.Config{
 		Context: ctx, RuntimeConfig: config, MaxIdle: 1, MaxTotal: 1,
-		FSConfig: wazero.NewFSConfig(), // The default shows PDFium the whole disk.
+		FSConfig: wazy.NewFSConfig(), // The default shows PDFium the whole disk.
 		Stdout:   io.Discard, Stderr: io.Discard,
 	})
 	if err != nil {
@@ -71,15 +68,19 @@ func load(heap *wasmHeap, cacheDir string) (*library, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, ok := instance.GetImplementation().(fileAccess)
-	if !ok {
-		return nil, errors.New("go-pdfium has no CreateFileAccessReader")
-	}
-	lib.files = files
-	// The field is exported, but its type is internal to go-pdfium.
-	lib.lookUp = reflect.ValueOf(files).Elem().FieldByName("Module").MethodByName("ExportedFunction")
+	lib.wrapper = instance
+	lib.files, lib.lookUp = internalsOf(instance)
 	lib.out = lib.call("malloc", outSize)
 	return lib, nil
+}
+
+// internalsOf gives go-pdfium's access to files, and the module's method that finds
+// a function by its name. Both are exported, but their types are internal to
+// go-pdfium. If an upgrade renames one, this panics in every test of this package.
+func internalsOf(instance gopdfium.Pdfium) (files fileAccess, lookUp reflect.Value) {
+	files = instance.GetImplementation().(fileAccess)
+	module := reflect.ValueOf(files).Elem().FieldByName("Module")
+	return files, module.MethodByName("ExportedFunction")
 }
 
 // invoke panics when PDFium traps, after which its memory can't be trusted.

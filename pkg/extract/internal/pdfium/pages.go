@@ -71,28 +71,15 @@ const (
 	lookahead = 16
 )
 
-// A tiny file can repeat one slow page for ever. So a file starts with an
-// allowance of processor time, and each page adds to it by how much it holds.
-const (
-	firstAllowance = 2 * WorkLimit
-	earnedByPage   = 50 * time.Millisecond
-	earnedByItem   = 200 * time.Microsecond // a glyph or a shape
-	earnedByByte   = 2 * time.Microsecond   // of the file
-	mostEarned     = time.Second
-	crashCost      = 500 * time.Millisecond
-	mostWork       = 5 * time.Minute // for all the pages of a file
-)
-
 // Pages calls yield for the pages with these numbers, in order, until it returns
 // an error. It returns [TooSlow] once the file has used up its allowance. Free
 // workers share the pages of a long file.
 func (f *File) Pages(ctx context.Context, numbers []int, yield func(Page) error) error {
 	q := newQueue(ctx, f, numbers)
 	defer q.stop()
-	allowance := firstAllowance + time.Duration(f.first.size)*earnedByByte
-	var work time.Duration
+	allowance := allowanceFor(f.first.size)
 	for i := range numbers {
-		if allowance <= 0 || work > mostWork {
+		if allowance.isUsedUp() {
 			return TooSlow
 		}
 		// A worker becomes free when another file is done.
@@ -106,11 +93,7 @@ func (f *File) Pages(ctx context.Context, numbers []int, yield func(Page) error)
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		work += page.work
-		allowance += min(earnedByPage+time.Duration(len(page.Glyphs)+len(page.Shapes))*earnedByItem, mostEarned) - page.work
-		if errors.Is(page.Err, TooLarge) || errors.Is(page.Err, Killed) {
-			allowance -= crashCost
-		}
+		allowance.charge(&page)
 		if err := yield(page); err != nil {
 			return err
 		}

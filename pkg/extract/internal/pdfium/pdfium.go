@@ -1,8 +1,8 @@
 // Package pdfium reads PDF files with PDFium, compiled to WebAssembly. [Open]
 // gives a [File], whose Pages method streams what each page draws.
 //
-// WebAssembly that runs at full speed can't be interrupted, so PDFium runs in
-// worker processes, which can be killed. A worker is the running program itself,
+// PDFium runs in worker processes, so that each page's processor time can be
+// measured and its memory given back. A worker is the running program itself,
 // taken over by this package's init function. It has no access to files but the
 // blocks that its parent hands it, and it ends when its parent does.
 package pdfium
@@ -12,6 +12,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"image"
 	"io"
 	"time"
 )
@@ -119,19 +120,18 @@ func looksLong(data io.ReaderAt, size int64) bool {
 // then be released again.
 func (f *File) Release() { f.first.release() }
 
-// Purpose says who will look at a page's picture.
-type Purpose int
-
-// The purposes.
-const (
-	ForModel Purpose = iota // a PNG or a JPEG at about 150 dpi
-	ForOCR                  // a grey PGM at about 300 dpi
-)
-
-// Render draws a page. It may be called during [File.Pages].
-func (f *File) Render(ctx context.Context, number int, purpose Purpose) ([]byte, error) {
-	reply, err := f.first.ask(ctx, message{verb: renderPage, a: int64(number), b: int64(purpose)})
+// Render draws a page as a PNG or a JPEG, at about 150 dpi. It may be called
+// during [File.Pages].
+func (f *File) Render(ctx context.Context, number int) ([]byte, error) {
+	reply, err := f.first.ask(ctx, message{verb: renderPage, a: int64(number)})
 	return reply.body, err
+}
+
+// RenderGrey is like [File.Render], at the 300 dpi that OCR wants.
+func (f *File) RenderGrey(ctx context.Context, number int) (*image.Gray, error) {
+	reply, err := f.first.ask(ctx, message{verb: renderGrey, a: int64(number)})
+	width, height := int(reply.a), int(reply.b)
+	return &image.Gray{Pix: reply.body, Stride: width, Rect: image.Rect(0, 0, width, height)}, err
 }
 
 // ReadEmbedded gives the bytes of a file inside the PDF.

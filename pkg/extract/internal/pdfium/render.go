@@ -2,7 +2,6 @@ package pdfium
 
 import (
 	"bytes"
-	"fmt"
 	"image"
 	"image/jpeg"
 	"image/png"
@@ -22,54 +21,17 @@ const (
 	limitedImageCache = 0x200
 )
 
-func (e *engine) render(page int, purpose Purpose) []byte {
-	if purpose == ForOCR {
-		pix, width, height := e.draw(page, 2*renderSide, formatGray)
-		eraseRules(pix, width)
-		return append(fmt.Appendf(nil, "P5 %d %d 255\n", width, height), pix...)
-	}
+func (e *engine) renderGrey(page int) message {
+	pix, width, height := e.draw(page, 2*renderSide, formatGray)
+	return message{verb: answered, a: int64(width), b: int64(height), body: pix}
+}
+
+func (e *engine) render(page int) []byte {
 	pix, width, height := e.draw(page, renderSide, formatBGRx)
 	for i := 3; i < len(pix); i += 4 {
 		pix[i] = 255
 	}
 	return encode(&image.RGBA{Pix: pix, Stride: 4 * width, Rect: image.Rect(0, 0, width, height)})
-}
-
-// eraseRules whitens the long, thin, level lines in a grey picture. OCR misreads
-// the figures that stand on one.
-func eraseRules(pix []byte, width int) {
-	const dark, shortest, thickest = 170, 100, 7
-	isLight := func(row []byte) bool {
-		light := 0
-		for _, p := range row {
-			if p >= dark {
-				light++
-			}
-		}
-		return 2*light > len(row)
-	}
-	var rules [][]byte
-	step := thickest * width
-	reach := 2 * step
-	for start := reach; start < len(pix)-reach; start++ {
-		end := start
-		for end < len(pix)-reach && pix[end] < dark {
-			end++
-		}
-		// The other line of a double rule may be in the way.
-		endsAt := func(step int) bool {
-			return isLight(pix[start+step:end+step]) || isLight(pix[start+2*step:end+2*step])
-		}
-		if end-start >= shortest && endsAt(-step) && endsAt(step) {
-			rules = append(rules, pix[start-width:end-width], pix[start:end], pix[start+width:end+width])
-		}
-		start = end
-	}
-	for _, rule := range rules {
-		for i := range rule {
-			rule[i] = 255
-		}
-	}
 }
 
 // isBlank reports whether the page is of one colour. Word processors and

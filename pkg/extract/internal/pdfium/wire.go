@@ -17,7 +17,8 @@ const (
 	openFile     verb = iota // a: the file's size, b: PDFium's memory limit
 	describeFile             // the answer's body is an Info, as JSON
 	readPage                 // a: the page's number; the answer's body is a packed Page
-	renderPage               // a: the page's number, b: a Purpose; the answer's body is a PNG or a JPEG
+	renderPage               // a: the page's number; the answer's body is a PNG or a JPEG
+	renderGrey               // a: the page's number; the answer has a width, a height and the pixels
 	readEmbedded             // a: a page's number or 0, b: the index there; the answer's body is the file
 	closeFile                // gets no answer
 	block                    // the body holds the bytes that needBlock asked for

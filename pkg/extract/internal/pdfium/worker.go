@@ -26,10 +26,8 @@ func init() {
 // serve answers requests until the parent closes the pipe or dies, and never
 // returns.
 //
-// Compiled WebAssembly can't be preempted, so a collection that began during a
-// page that never ends would stop every goroutine, the one that notices the
-// parent's death included. The collector therefore runs only when it is
-// called, and to its end.
+// The collector runs only when it is called. It would count all of PDFium's reserved
+// memory as live, and so let as much garbage pile up.
 func serve(cacheDir string) {
 	signal.Ignore(os.Interrupt) // Ctrl-C is the parent's to handle.
 	// The inbox has room for the request that follows an unanswered closeFile.
