@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -59,12 +60,18 @@ func (c composer) forTurn(t *Turn) composer {
 // compose decides what the model gets of the message's attachments, and of
 // earlier ones that its words ask about.
 func (o *outgoing) compose(ctx context.Context, stored []*source, inputs iter.Seq[prompt.Input]) error {
-	sent, err := o.composer().compose(ctx, stored, inputs)
+	all, err := o.composer().compose(ctx, stored, inputs)
 	if err != nil {
 		return err
 	}
-	o.turn.setSent(sent)
+	o.turn.setSent(all)
 	o.turn.sent = append(o.turn.sent, o.followUp(ctx)...)
+	// Choosing among very many files leaves hundreds of megabytes of garbage, and
+	// the collector would let what follows pile up on that.
+	const veryMany = 20_000
+	if slices.ContainsFunc(o.turn.sent, func(s *sent) bool { return len(s.inputs) > veryMany }) {
+		runtime.GC()
+	}
 	return ctx.Err()
 }
 
@@ -96,7 +103,7 @@ func (c composer) compose(ctx context.Context, sources []*source, inputs iter.Se
 		}
 		for _, s := range sources {
 			for _, in := range s.inputs {
-				if !s.repeat && !pass(s, in.first) {
+				if !s.repeat && !pass(s, in.later()) {
 					return
 				}
 			}
@@ -106,9 +113,10 @@ func (c composer) compose(ctx context.Context, sources []*source, inputs iter.Se
 		}
 		for given := range inputs {
 			// A file that may be stored on its own is held, so that the very bytes are.
-			in := newInput(ctx, given, !c.copies.readOnly && !given.Found && len(added) < store.MaxAttachments)
-			added = append(added, &source{Attachment: Attachment{Name: given.Name, NoRedact: given.NoRedact, Place: given.Place}, inputs: []*input{in}})
-			if !pass(added[len(added)-1], in.first) {
+			hold := !c.copies.readOnly && !given.Found && len(added) < store.MaxAttachments
+			in := &input{given: given}
+			added = append(added, &source{inputs: []*input{in}})
+			if !pass(added[len(added)-1], in.first(ctx, hold)) {
 				return
 			}
 		}
@@ -209,21 +217,36 @@ func (c *composer) setAsideIfRepeated(ctx context.Context, s *source) {
 func bundle(added []*source, room int) ([]*source, error) {
 	added = slices.DeleteFunc(added, func(s *source) bool { return len(s.parts) == 0 || s.parts[0].Status == prompt.LeftOut })
 	omitted := slices.IndexFunc(added, func(s *source) bool { return isOmitted(s.parts[0]) })
-	if len(added) <= room && omitted < 0 {
-		return added, nil
-	}
-	if room <= 0 {
-		return nil, store.ErrTooMany
-	}
-	own := room - 1
-	for _, first := range []int{omitted, slices.IndexFunc(added, func(s *source) bool { return s.inputs[0].first.Found })} {
-		if first >= 0 {
-			own = min(own, first)
+	own := len(added)
+	if own > room || omitted >= 0 {
+		found := slices.IndexFunc(added, func(s *source) bool { return s.inputs[0].given.Found })
+		own = room - 1
+		for _, first := range []int{omitted, found} {
+			if first >= 0 {
+				own = min(own, first)
+			}
 		}
 	}
-	rest := &source{several: true, Attachment: Attachment{Name: english.Plural(len(added)-own, "file", ""), NoRedact: added[own].NoRedact}}
-	for _, s := range added[own:] {
-		rest.inputs, rest.parts, rest.files = append(rest.inputs, s.inputs...), append(rest.parts, s.parts...), append(rest.files, s.files...)
+	if own < 0 {
+		return nil, store.ErrTooMany
 	}
-	return append(added[:own], rest), nil
+	sources := slices.Clone(added[:own])
+	for _, s := range sources {
+		given := s.inputs[0].given
+		s.Attachment = &Attachment{Name: given.Name, NoRedact: given.NoRedact, Place: given.Place}
+	}
+	if own < len(added) {
+		sources = append(sources, joinSources(added[own:]))
+	}
+	return sources, nil
+}
+
+func joinSources(files []*source) *source {
+	all := &source{several: true, Attachment: &Attachment{Name: english.Plural(len(files), "file", ""), NoRedact: files[0].inputs[0].given.NoRedact}}
+	for _, s := range files {
+		all.inputs = append(all.inputs, s.inputs...)
+		all.parts = append(all.parts, s.parts...)
+		all.files = append(all.files, s.files...)
+	}
+	return all
 }

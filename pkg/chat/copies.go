@@ -107,9 +107,9 @@ func (c copies) storedInput(ctx context.Context, a Attachment, m masking) *input
 		}
 		return f, nil
 	}
-	return &input{reopen: open, origin: origin{masking: m}, first: m.apply(prompt.Input{
-		Name: a.Name, Claim: a.Type, NoRedact: a.NoRedact, Place: a.Place, Open: open, Cache: cache{ctx, c, a.ID},
-	})}
+	return &input{stored: true, ignored: m.Ignored, given: prompt.Input{
+		Name: a.Name, Claim: a.Type, NoRedact: a.NoRedact, Place: a.Place, Credential: m.Credential, Open: open, Cache: cache{ctx, c, a.ID},
+	}}
 }
 
 // inputsOf returns what an attachment that was sent is made of, to be read as a
@@ -118,10 +118,7 @@ func (c copies) storedInput(ctx context.Context, a Attachment, m masking) *input
 func (c copies) inputsOf(ctx context.Context, s *sent, a Attachment) (inputs []*input, all bool) {
 	switch {
 	case s.inputs != nil:
-		for _, in := range s.inputs {
-			inputs = append(inputs, &input{first: in.later(), reopen: in.reopen, origin: in.origin, spent: in.spent})
-		}
-		return inputs, true
+		return slices.Clone(s.inputs), true
 	case !s.attachment.AsSent:
 		a.Name = s.attachment.Name
 		return []*input{c.storedInput(ctx, a, s.Masking)}, true

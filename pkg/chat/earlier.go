@@ -79,7 +79,7 @@ func (o *outgoing) followUp(ctx context.Context) (passages []*sent) {
 		for i, inputs := range o.copies.distinctInputs(ctx, group) {
 			g := group[i]
 			if len(inputs) > 0 {
-				sources = append(sources, &source{Attachment: *g.attachment, inputs: inputs, several: g.Several})
+				sources = append(sources, &source{Attachment: g.attachment, inputs: inputs, several: g.Several})
 				h.addSpans(c.opt.Sent, g, fit)
 			}
 		}
@@ -101,7 +101,7 @@ func (c copies) outOfReach(ctx context.Context, attachments []given) []Notice {
 	seen := map[string]bool{} // The newest come first, so a file that was attached again is found whole.
 	for _, g := range attachments {
 		for _, in := range g.inputs {
-			seen[in.first.Name] = true
+			seen[in.given.Name] = true
 		}
 		if g.inputs != nil || !g.attachment.AsSent {
 			continue
@@ -129,9 +129,9 @@ func (c copies) distinctInputs(ctx context.Context, attachments []given) [][]*in
 	all, seen := make([][]*input, len(attachments)), map[string]bool{}
 	for i, g := range attachments {
 		inputs, _ := c.inputsOf(ctx, g.sent, *g.attachment)
-		all[i] = slices.DeleteFunc(inputs, func(in *input) bool { return g.Several && seen[in.first.Name] })
+		all[i] = slices.DeleteFunc(inputs, func(in *input) bool { return g.Several && seen[in.given.Name] })
 		for _, in := range all[i] {
-			seen[in.first.Name] = true
+			seen[in.given.Name] = true
 		}
 	}
 	return all

@@ -37,7 +37,7 @@ func (s *Service) Given(ctx context.Context, id string, m Message, turn int) (*G
 		a.Name, rules = t.sentOf(id).attachment.Name, t.sentOf(id).Masking
 		g.OCRLanguage = t.shape.OCRLanguage
 	}
-	g.Input = copies{store: s.store}.storedInput(ctx, a, rules).first
+	g.Input = copies{store: s.store}.storedInput(ctx, a, rules).later()
 	if turn == 0 && !slices.Contains(m.Attachments, id) {
 		return g, nil
 	}

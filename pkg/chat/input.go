@@ -19,140 +19,153 @@ import (
 // errNotAsSent says that the bytes which a message was made of can't be had again.
 var errNotAsSent = errors.New("it has changed since it was sent, or was a pipe too long to keep")
 
-// input is one file or pipe of an attachment.
+// input is one file or pipe of an attachment. A folder has very many, so it is small.
 type input struct {
-	// first is for composing its message.
-	first prompt.Input
-	// reopen gives the same bytes as the first reading got, or an error.
-	reopen func() (io.ReadCloser, error)
-	origin origin
-	spent  bool // it is a pipe that was too long to hold
+	given prompt.Input
+	// stored says that given reads from the store, and so has the same bytes each time.
+	stored bool
+
+	// The first reading sets the rest.
+	mu      sync.Mutex
+	opened  bool
+	spent   bool   // it is a pipe that was too long to hold
+	held    []byte // its bytes, if they are in memory
+	file    fileStamp
+	ignored []string // the files whose hunks a diff lost
 }
 
-// later returns the input for any reading after the first.
-func (in *input) later() prompt.Input {
-	later := in.first
-	later.Open = in.reopen
-	return in.origin.apply(later)
+// fileStamp says where a file lies, and how to tell that it is still what was sent.
+// That of a pipe has no Path.
+type fileStamp struct {
+	Path     string `json:"path"`
+	Size     int64  `json:"size"`
+	Modified int64  `json:"modified"` // in nanoseconds since 1970
+}
+
+func (f fileStamp) matches(info fs.FileInfo, err error) bool {
+	return err == nil && info.Mode().IsRegular() && info.Size() == f.Size && info.ModTime().UnixNano() == f.Modified
 }
 
 // masking is what a file's first surroundings said about its secrets. Every later
 // reading must follow it, though it has only the bytes.
 type masking struct {
 	Credential bool     `json:"credential,omitempty"`
-	Ignored    []string `json:"ignored,omitempty"` // the files whose hunks a diff loses
+	Ignored    []string `json:"ignored,omitempty"`
 }
 
-func (m masking) apply(in prompt.Input) prompt.Input {
-	in.Credential = m.Credential
-	in.Ignored = func(path string) bool { return slices.Contains(m.Ignored, path) }
-	return in
-}
-
-// origin says where a file that is not stored lies, how it was read, and how to
-// tell that it is still what was sent. Of a pipe it has no Path.
+// origin is the record of an input that is not stored.
 type origin struct {
-	Name     string  `json:"name"`
-	Place    string  `json:"place,omitempty"`
-	Found    bool    `json:"found,omitempty"`
-	Listed   bool    `json:"listed,omitempty"`
-	Changed  []int64 `json:"changed,omitempty"`
-	Path     string  `json:"path"`
-	Size     int64   `json:"size"`
-	Modified int64   `json:"modified"` // in nanoseconds since 1970
+	Name    string  `json:"name"`
+	Place   string  `json:"place,omitempty"`
+	Found   bool    `json:"found,omitempty"`
+	Listed  bool    `json:"listed,omitempty"`
+	Changed []int64 `json:"changed,omitempty"`
+	fileStamp
 	masking
 }
 
-func (f origin) matches(info fs.FileInfo, err error) bool {
-	return err == nil && info.Mode().IsRegular() && info.Size() == f.Size && info.ModTime().UnixNano() == f.Modified
-}
-
-// open opens the file if it is unchanged.
-func (f origin) open() (io.ReadCloser, error) {
-	// Looked at first, since opening a pipe that has taken its place would block.
-	if !f.matches(os.Stat(f.Path)) {
-		return nil, errNotAsSent
-	}
-	return os.Open(f.Path)
+func (in *input) origin() origin {
+	g := in.given
+	return origin{g.Name, g.Place, g.Found, g.Listed, g.Changed, in.file, masking{g.Credential, in.ignored}}
 }
 
 func (f origin) input(noRedact bool) *input {
-	return &input{origin: f, reopen: f.open, first: f.apply(prompt.Input{
-		Name: f.Name, Path: f.Path, Place: f.Place, Found: f.Found, Listed: f.Listed, Changed: f.Changed, NoRedact: noRedact, Open: f.open,
-	})}
+	return &input{file: f.fileStamp, ignored: f.Ignored, given: prompt.Input{
+		Name: f.Name, Path: f.Path, Place: f.Place, Found: f.Found, Listed: f.Listed, Changed: f.Changed,
+		NoRedact: noRedact, Credential: f.Credential,
+	}}
 }
 
-// newInput makes an input that is not in the store readable more than once. Up to
-// the size that the store takes, a pipe's bytes are held in memory, and with hold
-// a file's too.
-func newInput(ctx context.Context, given prompt.Input, hold bool) *input {
-	in := &input{first: given, origin: origin{Name: given.Name, Place: given.Place, Found: given.Found, Listed: given.Listed, Changed: given.Changed}}
-	in.origin.Credential = given.Credential
+// first returns a new input for its first reading, which makes later ones possible.
+// Up to the size that the store takes, a pipe's bytes are held in memory, and with
+// hold a file's too.
+func (in *input) first(ctx context.Context, hold bool) prompt.Input {
 	if hold {
-		in.first.Cache = new(pendingCache)
+		in.given.Cache = new(pendingCache)
 	}
-	var (
-		mu     sync.Mutex
-		held   []byte
-		opened bool
-	)
-	in.first.Ignored = func(path string) bool {
-		ignored := given.Ignored != nil && given.Ignored(path)
-		mu.Lock()
-		defer mu.Unlock()
-		if ignored && !slices.Contains(in.origin.Ignored, path) {
-			in.origin.Ignored = append(in.origin.Ignored, path)
-		}
-		return ignored
+	first := in.given
+	first.Open = func() (io.ReadCloser, error) { return in.open(ctx, hold) }
+	first.Ignored = in.noteIfIgnored
+	return first
+}
+
+// later returns the input for any other reading.
+func (in *input) later() prompt.Input {
+	later := in.given
+	later.Open, later.Ignored = in.reopen, nil
+	if ignored := in.ignored; ignored != nil {
+		later.Ignored = func(path string) bool { return slices.Contains(ignored, path) }
 	}
-	in.reopen = func() (io.ReadCloser, error) {
-		if held != nil {
-			return reading.OpenBytes(held)()
-		}
-		return in.origin.open()
+	return later
+}
+
+func (in *input) noteIfIgnored(path string) bool {
+	ignored := in.given.Ignored != nil && in.given.Ignored(path)
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if ignored && !slices.Contains(in.ignored, path) {
+		in.ignored = append(in.ignored, path)
 	}
-	in.first.Open = func() (io.ReadCloser, error) {
-		mu.Lock()
-		defer mu.Unlock()
-		switch {
-		case opened && held == nil && in.origin.Path != "":
-			return given.Open()
-		case opened:
-			return in.reopen()
-		}
-		r, err := given.Open()
-		if err != nil {
-			return nil, err
-		}
-		opened = true
-		size := int64(0)
-		if info := regularInfo(r); info != nil && given.Path != "" {
-			size = info.Size()
-			in.origin.Path, _ = filepath.Abs(given.Path) // Without it, the file only can't be read again.
-			in.origin.Size, in.origin.Modified = size, info.ModTime().UnixNano()
-			if !hold || size > store.MaxSize {
-				return r, nil
-			}
-		} else {
-			r = abandonable(ctx, r)
-		}
-		start := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-		_, err = start.ReadFrom(io.LimitReader(r, store.MaxSize+1))
-		if err == nil && start.Len() > store.MaxSize {
-			in.spent = true
-			return struct {
-				io.Reader
-				io.Closer
-			}{io.MultiReader(start, r), r}, nil
-		}
-		_ = r.Close()
-		if err != nil {
-			return nil, err
-		}
-		held = start.Bytes()
+	return ignored
+}
+
+// reopen gives the same bytes as the first reading got, or an error.
+func (in *input) reopen() (io.ReadCloser, error) {
+	switch {
+	case in.stored:
+		return in.given.Open()
+	case in.held != nil:
+		return reading.OpenBytes(in.held)()
+	case !in.file.matches(os.Stat(in.file.Path)):
+		// It is looked at first, since opening a pipe that has taken its place would block.
+		return nil, errNotAsSent
+	}
+	return os.Open(in.file.Path)
+}
+
+func (in *input) open(ctx context.Context, hold bool) (io.ReadCloser, error) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	switch {
+	case in.opened && in.held == nil && in.file.Path != "":
+		return in.given.Open()
+	case in.opened:
 		return in.reopen()
 	}
-	return in
+	r, err := in.given.Open()
+	if err != nil {
+		return nil, err
+	}
+	in.opened = true
+	info := regularInfo(r)
+	if info == nil || in.given.Path == "" {
+		return in.hold(abandonable(ctx, r))
+	}
+	path, _ := filepath.Abs(in.given.Path) // Without it, the file only can't be read again.
+	in.file = fileStamp{path, info.Size(), info.ModTime().UnixNano()}
+	if !hold || in.file.Size > store.MaxSize {
+		return r, nil
+	}
+	return in.hold(r)
+}
+
+// hold reads r into memory, unless it turns out too long, and returns its bytes.
+func (in *input) hold(r io.ReadCloser) (io.ReadCloser, error) {
+	start := bytes.NewBuffer(make([]byte, 0, in.file.Size+bytes.MinRead))
+	_, err := start.ReadFrom(io.LimitReader(r, store.MaxSize+1))
+	if err == nil && start.Len() > store.MaxSize {
+		in.spent = true
+		return struct {
+			io.Reader
+			io.Closer
+		}{io.MultiReader(start, r), r}, nil
+	}
+	_ = r.Close()
+	if err != nil {
+		return nil, err
+	}
+	in.held = start.Bytes()
+	return in.reopen()
 }
 
 func regularInfo(r io.Reader) fs.FileInfo {

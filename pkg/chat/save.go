@@ -78,7 +78,7 @@ func (c copies) save(ctx context.Context, s *sent) error {
 	if a.AsSent && s.Of == nil {
 		files := make([]origin, len(s.inputs))
 		for i, in := range s.inputs {
-			files[i] = in.origin
+			files[i] = in.origin()
 		}
 		list, _ := json.Marshal(files) // It holds only strings and numbers.
 		s.OnDisk = newBlob(list)
@@ -104,7 +104,7 @@ func (c copies) addOriginal(ctx context.Context, s *sent) (stored store.Attachme
 	}
 	defer r.Close()
 	stored, err = c.store.Add(ctx, r, store.Upload{Name: s.attachment.Name})
-	if f, ok := r.(*os.File); ok && err == nil && !in.origin.matches(f.Stat()) {
+	if f, ok := r.(*os.File); ok && err == nil && !in.file.matches(f.Stat()) {
 		_ = c.store.Remove(ctx, stored.ID) // What stays is swept.
 		return stored, errNotAsSent
 	}

@@ -17,9 +17,9 @@ const asSentSuffix = " (as sent).txt"
 
 // source is an attachment that is being composed.
 type source struct {
-	Attachment
-	inputs  []*input
-	several bool // it is a bundle of files
+	*Attachment // nil for a new input, until it is known to stand alone
+	inputs      []*input
+	several     bool // it is a bundle of files
 	// asSent is how it went before, if that text is all that is left of it. With
 	// repeat, it goes the same way again.
 	asSent *sent
@@ -32,16 +32,16 @@ type source struct {
 // source finds the bytes of an attachment, which may have been sent before.
 func (c copies) source(ctx context.Context, a Attachment, earlier *sent) *source {
 	if earlier == nil {
-		return &source{Attachment: a, inputs: []*input{c.storedInput(ctx, a, masking{})}}
+		return &source{Attachment: &a, inputs: []*input{c.storedInput(ctx, a, masking{})}}
 	}
 	inputs, all := c.inputsOf(ctx, earlier, a)
 	if all {
 		was := *earlier.attachment
 		was.NoRedact, was.Place = a.NoRedact, a.Place
-		return &source{Attachment: was, inputs: inputs, several: earlier.Several}
+		return &source{Attachment: &was, inputs: inputs, several: earlier.Several}
 	}
 	a.Place = "" // It was picked from the file, and not from this text.
-	return &source{Attachment: a, inputs: []*input{c.storedInput(ctx, a, masking{})}, asSent: earlier}
+	return &source{Attachment: &a, inputs: []*input{c.storedInput(ctx, a, masking{})}, asSent: earlier}
 }
 
 // lastSentIn returns the last of these turns that sent a stored attachment, or else
@@ -82,7 +82,7 @@ func (src *source) result() (*sent, error) {
 	a := src.card()
 	s := &sent{attachment: &a, Several: src.several, Files: src.files, Spans: map[string][]excerpt.Span{}, inputs: src.inputs, fresh: true}
 	if !src.several {
-		s.Masking = src.inputs[0].origin.masking
+		s.Masking = src.inputs[0].origin().masking
 	}
 	var text bytes.Buffer
 	for _, root := range src.parts {
@@ -99,7 +99,7 @@ func (src *source) result() (*sent, error) {
 
 // card returns what the person is told of the source. It all comes from its parts.
 func (src *source) card() Attachment {
-	a, head := src.Attachment, src.parts[0]
+	a, head := *src.Attachment, src.parts[0]
 	a.Status, a.Chars, a.Warnings, a.Included = head.Status, 0, nil, head.Places
 	a.Summary = head.Summary()
 	switch {

@@ -36,7 +36,7 @@ func (o *outgoing) offerTools(ctx context.Context, req *request, all []given) {
 		}
 		for _, in := range own {
 			if !in.spent {
-				inputs = append(inputs, in.first)
+				inputs = append(inputs, in.later())
 			}
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -98,14 +97,8 @@ func (s *Service) endIfDead(ctx context.Context, chat string) (running bool, err
 	if s.store == nil {
 		return false, store.ErrNoStore
 	}
-	const tail = 8 // enough to look past requests to stop that came too late
-	c, err := s.store.Chat(ctx, chat)
-	if err != nil {
-		return false, err
-	}
-	events, err := s.store.Events(ctx, chat, c.Seq-tail, 0)
-	events = slices.DeleteFunc(events, func(e store.Event) bool { return e.Type == stopRequest })
-	if err != nil || len(events) > 0 && events[len(events)-1].Type == TurnEnded {
+	last, err := s.store.Last(ctx, chat, TurnStarted, TurnEnded)
+	if err != nil || last.Type != TurnStarted {
 		return false, err
 	}
 	release, err := s.store.Internal().HoldTurn(ctx, chat, false)

@@ -13,7 +13,7 @@ type object = map[string]any
 
 // encode writes one line of JSON. No page ever holds it as markup, so "<" is
 // left at one byte in place of six.
-func encode(out *bytes.Buffer, v any) error {
+func encode(out io.Writer, v any) error {
 	enc := json.NewEncoder(out)
 	enc.SetEscapeHTML(false)
 	return enc.Encode(v)

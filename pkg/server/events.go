@@ -1,20 +1,15 @@
 package server
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"runtime"
-	"slices"
 	"time"
-	"unique"
 
 	"conch.example/conch.git/pkg/chat"
 	"conch.example/conch.git/pkg/server/internal/render"
-	"conch.example/conch.git/pkg/store"
 )
 
 // restFactor keeps the rendering of a stream to a small share of one core. One
@@ -22,11 +17,6 @@ import (
 const restFactor = 10
 
 var errIdle = errors.New("no reply is running")
-
-type renderedEvent struct {
-	chat.Event
-	Render *render.Patch `json:"render,omitempty"`
-}
 
 // eventStream writes one chat's events to one client.
 type eventStream struct {
@@ -39,6 +29,8 @@ type eventStream struct {
 	// which is fewer while the start of a running reply is read for rendering.
 	sent, read int64
 	reply      *render.Stream // nil if the client wants no rendering
+	// Pieces before renderFrom are of a reply that has ended, and its end renders it whole.
+	renderFrom int64
 }
 
 func (s *Server) events(w http.ResponseWriter, r *http.Request) error {
@@ -51,8 +43,7 @@ func (s *Server) events(w http.ResponseWriter, r *http.Request) error {
 		return badRequest(`until can only be "idle"`)
 	}
 	e := &eventStream{Server: s, w: w, chat: r.PathValue("id"), token: bearer(r), untilIdle: query.Get("until") != ""}
-	running, err := e.seek(ctx, after, isTrue(query.Get("render")))
-	if err != nil {
+	if err := e.seek(ctx, after, isTrue(query.Get("render"))); err != nil {
 		return err
 	}
 
@@ -61,8 +52,8 @@ func (s *Server) events(w http.ResponseWriter, r *http.Request) error {
 	if r.Method == http.MethodHead {
 		return nil
 	}
-	err = e.write(ctx, "")
-	if err == nil && !running {
+	err = http.NewResponseController(w).Flush()
+	if err == nil {
 		err = e.checkIdle(ctx)
 	}
 	for err == nil {
@@ -72,25 +63,25 @@ func (s *Server) events(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-// seek starts the stream after an event, and reports whether a reply is running.
-func (e *eventStream) seek(ctx context.Context, after int64, rendered bool) (running bool, err error) {
-	e.encoding <- struct{}{}
-	defer func() { <-e.encoding }()
-	all, err := e.chats.Turns(ctx, e.chat, 0, 1)
+// seek starts the stream after an event.
+func (e *eventStream) seek(ctx context.Context, after int64, rendered bool) error {
+	c, err := e.Store.Chat(ctx, e.chat)
 	if err != nil {
-		return false, err
-	}
-	last := &chat.Turn{}
-	if len(all.Turns) > 0 {
-		last = all.Turns[len(all.Turns)-1]
+		return err
 	}
 	// A power cut can lose pieces that a client has seen, with their numbers.
-	e.sent = min(after, all.Seq)
+	e.sent = min(after, c.Seq)
 	e.read = e.sent
-	if rendered {
-		e.reply, e.read = new(render.Stream), min(e.sent, last.Seq)
+	if !rendered {
+		return nil
 	}
-	return last.Status == chat.Running, nil
+	e.reply = new(render.Stream)
+	last, err := e.Store.Last(ctx, e.chat, chat.TurnStarted, chat.TurnEnded)
+	if last.Type == chat.TurnStarted {
+		e.read = min(e.sent, last.Seq)
+	}
+	e.renderFrom = last.Seq
+	return err
 }
 
 // follow passes on the next events, or a heartbeat if none come in time.
@@ -99,7 +90,7 @@ func (e *eventStream) follow(ctx context.Context) error {
 	defer cancel()
 	err := e.chats.Wait(beat, e.chat, e.read)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return e.write(ctx, ": still here\n\n")
+		return e.write(ctx, heartbeat)
 	}
 	if err != nil {
 		return err
@@ -108,9 +99,7 @@ func (e *eventStream) follow(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = e.write(ctx, page.text.Value())
-	// Other streams share the text only while its handle is in use.
-	runtime.KeepAlive(page.text)
+	err = e.write(ctx, page.writeTo)
 	switch {
 	case err != nil:
 		return err
@@ -125,23 +114,24 @@ func (e *eventStream) follow(ctx context.Context) error {
 	return nil
 }
 
-// encodedPage is some events as a client gets them. It is all that a stream holds
-// while its client is slow, and streams at the same place hold one copy of it.
-type encodedPage struct {
-	text     unique.Handle[string]
-	lastType string
-	took     time.Duration // to render
-}
-
-func (e *eventStream) nextPage(ctx context.Context) (page encodedPage, err error) {
+// nextPage encodes the events that the client lacks, or the first of them.
+func (e *eventStream) nextPage(ctx context.Context) (*eventPage, error) {
 	e.encoding <- struct{}{}
 	defer func() { <-e.encoding }()
+	page, err := e.readPage(ctx)
+	if err == nil && page.placeholder != "" {
+		// Reading a long text makes several copies, on which the next stream's would pile up.
+		runtime.GC()
+	}
+	return page, err
+}
+
+func (e *eventStream) readPage(ctx context.Context) (*eventPage, error) {
 	batch, last, err := e.chats.Events(ctx, e.chat, e.read)
 	if err != nil {
-		return page, err
+		return nil, err
 	}
-	var out bytes.Buffer
-	start := time.Now()
+	page, start := new(eventPage), time.Now()
 	for i, event := range batch {
 		page.lastType = event.Type
 		e.track(event)
@@ -149,21 +139,18 @@ func (e *eventStream) nextPage(ctx context.Context) (page encodedPage, err error
 			continue
 		}
 		event.Error = withAdvice(event.Error)
-		fmt.Fprintf(&out, "id: %d\ndata: ", event.Seq)
-		if err := encode(&out, renderedEvent{event, e.patch(ctx, event, batch[i+1:])}); err != nil {
-			return page, err
+		if err := page.add(event, e.patch(ctx, event, batch[i+1:])); err != nil {
+			return nil, err
 		}
-		out.WriteByte('\n')
 		e.sent = event.Seq
 	}
-	e.read = last
-	page.text, page.took = unique.Make(out.String()), time.Since(start)
+	e.read, page.took = last, time.Since(start)
 	return page, nil
 }
 
 // track keeps the text of the running reply.
 func (e *eventStream) track(event chat.Event) {
-	if e.reply == nil {
+	if e.reply == nil || event.Seq < e.renderFrom {
 		return
 	}
 	if event.Type == chat.TurnStarted || event.Type == chat.TurnEnded || event.Replace {
@@ -180,37 +167,37 @@ func (e *eventStream) patch(ctx context.Context, event chat.Event, rest []chat.E
 	case e.reply == nil:
 	case event.Type == chat.TurnEnded:
 		return render.Whole(e.replyRenderer(ctx, e.chat)(event.Text))
+	case event.Seq < e.renderFrom:
 	case event.Type == chat.ReplyDelta && (len(rest) == 0 || rest[0].Type != chat.ReplyDelta && rest[0].Type != chat.TurnEnded):
 		return e.reply.Patch()
 	}
 	return nil
 }
 
-// checkIdle is for a chat whose last reply was seen to have ended. It returns
-// errIdle if the client waits for that, and has all there is.
+// checkIdle returns errIdle if the client waits for the last reply's end, and has it.
 func (e *eventStream) checkIdle(ctx context.Context) error {
 	if !e.untilIdle {
 		return nil
 	}
-	c, err := e.Store.Chat(ctx, e.chat)
-	const few = 16 // more than the requests to stop that can follow a reply's end
-	if err != nil || c.Seq-e.sent >= few {
-		return err
-	}
-	rest, err := e.Store.Events(ctx, e.chat, e.sent, 0)
-	if err == nil && !slices.ContainsFunc(rest, func(r store.Event) bool { return r.Type == chat.TurnStarted || r.Type == chat.TurnEnded }) {
+	last, err := e.Store.Last(ctx, e.chat, chat.TurnStarted, chat.TurnEnded)
+	if err == nil && last.Type != chat.TurnStarted && last.Seq <= e.sent {
 		return errIdle
 	}
 	return err
 }
 
 // write sends nothing more to a browser that has been signed out.
-func (e *eventStream) write(ctx context.Context, data string) error {
+func (e *eventStream) write(ctx context.Context, writeTo func(io.Writer) error) error {
 	if err := e.checkToken(ctx, e.token); err != nil {
 		return err
 	}
-	if _, err := io.WriteString(e.w, data); err != nil {
+	if err := writeTo(e.w); err != nil {
 		return err
 	}
 	return http.NewResponseController(e.w).Flush()
+}
+
+func heartbeat(w io.Writer) error {
+	_, err := io.WriteString(w, ": still here\n\n")
+	return err
 }

@@ -15,6 +15,7 @@ import (
 
 	"conch.example/conch.git/pkg/chat"
 	"conch.example/conch.git/pkg/engines"
+	"conch.example/conch.git/pkg/server/internal/render"
 )
 
 type seenEvent struct {
@@ -279,5 +280,22 @@ func TestShutdownKeepsTheReplySoFar(t *testing.T) {
 	g = startAt(t, g.Store.Home())
 	if turn := g.turns(id)[0]; turn.Status != "interrupted" || turn.Reply != "part" {
 		t.Errorf("got %+v", turn)
+	}
+}
+
+func TestAReplyOfMegabytesArrivesWhole(t *testing.T) {
+	g := start(t)
+	id, text := g.post(object{"text": "go", "engine": "puppet"}), strings.Repeat("é \"語\" <\\\n", 200_000)
+	g.puppet.say(text)
+	g.puppet.end(nil)
+	g.turns(id)
+	body := strings.TrimSpace(g.do("GET /api/conversations/"+id+"/events?until=idle&render=true", nil).body)
+	var end struct {
+		Text   string
+		Render struct{ Nodes []render.Element }
+	}
+	must(0, json.Unmarshal([]byte(body[strings.LastIndex(body, "data: ")+len("data: "):]), &end))
+	if pre := end.Render.Nodes[0]; end.Text != text || pre.Tag != "pre" || pre.Children[0] != text {
+		t.Errorf("got %d of %d bytes, in %q", len(end.Text), len(text), pre.Tag)
 	}
 }

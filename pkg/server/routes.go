@@ -88,9 +88,6 @@ type response struct {
 
 func (w *response) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
-// WriteString spares io.WriteString a copy of a long text.
-func (w *response) WriteString(s string) (int, error) { return io.WriteString(w.ResponseWriter, s) }
-
 func (w *response) WriteHeader(status int) {
 	w.status = status
 	w.ResponseWriter.WriteHeader(status)

@@ -3,7 +3,9 @@ package store
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -156,6 +158,20 @@ func (s *Store) events(ctx context.Context, chat string, after, before int64) ([
 		_, err = s.Chat(ctx, chat)
 	}
 	return events, err
+}
+
+// Last returns the chat's last event of one of these types, without its payload. If
+// there is none, the event's number is 0. It fails with [ErrNotFound] if there is no such chat.
+func (s *Store) Last(ctx context.Context, chat string, types ...string) (e Event, err error) {
+	list, _ := json.Marshal(types) // Strings always encode.
+	err = s.home.DB.QueryRowContext(ctx,
+		"SELECT seq, type, time FROM events WHERE chat = ? AND type IN (SELECT value FROM json_each(?)) ORDER BY seq DESC LIMIT 1", chat, string(list)).
+		Scan(&e.Seq, &e.Type, home.ScanTime(&e.Time))
+	if errors.Is(err, sql.ErrNoRows) {
+		_, err = s.Chat(ctx, chat)
+		return e, err
+	}
+	return e, home.Failed(fmt.Sprintf("read chat %.40q", chat), err)
 }
 
 // pollInterval is how soon Wait sees what another process did.

@@ -6,7 +6,8 @@ import "strings"
 // parser's work on a few shapes of text grows with the square of their size.
 // Each bound is far above what people ask for, and costs about half a second.
 const (
-	maxMarkdown = 1 << 20 // bytes
+	// MaxMarkdown is the size past which a text is shown by [Plain].
+	MaxMarkdown = 1 << 20
 	maxCells    = 100_000 // in tables, whose short rows are filled up
 	maxBrackets = 100_000
 	maxMarkers  = 30_000 // bytes of quote and list markers at the start of a line
@@ -18,7 +19,7 @@ const (
 
 // tooCostly reports whether a text is better shown as it is than parsed.
 func tooCostly(text string) bool {
-	if len(text) > maxMarkdown || strings.Count(text, "[") > maxBrackets {
+	if len(text) > MaxMarkdown || strings.Count(text, "[") > maxBrackets {
 		return true
 	}
 	var columns, cells, nesting int64
@@ -35,7 +36,7 @@ func tooCostly(text string) bool {
 	return cells > maxCells || nesting > maxMarkers*maxMarkers
 }
 
-// unparsed shows a text as it is.
-func unparsed(text string) []Node {
-	return []Node{element("pre", highlighter{}.runs(nil, text)...)}
+// Plain shows a text as it is.
+func Plain(text string) []Node {
+	return []Node{element("pre", text)}
 }

@@ -35,7 +35,7 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 // a link.
 func Markdown(text string) []Node {
 	if tooCostly(text) {
-		return unparsed(text)
+		return Plain(text)
 	}
 	c := converter{source: []byte(text), code: newHighlighter(replyPatience).block, targets: new(int)}
 	return c.children(nil, markdownParser().Parse(c.source))

@@ -256,3 +256,15 @@ func TestLinesAreHighlightedFromTheTopOfTheirFile(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAStreamForgetsWhatIsTooCostlyToParse(t *testing.T) {
+	text := "First.\n\nSecond.\n\n" + strings.Repeat("a long line ", MaxMarkdown/4)
+	shown, sent := replay(text, func() int { return 300_000 }, func(s *Stream, _ int, _ []Node) {
+		if len(s.open) > MaxMarkdown {
+			t.Fatalf("it holds %d bytes", len(s.open))
+		}
+	})
+	if textOf(shown) != strings.ReplaceAll(text, "\n", "") || sent > 2*len(text) {
+		t.Errorf("%d of %d bytes are shown, and %d were sent", len(textOf(shown)), len(text), sent)
+	}
+}

@@ -18,6 +18,8 @@ type Stream struct {
 	finished int    // the number of top-level nodes before it
 	shown    []Node // what the last patch made of open
 	chunks   map[chunk][]Node
+	// plainPieces counts the texts in the last block, once that is too costly to parse.
+	plainPieces int
 }
 
 // chunk is some lines of a code block that is still growing.
@@ -31,6 +33,9 @@ func (s *Stream) Add(piece string) { s.open = append(s.open, piece...) }
 
 // Patch returns the change since the last patch. The first replaces everything.
 func (s *Stream) Patch() *Patch {
+	if s.plainPieces > 0 || tooCostly(string(s.open)) {
+		return s.plainPatch()
+	}
 	nodes, done, size := s.render()
 	p := diff(s.shown, nodes)
 	if len(p.Path) > 0 {
@@ -44,12 +49,20 @@ func (s *Stream) Patch() *Patch {
 	return p
 }
 
+// plainPatch shows the open text as it is, and forgets it. All that follows joins it.
+func (s *Stream) plainPatch() *Patch {
+	text := string(s.open)
+	p := &Patch{Path: []int{s.finished}, Keep: s.plainPieces, Nodes: []Node{text}}
+	if s.plainPieces == 0 {
+		p = &Patch{Path: []int{}, Keep: s.finished, Nodes: Plain(text)}
+	}
+	*s = Stream{finished: s.finished, plainPieces: s.plainPieces + 1}
+	return p
+}
+
 // render returns the nodes of the open text, how many of them are finished, and
 // the size of their source.
 func (s *Stream) render() (nodes []Node, done, size int) {
-	if text := string(s.open); tooCostly(text) {
-		return unparsed(text), 0, 0
-	}
 	doc := markdownParser().Parse(s.open)
 	first, size := s.firstOpen(doc)
 	h := newHighlighter(replyPatience)
