@@ -22,8 +22,8 @@ type account struct {
 	a                 *app
 	opt               *attachOptions
 	told              map[prompt.WarningKind]int
-	leftOut           map[walk.Reason]*[2]int64 // files, folders
-	tags              int                       // in the block
+	leftOut           map[walk.Reason]entryCount
+	tags              int // in the block
 	tokens, tagTokens int64
 	lost              bool
 	// chosen holds the files that were chosen from among too many, and chosenCut
@@ -37,11 +37,11 @@ type chosenFile struct {
 	chars int64
 }
 
-// toldOfFound is how many of a folder's files get a line for one kind of warning.
+// toldOfFound is how many of the files in folders, archives and mail get a line for one kind of warning.
 const toldOfFound = 5
 
 func (a *app) newAccount(opt *attachOptions) *account {
-	return &account{a: a, opt: opt, told: map[prompt.WarningKind]int{}, leftOut: map[walk.Reason]*[2]int64{}}
+	return &account{a: a, opt: opt, told: map[prompt.WarningKind]int{}, leftOut: map[walk.Reason]entryCount{}}
 }
 
 // add accounts for a part, and for the files inside it.
@@ -52,7 +52,7 @@ func (c *account) add(root *prompt.Part) {
 			c.explain(p)
 		}
 		for _, w := range p.Warnings {
-			c.warn(p, w)
+			c.warn(p, w, p.Found || p != root)
 		}
 		c.tokens, c.tagTokens = c.tokens+p.Tokens, c.tagTokens+p.TagTokens
 		if c.opt.prompt.Tokens && p.Chars > 0 {
@@ -72,10 +72,7 @@ func (c *account) count(p *prompt.Part) {
 		c.chosenCut++
 	}
 	if p.Status == prompt.LeftOut {
-		if c.leftOut[p.Reason] == nil {
-			c.leftOut[p.Reason] = new([2]int64)
-		}
-		c.leftOut[p.Reason][len(p.Name)-len(strings.TrimSuffix(p.Name, "/"))]++
+		c.leftOut[p.Reason] = c.leftOut[p.Reason].with(p.Name)
 	}
 }
 
@@ -93,16 +90,17 @@ func (c *account) explain(p *prompt.Part) {
 	}
 }
 
-func (c *account) warn(p *prompt.Part, w prompt.Warning) {
+// warn prints a warning. Those about files that nobody named are soon only counted.
+func (c *account) warn(p *prompt.Part, w prompt.Warning, unnamed bool) {
 	c.lost = c.lost || w.Kind.Loss()
 	told, summedUp := c.told[w.Kind], p.Why != "" && w.Kind == prompt.TooLong
-	if p.Found && !c.opt.verbose && !summedUp {
+	if unnamed && !c.opt.verbose && !summedUp {
 		told++
 	}
 	c.told[w.Kind] = told
 	switch {
 	case summedUp:
-	case p.Found && told > toldOfFound:
+	case unnamed && told > toldOfFound:
 	case p.Input < 0:
 		c.a.tell("%s", w.Text)
 	default:
@@ -125,21 +123,25 @@ func (c *account) sumUpChoice() {
 		english.Plural(len(c.chosen), "file", ""), humanize.Comma(c.chosenCut), english.WordSeries(most, "and"))
 }
 
+const noLimits = "--max-each 0 --max-total 0"
+
 // advice says, for a kind of warning, what many files had and what to do.
 var advice = [...]struct {
 	kind       prompt.WarningKind
 	many, hint string
 }{
-	{prompt.TooLong, "were cut", "--max-each 0 --max-total 0 lifts the budget, though not past a model's context; your words, --keep or FILE#PLACE choose what stays"},
-	{prompt.NoRoom, "", "your words choose what stays; narrow it with --include or --exclude, or lift the budget with --max-each 0 --max-total 0"},
+	{prompt.TooLong, "were cut", noLimits + " lifts the budget, though not past a model's context; your words, --keep or FILE#PLACE choose what stays"},
+	{prompt.NoRoom, "hold files that did not fit", "your words choose what stays; narrow it with --include or --exclude, or lift the budget with " + noLimits},
 	{prompt.Unread, "could not be read in full", ""},
-	{prompt.Unseen, "", "'conch engines' lists the models that see; 'conch ask' sends them pictures"},
+	{prompt.Unseen, "are pictures that are not included", "'conch engines' lists the models that see; 'conch ask' sends them pictures"},
 	{prompt.Skipped, "have pictures that are not included", ""},
 	{prompt.HeldBack, "have parts that stay out", ""},
 	{prompt.Masked, "had keys masked", "--no-redact leaves keys in"},
 	{prompt.Stripped, "had hidden text dropped", ""},
 	{prompt.Guessed, "had their encoding guessed", "--encoding overrides the guess"},
 	{prompt.Repaired, "had bytes replaced", ""},
+	{prompt.AsText, "go as text", ""},
+	{prompt.Metadata, "go with their metadata", ""},
 }
 
 // finish sums up, and returns the error of --strict if anything was lost.
@@ -158,7 +160,7 @@ func (c *account) finish() error {
 	if len(c.leftOut) > 0 {
 		var counts []string
 		for _, reason := range slices.SortedFunc(maps.Keys(c.leftOut), cmp.Compare) {
-			counts = append(counts, filesAndFolders(*c.leftOut[reason])+" "+string(reason))
+			counts = append(counts, c.leftOut[reason].String()+" "+string(reason))
 		}
 		why := " (-v says why)"
 		if c.opt.verbose {
@@ -170,8 +172,12 @@ func (c *account) finish() error {
 		delete(c.told, prompt.TooLong) // One hint about the budget is enough.
 	}
 	for _, adv := range advice {
-		if _, ok := c.told[adv.kind]; ok && adv.hint != "" {
-			c.a.hint(adv.hint)
+		hint := adv.hint
+		if c.opt.budget.Tokens > 0 {
+			hint = strings.Replace(hint, noLimits, "a larger --token-budget", 1)
+		}
+		if _, ok := c.told[adv.kind]; ok && hint != "" {
+			c.a.hint(hint)
 		}
 	}
 	if c.opt.strict && c.lost {
@@ -180,15 +186,25 @@ func (c *account) finish() error {
 	return nil
 }
 
-func filesAndFolders(counts [2]int64) string {
+// entryCount counts files and folders.
+type entryCount struct{ files, folders int64 }
+
+func (n entryCount) with(name string) entryCount {
+	if strings.HasSuffix(name, "/") {
+		n.folders++
+	} else {
+		n.files++
+	}
+	return n
+}
+
+func (n entryCount) String() string {
 	var parts []string
-	for i, noun := range [...]string{"file", "folder"} {
-		if counts[i] > 1 {
-			noun += "s"
-		}
-		if counts[i] > 0 {
-			parts = append(parts, humanize.Comma(counts[i])+" "+noun)
-		}
+	if n.files > 0 {
+		parts = append(parts, humanize.Comma(n.files)+" "+english.PluralWord(int(n.files), "file", ""))
+	}
+	if n.folders > 0 {
+		parts = append(parts, humanize.Comma(n.folders)+" "+english.PluralWord(int(n.folders), "folder", ""))
 	}
 	return strings.Join(parts, " and ")
 }

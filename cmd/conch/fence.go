@@ -16,9 +16,9 @@ import (
 
 type fenceOptions struct {
 	attachOptions
-	output        string
+	output        outputOptions
 	engine, model string
-	json, copy    bool
+	json          bool
 }
 
 func newFenceCommand(a *app) *cobra.Command {
@@ -42,13 +42,11 @@ what is past the budget, your words choose what stays; stderr tells you of each 
 		},
 	}
 	o.bind(cmd)
+	o.output.bind(cmd)
 	f := cmd.Flags()
-	f.StringVarP(&o.output, "output", "o", "", "write to this `file`, not to standard output")
-	f.BoolVar(&o.copy, "copy", false, "put it on the clipboard, not on standard output")
 	f.BoolVar(&o.json, "json", false, "print one JSON object: the prompt, and what became of each attachment")
 	f.StringVarP(&o.engine, "engine", "e", "", "fence as for this `engine`, by its built-in limits")
 	f.StringVar(&o.model, "model", "", "and as for this `model` of it")
-	cmd.MarkFlagsMutuallyExclusive("copy", "output")
 	return cmd
 }
 
@@ -56,26 +54,16 @@ func (o *fenceOptions) run(ctx context.Context, a *app, args []string) (err erro
 	if err := o.chooseModel(a); err != nil {
 		return err
 	}
-	out := a.stdout
-	if o.output != "" && o.output != "-" {
-		file, openErr := o.openOutput(o.output, args)
-		if openErr != nil {
-			return openErr
-		}
-		defer func() { err = file.close(err) }()
-		out = file
+	out, closeOutput, err := o.output.open(a, &o.attachOptions, args)
+	if err != nil {
+		return err
 	}
-	if o.copy {
-		board := &clipboardOutput{}
-		defer func() { err = board.close(a, err) }()
-		out = board
-	}
+	defer func() { err = closeOutput(err) }()
 	if o.gather.Recursive || o.gather.FilesFrom != "" {
 		// The heap is so small that the garbage collector would run every few files. This
 		// block makes it run less often. It is never touched, so it takes no real memory.
 		defer runtime.KeepAlive(make([]byte, 24<<20))
 	}
-	widenPipe(out)
 	widenPipe(a.stdin)
 	inputs, err := o.inputs(ctx, a, args)
 	if err != nil {

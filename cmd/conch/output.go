@@ -9,10 +9,37 @@ import (
 	"strings"
 
 	"github.com/atotto/clipboard"
+	"github.com/spf13/cobra"
 
 	"conch.example/conch.git/internal/bytesize"
 	"conch.example/conch.git/internal/scan"
 )
+
+// outputOptions are the flags that say where a command's text goes.
+type outputOptions struct {
+	path string
+	copy bool
+}
+
+func (o *outputOptions) bind(cmd *cobra.Command) {
+	cmd.Flags().StringVarP(&o.path, "output", "o", "", "write to this `file`, not to standard output")
+	cmd.Flags().BoolVar(&o.copy, "copy", false, "put it on the clipboard, not on standard output")
+	cmd.MarkFlagsMutuallyExclusive("copy", "output")
+}
+
+// open returns the output, and a function that ends it and takes the run's error.
+func (o *outputOptions) open(a *app, attach *attachOptions, args []string) (out io.Writer, end func(error) error, err error) {
+	switch {
+	case o.copy:
+		board := &clipboardOutput{}
+		return board, func(failure error) error { return board.close(a, failure) }, nil
+	case o.path != "" && o.path != "-":
+		file, err := attach.openOutput(o.path, args)
+		return file, file.close, err
+	}
+	widenPipe(a.stdout)
+	return a.stdout, func(failure error) error { return failure }, nil
+}
 
 // outputFile is the file of -o. One that exists keeps its content until the
 // first byte is written, so a run that fails early loses nothing.

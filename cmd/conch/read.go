@@ -14,7 +14,10 @@ import (
 	"conch.example/conch.git/pkg/prompt"
 )
 
-type readOptions struct{ attachOptions }
+type readOptions struct {
+	attachOptions
+	output outputOptions
+}
 
 func newReadCommand(a *app) *cobra.Command {
 	var o readOptions
@@ -36,11 +39,16 @@ a line with its name goes before each.`,
 	}
 	o.prompt = prompt.Options{Budget: &plan.Budget{}, Readable: true, Exists: func(string) bool { return false }}
 	o.bindReading(cmd)
+	o.output.bind(cmd)
 	return cmd
 }
 
-func (o *readOptions) run(ctx context.Context, a *app, args []string) error {
-	widenPipe(a.stdout)
+func (o *readOptions) run(ctx context.Context, a *app, args []string) (err error) {
+	output, closeOutput, err := o.output.open(a, &o.attachOptions, args)
+	if err != nil {
+		return err
+	}
+	defer func() { err = closeOutput(err) }()
 	inputs, err := o.inputs(ctx, a, args)
 	if e, ok := errors.AsType[*prompt.InputError](err); ok && errors.Is(e, prompt.ErrFolder) {
 		return usageError("name the files in it, or use 'conch fence -r'", "%w", e)
@@ -48,7 +56,7 @@ func (o *readOptions) run(ctx context.Context, a *app, args []string) error {
 	if err != nil {
 		return err
 	}
-	out, account := bufio.NewWriterSize(a.stdout, 256<<10), a.newAccount(&o.attachOptions)
+	out, account := bufio.NewWriterSize(output, 256<<10), a.newAccount(&o.attachOptions)
 	var textless []string
 	printed := 0
 	err = prompt.Stream(ctx, inputs, o.prompt, func(root *prompt.Part) error {

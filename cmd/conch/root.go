@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"runtime/debug"
 	"strings"
 
@@ -30,7 +31,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !started {
 		// Cobra's own errors are all about the command line.
-		err = usageError(seeHelp(cmd), "%v", strings.TrimSpace(err.Error()))
+		err = usageError(usageHint(cmd, args), "%v", strings.TrimSpace(err.Error()))
 	}
 	a.line("")
 	return a.report(err)
@@ -75,6 +76,16 @@ func group(cmd *cobra.Command, subcommands ...*cobra.Command) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 	cmd.AddCommand(subcommands...)
 	return cmd
+}
+
+// usageHint guesses that a file in the place of a command was meant for conch fence.
+func usageHint(cmd *cobra.Command, args []string) string {
+	if !cmd.HasParent() && len(args) > 0 {
+		if _, err := os.Stat(args[0]); err == nil {
+			return "put a command before the file: fence makes a prompt, ask sends it, and read prints its text"
+		}
+	}
+	return seeHelp(cmd)
 }
 
 func seeHelp(cmd *cobra.Command) string {

@@ -34,7 +34,7 @@ type spans []span
 // The spans are in order, and none touches another.
 func parseSpans(s string) spans {
 	var all spans
-	for item := range strings.SplitSeq(s, ",") {
+	for item := range strings.SplitSeq(strings.ReplaceAll(s, "–", "-"), ",") {
 		from, to, isRange := strings.Cut(item, "-")
 		first, last := number(from), number(to)
 		switch {
@@ -60,10 +60,16 @@ func parseSpans(s string) spans {
 	return joined
 }
 
-// number returns 0 for what is no number. Links to code write a line as "L100".
+// number returns 0 for what is no number. Links write a line as "L100", and a page as "page=3".
 func number(s string) int64 {
-	n, _ := strconv.ParseUint(strings.TrimPrefix(strings.TrimSpace(s), "L"), 10, 48)
+	s = strings.TrimPrefix(strings.TrimSpace(s), "page=")
+	n, _ := strconv.ParseUint(strings.TrimPrefix(s, "L"), 10, 48)
 	return int64(n)
+}
+
+// startsPast reports whether a span starts after the last page, row or line.
+func (all spans) startsPast(last int) bool {
+	return len(all) > 0 && all[len(all)-1].first > int64(last)
 }
 
 func (all spans) has(n int64) bool {
@@ -116,9 +122,12 @@ func (p *partPicker) check(name string) error {
 	case p.unit == extract.Sheets && (!p.matched || p.namesUnknownSheet()):
 		titles, _ := redact.String(strings.Join(p.titles, ", "))
 		return &PlaceError{name, p.place, "its sheets are " + titles}
-	case p.rows != nil && p.lastRow > 0 && p.rows[0].first > int64(p.lastRow):
+	case p.lastRow > 0 && p.rows.startsPast(p.lastRow):
 		return &PlaceError{name, p.place, fmt.Sprintf("the sheet's last row is %d", p.lastRow)}
-	case !p.matched && (p.numbers == nil || p.numbers[0].first > int64(p.last)): // A blank page gives no part.
+	case p.unit == extract.Sheets:
+	case p.numbers == nil:
+		return &PlaceError{name, p.place, fmt.Sprintf("its %ss are picked as in #3 or #10-20,25", p.unit)}
+	case p.numbers.startsPast(p.last):
 		return &PlaceError{name, p.place, fmt.Sprintf("its last %s is %d", p.unit, p.last)}
 	}
 	return nil
@@ -273,7 +282,8 @@ func GapLine(name string, first, last int64) string {
 }
 
 func (l *linePicker) End() error {
-	if l.sent > 0 || l.inSpan {
+	// A span that has begun may reach past the end, but each must have begun.
+	if len(l.spans) == 0 || len(l.spans) == 1 && l.inSpan {
 		return l.to.End()
 	}
 	last := l.line

@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -106,6 +107,9 @@ func (r *repository) whyNoBase(revision string) error {
 	switch remote := "origin/" + revision; {
 	case !exists(revision) && exists(remote):
 		return fmt.Errorf("there is no such branch here, but there is %s", remote)
+	case strings.Contains(revision, ".."):
+		base, _, _ := strings.Cut(revision, "..")
+		return fmt.Errorf("it is a range, and only its base is wanted, which is %s", cmp.Or(base, "HEAD"))
 	case ask("rev-parse", "--is-shallow-repository") == "true":
 		return fmt.Errorf("%w; %w", r.err, ErrShallow)
 	}
