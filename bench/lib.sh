@@ -50,3 +50,14 @@ growth() {
 	HYPERFINE="--runs 5 ${HYPERFINE:-}" compare "" "$2" "$3" |
 		awk -v title="$1" 'NR == 2 { usual = $1 } NR == 3 { printf "  %-36s %8.1f ms %9.1f ms  x%.1f\n", title, usual, $1, $1 / usual }'
 }
+
+# orders FILE ROWS writes a CSV of orders, unless it is there.
+orders() {
+	[ -s "$1" ] || awk -v rows="$2" 'BEGIN {
+		split("North South East West", regions); srand(1)
+		print "id,day,region,customer,product,quantity,amount"
+		for (i = 1; i <= rows; i++)
+			printf "%d,2024-%02d-%02d,%s,Customer %d,SKU-%d,%d,%.2f\n", i, 1 + i % 12, 1 + i % 28,
+				regions[1 + int(rand() * 4)], rand() * 50000, rand() * 900, rand() * 20, rand() * 1000
+	}' >"$1"
+}

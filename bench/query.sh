@@ -8,15 +8,6 @@ mkdir -p "$WORK/query"
 (cd "$REPO" && go build -o "$WORK/bin/query-bench" ./bench/query)
 cd "$WORK/query"
 
-orders() {
-	[ -s "$1" ] || awk -v rows="$2" 'BEGIN {
-		split("North South East West", regions); srand(1)
-		print "id,day,region,customer,product,quantity,amount"
-		for (i = 1; i <= rows; i++)
-			printf "%d,2024-%02d-%02d,%s,Customer %d,SKU-%d,%d,%.2f\n", i, 1 + i % 12, 1 + i % 28,
-				regions[1 + int(rand() * 4)], rand() * 50000, rand() * 900, rand() * 20, rand() * 1000
-	}' >"$1"
-}
 orders small.csv 100000
 orders million.csv 1000000
 orders large.csv 1850000

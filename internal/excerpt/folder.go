@@ -214,7 +214,7 @@ func (f *Folder) readLikely(b Budget, unmatched bool) ([]*member, error) {
 		add(f.byWorth, 1, 2*b.Total)
 	}
 	members := slices.DeleteFunc(slices.Clone(f.files), func(m *member) bool { return !likely[m] })
-	return members, f.readAll(members)
+	return members, f.readAll(members, unmatched)
 }
 
 // sorted returns the files, the highest first.
@@ -240,7 +240,8 @@ func (f *Folder) sorted(by func(*member) float64) []*member {
 	return members
 }
 
-func (f *Folder) readAll(members []*member) error {
+// readAll reads files again. Without summarised, no summary can be asked of them.
+func (f *Folder) readAll(members []*member, summarised bool) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	errs := make([]error, len(members))
@@ -249,7 +250,7 @@ func (f *Folder) readAll(members []*member) error {
 			continue
 		}
 		group.Go(func() error {
-			t := &Text{question: f.question, source: m.source, keep: Auto, most: f.most, holdLimit: max(4*f.most, 4*blockSize)}
+			t := &Text{question: f.question, source: m.source, keep: Auto, most: f.most, holdLimit: max(4*f.most, 4*blockSize), noSummary: !summarised}
 			t.startScan()
 			errs[i] = f.read(m.index, t)
 			t.finishScan()
@@ -299,7 +300,7 @@ func (f *Folder) outline(b Budget) (*Selection, error) {
 	reserved := f.mapReserve(b)
 	room := b.Total - reserved
 	for members := range slices.Chunk(f.byStanding, batch) {
-		if err := f.readAll(members); err != nil {
+		if err := f.readAll(members, true); err != nil {
 			return nil, err
 		}
 		full := false

@@ -60,9 +60,11 @@ func (k *tabular) split(s *scanner) {
 		k.reader = table.NewReader(table.Options{Format: table.Separated})
 		k.takeHeader(s, len(block), table.Separated)
 	}
-	k.profiling.Wait()
-	k.block = append(k.block[:0], block...)
-	k.profiling.Go(func() { _, _ = k.reader.Write(k.block) })
+	if !k.text.noSummary {
+		k.profiling.Wait()
+		k.block = append(k.block[:0], block...)
+		k.profiling.Go(func() { _, _ = k.reader.Write(k.block) })
+	}
 	k.takeRows(s, len(s.rest), s.last)
 	if s.last {
 		k.profiling.Wait()
@@ -101,7 +103,9 @@ func (k *tabular) splitSheets(s *scanner) {
 		if !s.midLine {
 			k.reader.SetRow(row)
 		}
-		_, _ = k.reader.Write(s.rest[:size])
+		if !k.text.noSummary {
+			_, _ = k.reader.Write(s.rest[:size])
+		}
 		if k.runs == 0 {
 			size -= k.takeHeader(s, size, table.Sheet)
 		}

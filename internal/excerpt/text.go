@@ -17,6 +17,8 @@ type Text struct {
 	source   Source
 	keep     Keep
 	most     int64
+	// noSummary saves making the profile of a table, which takes longer than all the rest.
+	noSummary bool
 
 	size    Size
 	endless bool // the text so far does not end with a line end
