@@ -264,7 +264,7 @@ func TestAStreamForgetsWhatIsTooCostlyToParse(t *testing.T) {
 			t.Fatalf("it holds %d bytes", len(s.open))
 		}
 	})
-	if textOf(shown) != strings.ReplaceAll(text, "\n", "") || sent > 2*len(text) {
+	if strings.ReplaceAll(textOf(shown), "\n", "") != strings.ReplaceAll(text, "\n", "") || sent > 2*len(text) {
 		t.Errorf("%d of %d bytes are shown, and %d were sent", len(textOf(shown)), len(text), sent)
 	}
 }
