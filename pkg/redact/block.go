@@ -55,22 +55,45 @@ func privateKey(p []byte, last bool) int {
 	return end
 }
 
-// withKeyStart prepares the first piece of a text, or of a page. If it
-// starts in the middle of a private key, it gets the BEGIN line that it lacks.
-func withKeyStart(p []byte) []byte {
-	const longestKey = 8 << 10
-	end := bytes.Index(p[:min(len(p), longestKey)], []byte(blockEnd))
+const longestKey = 8 << 10
+
+// keyTail returns where the rest of a private key lies in p, if p starts in the
+// middle of one. Otherwise both are 0.
+func keyTail(p []byte) (start, end int) {
+	end = bytes.Index(p[:min(len(p), longestKey)], []byte(blockEnd))
 	if end < 0 || armor(p[end:], blockEnd) == 0 || bytes.Contains(p[:end], []byte(blockStart)) {
-		return p
+		return 0, 0
 	}
-	for i := 0; i < end; i++ {
-		n := base64.run(p[i:end])
-		if n >= keyLine && keyLines(p[:end], i) > end-innerGap {
-			return slices.Concat(p[:i], []byte(blockStart+"PRIVATE KEY-----"), p[i:])
+	for start < end {
+		n := base64.run(p[start:end])
+		if n >= keyLine && keyLines(p[:end], start) > end-innerGap {
+			return start, end + armor(p[end:], blockEnd)
 		}
-		i += n
+		start += n + 1
+	}
+	return 0, 0
+}
+
+// withKeyStart gives a piece that starts in the middle of a private key the BEGIN line that it lacks.
+func withKeyStart(p []byte) []byte {
+	if start, end := keyTail(p); end > 0 {
+		return slices.Concat(p[:start], []byte(blockStart+"PRIVATE KEY-----"), p[start:])
 	}
 	return p
+}
+
+// keyInHunk masks what a hunk shows of a private key that starts above it: in the
+// line that git repeats at offset i, and in the lines from next on.
+func (m *masker) keyInHunk(i int, above []byte, next int) {
+	if len(above) >= keyLine && base64.run(above) == len(above) && mixed(above) && looksRandom(above) {
+		m.mask(i, i+len(above), "private key")
+	}
+	lines := m.ahead(next, longestKey, max(0, m.diff.oldLeft, m.diff.newLeft))
+	start, end := keyTail(lines)
+	if end > 0 && start == 0 {
+		start++ // A diff's plus sign is one of base64's too.
+	}
+	m.mask(next+start, next+end, "private key")
 }
 
 // puttyKey returns the size of the private half of a PuTTY key that p starts with.
@@ -81,9 +104,11 @@ func puttyKey(p []byte, last bool) int {
 	p = p[:min(len(p), maxPutty)]
 	end := keyLines(p, len(puttyStart))
 	// The last line may be short, and the checksum after it looks like a line.
-	if i := bytes.Index(p[:min(len(p), end+innerGap)], []byte(puttyEnd)); i >= 0 && keyLines(p[:i], len(puttyStart)) > len(puttyStart) {
+	i := bytes.Index(p[:min(len(p), end+innerGap)], []byte(puttyEnd))
+	if i >= 0 && keyLines(p[:i], len(puttyStart)) > len(puttyStart) {
 		return i
-	} else if i >= 0 || end == len(puttyStart) {
+	}
+	if i >= 0 || end == len(puttyStart) {
 		return 0
 	}
 	return end
@@ -93,7 +118,7 @@ func puttyKey(p []byte, last bool) int {
 func armor(p []byte, start string) int {
 	rest, ok := bytes.CutPrefix(p[:min(len(p), maxArmor)], []byte(start))
 	label, _, closed := bytes.Cut(rest, []byte("-----"))
-	if !ok || !closed || !bytes.Contains(label, []byte("PRIVATE KEY")) {
+	if !ok || !closed || !containsAny(string(label), "PRIVATE KEY", "Static key") {
 		return 0
 	}
 	return len(start) + len(label) + len("-----")

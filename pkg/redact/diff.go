@@ -160,7 +160,7 @@ func (m *masker) hunkHeader(i int, line []byte, next int) {
 	d := &m.diff
 	d.state, d.binary, d.file.public = inHunk, line[0] == 'G', false
 	d.parents, d.oldLeft, d.newLeft = 1, 0, 0
-	end := len(line)
+	end, atTop := len(line), false
 	if line[0] == '@' {
 		marks := line[:len(line)-len(bytes.TrimLeft(line, "@"))]
 		ranges, context, _ := bytes.Cut(line[len(marks):], marks)
@@ -172,6 +172,7 @@ func (m *masker) hunkHeader(i int, line []byte, next int) {
 			}
 			if r[0] == '+' {
 				d.newLeft = count
+				atTop = hasAnyPrefix(r+",", "+0,", "+1,")
 			} else {
 				d.oldLeft = count
 			}
@@ -183,6 +184,11 @@ func (m *masker) hunkHeader(i int, line []byte, next int) {
 		m.drop(i+end, next, ignoredHunk)
 	case d.file.credential:
 		m.maskValues(&d.file, i+end, i+len(line))
+	default:
+		above := bytes.TrimLeft(line[end:], " ")
+		at := i + len(line) - len(above)
+		m.tableInHunk(at, above, atTop)
+		m.keyInHunk(at, above, next)
 	}
 }
 

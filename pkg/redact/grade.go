@@ -45,7 +45,7 @@ func gradeOf(v []byte) grade {
 // plainValues are what stands under a secret's name in a schema, a switch or a message.
 const plainValues = " true false null none undefined string number boolean bool bytes text object unknown required optional " +
 	"password passwd pass secret token test read write inherit include omit enabled disabled default empty unset hidden masked filtered " +
-	"sensitive expired invalid missing incorrect failed error auto always never prompt value bearer basic varchar file "
+	"sensitive expired invalid missing incorrect failed error auto always never prompt value bearer basic varchar file supported "
 
 func isPlaceholder(small string) bool {
 	return containsAny(small, "your", "example", "changeme", "change_me", "change-me", "changeit", "changethis", "placeholder", "dummy",
@@ -112,7 +112,7 @@ func isReference(v []byte) bool {
 		return false
 	}
 	first, last := v[0], v[len(v)-1]
-	if i := strings.IndexByte("<[({%@`", first); i >= 0 && last == ">])}%@`"[i] && (len(v) < 32 || !looksRandom(v)) {
+	if i := strings.IndexByte("<[({%@`$", first); i >= 0 && last == ">])}%@`$"[i] && (first != '$' || !has(v, "09")) && (len(v) < 32 || !looksRandom(v)) {
 		return true
 	}
 	switch rest := v[1:]; {
@@ -120,7 +120,7 @@ func isReference(v []byte) bool {
 		return len(rest) > 0 && (rest[0] == '$' || len(v) < 6)
 	case first == '$' && (urlSafe|dot).run(rest) == len(rest) && (!has(rest, "az") || !has(bytes.TrimRight(rest, "0123456789"), "09")):
 		return true
-	case first == '$' && isNameByte(rest[0]) && isReference(rest):
+	case first == '$' && (isNameByte(rest[0]) || rest[0] == '$') && isReference(rest):
 		return true
 	case hasSuffix(v, "__") && hasPrefix(v, "__"):
 		return true
@@ -199,4 +199,8 @@ func containsAny(s string, parts ...string) bool {
 
 func hasAnyPrefix(s string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+}
+
+func isUUID(v []byte) bool {
+	return len(v) == 36 && (hex|dashes).run(v) == len(v) && bytes.Count(v, []byte("-")) == 4
 }

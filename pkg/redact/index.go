@@ -3,7 +3,9 @@ package redact
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // index finds hundreds of triggers in one pass, at close to the speed of memory.
@@ -80,10 +82,9 @@ func (x *index) addAnchor(t trigger, anchor [4]byte) {
 
 // addWord adds a word in small letters, in capitals, and with a capital first.
 func (x *index) addWord(word string, r rule) {
-	x.add(word, r)
-	x.add(strings.ToUpper(word), r)
-	if word[0] != '_' {
-		x.add(strings.ToUpper(word[:1])+word[1:], r)
+	_, size := utf8.DecodeRuneInString(word)
+	for _, form := range slices.Compact([]string{word, strings.ToUpper(word[:size]) + word[size:], strings.ToUpper(word)}) {
+		x.add(form, r)
 	}
 }
 
@@ -179,3 +180,7 @@ func (x *index) run(m *masker, i int) {
 func hasPrefix(p []byte, s string) bool { return len(p) >= len(s) && string(p[:len(s)]) == s }
 
 func hasSuffix(p []byte, s string) bool { return len(p) >= len(s) && string(p[len(p)-len(s):]) == s }
+
+func hasAnySuffix(p []byte, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(s string) bool { return hasSuffix(p, s) })
+}

@@ -27,6 +27,7 @@ type masker struct {
 	file    file
 	diff    diff
 	table   table
+	schema  map[string][]column // of the SQL tables that the text has created
 
 	carry
 	heldMarks []Mark // of the stage before, in the held text
@@ -49,12 +50,12 @@ type masker struct {
 type offsets struct {
 	searched int // triggers before this have had their rules run
 	nextLine int // the start of the first line that has not been visited
-	// The ends of the last token, value and Kubernetes Secret, in which no other is looked for.
-	tokenEnd, valueEnd, yamlEnd, jsonEnd int
+	// The ends of the last token, value, Kubernetes Secret and SQL statement, in which no other is looked for.
+	tokenEnd, valueEnd, yamlEnd, jsonEnd, rowsEnd int
 }
 
 func (o offsets) moved(n int) offsets {
-	return offsets{o.searched + n, o.nextLine + n, o.tokenEnd + n, o.valueEnd + n, o.yamlEnd + n, o.jsonEnd + n}
+	return offsets{o.searched + n, o.nextLine + n, o.tokenEnd + n, o.valueEnd + n, o.yamlEnd + n, o.jsonEnd + n, o.rowsEnd + n}
 }
 
 // span is a stretch to replace. One without a name is dropped without a trace.
@@ -162,6 +163,8 @@ func (m *masker) visitLine() {
 		m.drop(i, next, "")
 	case m.longLine && m.current().credential:
 		m.mask(i, i+len(line), "value")
+	case m.longLine && m.table.separator == sqlRows:
+		m.readValues(i, next)
 	case m.longLine:
 	case m.file.credential:
 		m.maskValues(&m.file, i, i+len(line))
@@ -184,12 +187,27 @@ func (m *masker) current() *file {
 
 // line returns the text from i to its line end, and the start of the next line.
 func (m *masker) line(i int) (line []byte, next int) {
-	line = m.text[i:min(len(m.text), i+maxLine)]
-	if n := bytes.IndexByte(line, '\n'); n >= 0 {
-		return bytes.TrimSuffix(line[:n], []byte("\r")), i + n + 1
+	line = m.ahead(i, maxLine, 1)
+	next = i + len(line)
+	if hasSuffix(line, "\n") {
+		line = bytes.TrimSuffix(line[:len(line)-1], []byte("\r"))
 	}
-	m.short = m.short || len(line) < maxLine && !m.last
-	return line, i + len(line)
+	return line, next
+}
+
+// ahead returns the text from i on, up to size bytes or to the end of some lines.
+// Unlike after, it waits for text that has not come.
+func (m *masker) ahead(i, size, lines int) []byte {
+	p, end := m.text[i:min(len(m.text), i+size)], 0
+	for range lines {
+		n := bytes.IndexByte(p[end:], '\n')
+		if n < 0 {
+			m.short = m.short || len(p) < size && !m.last
+			return p
+		}
+		end += n + 1
+	}
+	return p[:end]
 }
 
 // before returns the text ahead of i, as far as a rule may look. Earlier lines may

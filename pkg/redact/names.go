@@ -16,6 +16,7 @@ const (
 	password // may be any word that a person thought of
 	authorization
 	cookie
+	seedPhrase // a wallet's, of a dozen words or more
 )
 
 // name is the name of a setting.
@@ -51,8 +52,8 @@ func readName(p []byte) name {
 		case oneOf(qualifier, " public pub publishable page next continuation sync idempotency cancellation "),
 			slices.Contains(words, "public") && slices.Contains(words, "key"), words[0] == "hashed", words[0] == "encrypted":
 			n.meaning = ordinary
-		case oneOf(qualifier, " existing tls pull bos eos pad unk sep cls mask stop start end unexpected forgot change reset "),
-			oneOf(words[0], " max min num use has is enable enabled require requires show hide allow ask prompt need needs no skip invalid missing wrong err error "):
+		case oneOf(qualifier, " existing from tls pull bos eos pad unk sep cls mask stop start end unexpected forgot change reset "),
+			oneOf(words[0], " existing max min num use has is enable enabled require requires show hide allow ask prompt need needs no skip invalid missing wrong err error "):
 			n.meaning = min(n.meaning, maybeSecret)
 		}
 	}
@@ -98,7 +99,9 @@ func meaningOf(before []string, word string, capitals bool) (meaning, string) {
 		return maybeSecret, "key"
 	case word == "salt" && qualifier != "" && capitals:
 		return secret, "secret"
-	case word == "credentials", word == "credential", word == "auth":
+	case word == "mnemonic":
+		return seedPhrase, "passphrase"
+	case oneOf(word, " credentials credential auth "), word == "cookie" && oneOf(qualifier, " erlang release "):
 		return maybeSecret, "secret"
 	case word == "authorization":
 		return authorization, "credential"

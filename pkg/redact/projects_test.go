@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
@@ -15,6 +16,15 @@ var (
 	masks    = regexp.MustCompile(`\[REDACTED [^\]]*\]`)
 	unmarked = strings.NewReplacer("«", "", "»", "")
 )
+
+var sampleSets = []string{"projects", "named", "dumps", "ecosystems"}
+
+func allSamples(t testing.TB) (files []txtar.File) {
+	for _, set := range sampleSets {
+		files = append(files, samples(t, set)...)
+	}
+	return files
+}
 
 func samples(t testing.TB, name string) []txtar.File {
 	archive, err := txtar.ParseFile("testdata/" + name + ".txtar")
@@ -51,12 +61,12 @@ func asDiff(name, sign, text string) string {
 }
 
 func TestProjects(t *testing.T) {
-	for _, set := range []string{"projects", "named"} {
+	for _, set := range sampleSets {
 		for _, f := range samples(t, set) {
 			t.Run(f.Name, func(t *testing.T) {
 				text := string(f.Data)
 				checkMarked(t, Filter{Name: f.Name}, text)
-				if set == "projects" {
+				if set == "projects" || set == "dumps" {
 					checkMarked(t, Filter{}, text)
 				}
 				if t.Failed() {
@@ -92,6 +102,39 @@ func TestDiffs(t *testing.T) {
 	}
 }
 
+// A hunk may lie far below the line that says what its values are.
+func TestHunksWithoutTheirHeader(t *testing.T) {
+	for name, hunks := range map[string]string{
+		"repeated.csv": "@@ -40,2 +40,2 @@ id,name,password\n 40,ann,«sunflower»\n-41,Lamp2000,«marigold»\n",
+		"earlier.csv":  "@@ -1,2 +1,2 @@\n name,password\n-ann,«sunflower»\n@@ -40 +40 @@ bob,«marigold»\n+cy,«primrose»\n",
+		"widened.csv":  "@@ -1,2 +1,2 @@\n-name,password\n+name,no,password\n-ann,«sunflower»\n+ann,7,«Tr0ub4dor&3»\n",
+		"users.tsv":    "@@ -40 +40 @@ ann\t«hunter22»\n+bob\t«Winter2026»\tbob1@shop.test\t2026-01-02\tOslo\n",
+		"export.csv":   "@@ -40 +40 @@\n+bob,«Tr0ub4dor&3»,«q8Zr2LmX9vTb»,Lamp2000,SKU-2291,3f786850e387,https://a.test/?b=1\n",
+		"top.csv":      "@@ -1,2 +1,2 @@\n sign,formula\n+a,Cell2*Rate4\n",
+		"seed.sql":     "@@ -40 +40 @@ INSERT INTO t (name, password) VALUES\n+('Lamp2000', '«sunflower»'),\n",
+		"dump.sql":     "@@ -40 +40 @@ INSERT INTO `t` (`id`, `na\n+(1, 'Lamp2000', '«Tr0ub4dor&3»'),\n",
+		"key.txt":      "@@ -40 +40 @@ «" + line + "»\n-port: 1\n",
+	} {
+		checkMarked(t, Filter{}, "--- a/"+name+"\n+++ b/"+name+"\n"+hunks)
+	}
+}
+
+func TestHunkThatStartsInsideAKey(t *testing.T) {
+	got, _ := String("--- a/a.yml\n+++ b/a.yml\n@@ -40,3 +40,4 @@ tls:\n   " + line + "\n   Ab==\n   " + end + "\n+port: 1\n")
+	if want := "@@ tls:\n   [REDACTED private key]\n\n\n+port: 1\n"; !strings.HasSuffix(got, want) {
+		t.Error(got)
+	}
+}
+
+func TestInsertOfSeveralMegabytes(t *testing.T) {
+	text := []byte("INSERT INTO t (id,password) VALUES " + strings.Repeat("(1,'Tr0ub4dor'),", maxLine/15) + "(2,'Tr0ub4dor');\n")
+	got, _ := new(Filter).Next(text, true)
+	if bytes.Contains(got, []byte("Tr0")) || bytes.Contains(got, []byte("dor")) {
+		t.Error("a password is left")
+	}
+	checkSplitWith(t, Filter{}, text, 1)
+}
+
 func TestIgnoredHunksAreDropped(t *testing.T) {
 	opt := Filter{Ignored: func(path string) bool { return path == "data/people.csv" }}
 	kept := asDiff("main.go", "+", "package main\n")
@@ -122,7 +165,7 @@ func TestCredentialFileWithAnEndlessLine(t *testing.T) {
 // The samples' pieces meet in ways that no rule was written for, on short lines and on very long ones.
 func TestShuffledProjectsSplitAlike(t *testing.T) {
 	var lines, names []string
-	for _, f := range append(samples(t, "projects"), samples(t, "named")...) {
+	for _, f := range allSamples(t) {
 		names = append(names, f.Name, "")
 		lines = append(lines, strings.SplitAfter(unmarked.Replace(asDiff(f.Name, "", string(f.Data))), "\n")...)
 	}

@@ -168,7 +168,7 @@ func TestSplitsChangeNothing(t *testing.T) {
 
 func FuzzFilter(f *testing.F) {
 	f.Add([]byte(begin+"\n"+line+"\n"+end+" \x1b[0m"+github+scan.BlackFlag+scan.FlagTags[2]), "", uint64(1))
-	for _, file := range append(samples(f, "projects"), samples(f, "named")...) {
+	for _, file := range allSamples(f) {
 		text := unmarked.Replace(string(file.Data))
 		f.Add([]byte(text), file.Name, uint64(2))
 		f.Add([]byte(asDiff(file.Name, "+", text)), "", uint64(3))

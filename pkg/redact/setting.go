@@ -2,6 +2,7 @@ package redact
 
 import (
 	"bytes"
+	"strings"
 
 	"conch.example/conch.git/internal/filekind"
 )
@@ -31,7 +32,7 @@ type setting struct {
 	quotedName bool
 	tight      bool // there is no space around the link
 	kind       filekind.Kind
-	example    bool // of the file
+	file       *file
 }
 
 // setting masks the value under the name that has a trigger at i.
@@ -58,25 +59,66 @@ func (m *masker) setting(i int) {
 	if hasSuffix(s.lead, `\`) && len(text) > 1 && (text[0] == 'n' || text[0] == 't') {
 		text, s.lead = text[1:], nil
 	}
-	s.kind, s.example = m.current().kind, m.current().example
+	s.kind, s.file = m.current().kind, m.current()
+	if s.link == equals || s.link == colon && s.kind == filekind.Source {
+		at += wrapperSize(m.after(at))
+	}
 	if s.kind == filekind.Source && (s.link != equals || !s.tight) && s.link != pair && !mayBeLiteral(m.after(at)) && !hasSuffix(text, "ion") && !hasSuffix(text, "kie") {
 		return
 	}
 	s.name = readName(text)
 	s.readParameter(text)
 	switch {
-	case s.opensGroup(m.lineAfter(at)) && (s.meaning == secret || s.meaning == password || s.meaning == ordinary && s.isPlural(text)):
+	case s.opensGroup(m.lineAfter(at)) && s.namesSecrets(text):
 		m.group(&s, at)
+	case s.opensList(m.after(at)) && s.namesSecrets(text):
+		m.list(&s, at)
 	case s.meaning == ordinary:
-	case s.meaning == authorization:
-		m.authorization(&s, at)
-	case s.meaning == cookie:
-		m.cookies(&s, at)
 	case s.link == pair:
 		m.pairedValue(&s, at)
+	case s.link == colon && s.quotedName && s.meaning <= password && hasPrefix(m.after(at), "{"):
+		m.pairedValue(&s, at+1)
 	default:
-		m.settingValue(&s, at, m.lineAfter(at))
+		m.valueOf(&s, at, m.lineAfter(at))
 	}
+}
+
+// valueOf masks a setting's value at offset at, whose line goes on as p.
+func (m *masker) valueOf(s *setting, at int, p []byte) {
+	switch s.meaning {
+	case authorization:
+		m.authorization(s, at)
+	case cookie:
+		m.cookies(s, at)
+	case seedPhrase:
+		v, quoted := quotedValue(p)
+		if !quoted {
+			v.text = p
+		}
+		if words := bytes.Fields(v.text); len(words) >= 12 && len(words)%3 == 0 && lower.run(bytes.Join(words, nil)) == len(v.text)-len(words)+1 {
+			m.maskValue(at, v, s.noun)
+		}
+	default:
+		m.settingValue(s, at, p)
+	}
+}
+
+// wrapperSize returns the size of a call that only converts the string in it, up to that string.
+func wrapperSize(p []byte) int {
+	n := (urlSafe | dot).run(p)
+	if hasPrefix(p, "[]byte") {
+		n = len("[]byte")
+	} else if hasPrefix(p, "String::from") {
+		n = len("String::from")
+	}
+	if n+1 >= len(p) || p[n] != '(' || !isQuote(p[n+1]) {
+		return 0
+	}
+	name := p[bytes.LastIndexAny(p[:n], ".:]")+1 : n]
+	if !oneOf(string(name), " byte GetBytes from encode Some SecretStr MD5 md5 SHA1 SHA2 crypt ") {
+		return 0
+	}
+	return n + 1
 }
 
 // inSentence reports whether a name stands between other words, with no link after
@@ -88,13 +130,15 @@ func inSentence(lead, name, rest []byte) bool {
 		return false
 	}
 	return rest[0] == '\n' ||
-		len(rest) > 1 && rest[0] == ' ' && (alnum.has(rest[1]) || rest[1] == '/') && !hasPrefix(rest, " is") && !hasPrefix(rest, " or ") && !hasPrefix(rest, " string")
+		len(rest) > 1 && rest[0] == ' ' && (alnum.has(rest[1]) || rest[1] == '/') && !hasPrefix(rest, " is") && !hasPrefix(rest, " or ") && !hasPrefix(rest, " string") &&
+			!startsWithMadeWord(rest[1:]) && (len(rest) < 3 || rest[2] != ' ' || !isDigit(rest[1]))
 }
 
 // mayBeLiteral rules out most expressions, without the cost of reading their names.
 func mayBeLiteral(p []byte) bool {
 	n := (base64 | dashes).run(p)
-	return n >= longBareValue || n < 2 && n < len(p) && (isQuote(p[n]) || p[n] == '\\' || p[n] == '@')
+	return n >= longBareValue || n < 2 && n < len(p) && (isQuote(p[n]) || p[n] == '\\' || p[n] == '@') ||
+		len(p) > 1 && (isLineEnd(p[0]) || p[0] == '(' && isLineEnd(p[1]))
 }
 
 func isNameByte(c byte) bool { return (urlSafe | dot).has(c) }
@@ -113,7 +157,17 @@ func (s *setting) readLink(name, p []byte) int {
 	case (len(rest) == 0 || rest[0] != ':' && rest[0] != '=') && s.isPairName():
 		s.link = pair
 		return closed
-	case len(rest) == 0, hasPrefix(rest, "::"), hasPrefix(rest, "://"), hasPrefix(rest, ":?"):
+	case hasPrefix(rest, ":: ") && i == 0: // base64 in LDIF
+		s.link, size = colon, 2
+	case len(rest) == 0, hasPrefix(rest, "::"), hasPrefix(rest, "://"), hasPrefix(rest, ":?"), hasPrefix(rest, ":+"):
+	case hasPrefix(rest, "%3D"):
+		s.link, s.tight = equals, true
+		return i + len("%3D")
+	case hasPrefix(rest, "&quot;:&quot;"):
+		s.link, s.tight = equals, true
+		return i + len("&quot;:&quot;")
+	case hasPrefix(rest, "=> ") && hasPrefix(p, "] "): // as PHP prints an array
+		s.link, size = colon, 2
 	case hasPrefix(rest, "==="), hasPrefix(rest, "!=="), hasPrefix(rest, "||="):
 		s.link, size = operator, 3
 	case hasPrefix(rest, "=>"), hasPrefix(rest, "=="), hasPrefix(rest, "!="), hasPrefix(rest, "||"), hasPrefix(rest, "??"), hasPrefix(rest, "<-"):
@@ -133,11 +187,13 @@ func (s *setting) readLink(name, p []byte) int {
 		}
 	case rest[0] == '(' && i == 0:
 		s.link = operator
-	case rest[0] == ',' && s.quotedName && hasSuffix(bytes.TrimRight(s.lead, "\"' "), "("):
+	case rest[0] == ',' && s.quotedName && (name[0] == '-' || hasAnySuffix(bytes.TrimRight(s.lead, "\"' "), "(", "[[", ", [")):
 		s.link = comma
 	case rest[0] == '>' && i == 0 && !hasSuffix(s.lead, "/"):
 		s.link = element
-	case rest[0] == '|' && bytes.Contains(lastLine(s.lead), []byte("| ")):
+	case hasSuffix(s.lead, "<") && i > 0 && bytes.Contains(firstLine(rest), []byte(">")):
+		s.link, size = element, bytes.IndexByte(rest, '>')+1
+	case rest[0] == '|' && (bytes.Contains(lastLine(s.lead), []byte("| ")) || i > 0 && s.startsLine()):
 		s.link = mention
 	case i > closed && !isLineEnd(rest[0]):
 		size = s.readWords(name, rest)
@@ -156,16 +212,27 @@ func (s *setting) readWords(name, rest []byte) int {
 	case hasPrefix(rest, "is "), hasPrefix(rest, "is: "):
 		s.link = mention
 		return 3
-	case hasPrefix(rest, "or "):
+	case hasPrefix(rest, "or ") && !hasSuffix(s.lead, "`"):
 		s.link = operator
 		return 3
 	case hasPrefix(rest, "string = "):
 		s.link = equals
 		return len("string =")
-	case isQuote(rest[0]) && !s.quotedName, name[0] == '-', s.startsLine():
+	case len(rest) > 2 && isDigit(rest[0]) && rest[1] == ' ' && startsWithMadeWord(rest[2:]): // a router's kind of encryption
+		s.link = mention
+		return 2
+	case isQuote(rest[0]) && (!s.quotedName || bytes.Contains(s.lead, []byte(" set "))), name[0] == '-', s.startsLine():
 		s.link = space
+	case !s.quotedName && startsWithMadeWord(rest):
+		s.link = mention
 	}
 	return 0
+}
+
+// startsWithMadeWord reports whether p starts with a word that has digits, and no part of code.
+func startsWithMadeWord(p []byte) bool {
+	word := p[:(base64 | dashes | dot).run(p)]
+	return len(word) >= 6 && has(word, "09") && !hasPrefix(p[len(word):], "(") && !bytes.Contains(bytes.TrimRight(word, "="), []byte("="))
 }
 
 // typeAndEquals returns the size of the ` str =` in `name: str = "value"`, or 0.
@@ -226,8 +293,10 @@ func (s *setting) readParameter(text []byte) {
 		s.meaning = ordinary
 	case last == "sig" && len(s.words) == 1 && s.inParameters(), last == "signature" && s.link == equals && s.tight:
 		s.meaning, s.noun = maybeSecret, "signature"
-	case last == "key" && len(s.words) == 1 && s.inParameters():
-		s.meaning, s.noun = maybeSecret, "key"
+	case (last == "key" || last == "code") && len(s.words) == 1 && s.inParameters():
+		s.meaning, s.noun = maybeSecret, last
+	case strings.HasSuffix(last, "sessionid") && (s.link == pair || s.link == equals && s.tight):
+		s.meaning, s.noun = maybeSecret, "cookie"
 	case last == "pwd" && s.inParameters():
 		s.meaning = password
 	}
@@ -235,13 +304,18 @@ func (s *setting) readParameter(text []byte) {
 
 // pairedValue looks for the value that belongs to a name in the next few lines.
 func (m *masker) pairedValue(s *setting, at int) {
-	labels, lines := []string{"value", "Value", "<string"}, 2
+	labels, lines := []string{"value", "Value", "<string", "<value"}, 2
 	if hasSuffix(bytes.TrimRight(s.lead, `" `), "variable") {
 		labels, lines = []string{"default"}, 6
 	}
 	for line := m.lineAfter(at); lines > 0; lines-- {
-		rest := bytes.TrimLeft(bytes.TrimPrefix(line, []byte("</key>")), " \t\"'\\,+-")
-		rest = bytes.TrimPrefix(rest, []byte("Parameter"))
+		rest := bytes.TrimPrefix(bytes.TrimPrefix(line, []byte("</key>")), []byte("</name>"))
+		rest = bytes.TrimPrefix(bytes.TrimLeft(rest, " \t\"'\\,+-"), []byte("Parameter"))
+		if hasPrefix(rest, ">") { // <entry key="name">value</entry>
+			s.link = element
+			m.valueOf(s, at+len(line)-len(rest)+1, rest[1:])
+			return
+		}
 		for _, label := range labels {
 			if !hasPrefix(rest, label) {
 				continue
@@ -250,7 +324,7 @@ func (m *masker) pairedValue(s *setting, at int) {
 			skip := len(label) + found.readLink([]byte(label), rest[len(label):])
 			if found.link == equals || found.link == colon || found.link == element {
 				s.link, s.lead, s.tight, s.quotedName = found.link, nil, false, true
-				m.settingValue(s, at+len(line)-len(rest)+skip, rest[skip:])
+				m.valueOf(s, at+len(line)-len(rest)+skip, rest[skip:])
 				return
 			}
 		}

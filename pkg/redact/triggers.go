@@ -7,7 +7,7 @@ type rule func(m *masker, i int)
 
 // triggers lists the strings near which a secret may stand.
 var triggers = sync.OnceValue(func() *index {
-	x := &index{list: make([]trigger, 1, 1200)}
+	x := &index{list: make([]trigger, 1, 1400)}
 	for i := range tokens {
 		t := &tokens[i]
 		x.add(t.prefix, func(m *masker, i int) { m.token(t, i) })
@@ -19,11 +19,11 @@ var triggers = sync.OnceValue(func() *index {
 	x.add("@tcp(", (*masker).mysqlAddress)
 	x.add("oracle:thin:", (*masker).oracleAddress)
 	x.add("Bearer ", (*masker).bearer)
-	for _, word := range [...]string{"pass", "secret", "token", "credential", "salt", "auth", "cookie", "signature", "keys:", "rootpw", "bindpw"} {
+	for _, word := range [...]string{"pass", "secret", "token", "credential", "salt", "auth", "cookie", "signature", "keys:", `keys"`, "mnemonic", "sessionid", "rootpw", "bindpw"} {
 		x.addWord(word, (*masker).setting)
 	}
 	for _, word := range [...]string{"key", "pwd", "_pw", "psk"} {
-		for _, next := range "_-.=: \t\"'\\>(*" {
+		for _, next := range "_-.=: \t\"'\\>(*]" {
 			x.addWord(word+string(next), (*masker).setting)
 		}
 	}
@@ -32,14 +32,28 @@ var triggers = sync.OnceValue(func() *index {
 	}
 	for _, word := range passwordAbroad {
 		x.addWord(word, (*masker).tableHeader)
+		x.addWord(word, (*masker).settingAbroad)
 	}
 	for _, s := range [...]string{"API Key", "API key", ",pwd", ";pwd", "\tpwd"} {
 		x.add(s, (*masker).tableHeader)
 	}
-	x.add("sig=", (*masker).setting)
+	for _, s := range [...]string{"sig=", "?code=", "&code="} {
+		x.add(s, func(m *masker, i int) { m.setting(i + 1) })
+	}
 	for _, c := range commands {
 		x.add(c.name, c.rule)
 	}
+	for _, c := range calls {
+		x.add(c.name, c.rule)
+	}
+	for _, s := range [...]string{"--password-stdin", "chpasswd", "sudo -S"} {
+		x.add(s, (*masker).echoed)
+	}
+	for _, s := range [...]string{"INSERT ", "insert in", "Insert in", "REPLACE INTO"} {
+		x.add(s, (*masker).insert)
+	}
+	x.addWord("create table", (*masker).createTable)
+	x.add("COPY ", (*masker).copyRows)
 	x.add(" -u ", (*masker).userAndPassword)
 	x.add("--user ", (*masker).userAndPassword)
 	x.addWord("identified ", (*masker).identifiedBy)

@@ -24,6 +24,18 @@ func (m *masker) settingValue(s *setting, at int, p []byte) {
 	if anchor, rest, ok := bytes.Cut(p, []byte(" ")); ok && s.link == colon && hasPrefix(anchor, "&") && !hasSuffix(anchor, ",") {
 		at, p = at+len(anchor)+1, rest
 	}
+	if s.continuesBelow(p) {
+		_, next := m.line(at)
+		line := firstLine(m.ahead(next, lookAhead, 1))
+		p = line[m.indent(line):]
+		at = next + len(line) - len(p)
+		if s.link == element && !hasPrefix(p, "<") && gradeOf(bytes.TrimSpace(p)) >= made {
+			m.maskValue(at, value{text: bytes.TrimSpace(p)}, s.noun)
+		}
+		if len(p) == 0 || !isQuote(p[0]) {
+			return
+		}
+	}
 	v, ok := quotedValue(p)
 	switch {
 	case ok && !s.quotedName && s.link != element && isOpen(s.lead, p[0]):
@@ -32,10 +44,36 @@ func (m *masker) settingValue(s *setting, at int, p []byte) {
 	case s.link == operator, s.link == comma, len(p) == 0, isQuote(p[0]) && s.kind != filekind.Settings:
 		return
 	default:
-		v = s.bareValue(p, m.current().name)
+		v = s.bareValue(p)
 	}
 	if gradeOf(v.text) >= s.needs(v) {
 		m.maskValue(at, v, s.noun)
+		if v.quoted {
+			m.furtherStrings(s, m.valueEnd+1)
+		}
+	}
+}
+
+// continuesBelow reports whether a line ends, as p, ahead of its value.
+func (s *setting) continuesBelow(p []byte) bool {
+	p = bytes.TrimSpace(p)
+	return s.link == element && len(p) == 0 || s.link == equals && !s.tight && (len(p) == 0 || string(p) == "(")
+}
+
+// furtherStrings masks the strings that are joined to a secret one, which ends
+// ahead of at, and the new value in Terraform's "old" -> "new".
+func (m *masker) furtherStrings(s *setting, at int) {
+	for !m.short {
+		p := m.ahead(at, lookAhead, 2)
+		rest := bytes.TrimLeft(p, " \t\r\n+\\->")
+		joint := p[:len(p)-len(rest)]
+		v, ok := quotedValue(firstLine(rest))
+		isJoined := bytes.ContainsAny(firstLine(joint), "+\\>") || bytes.Contains(joint, []byte(" + "))
+		if !ok || !isJoined || gradeOf(v.text) < made || hasPrefix(v.rest, ":") {
+			return
+		}
+		m.maskValue(at+len(joint), v, s.noun)
+		at = m.valueEnd + 1
 	}
 }
 
@@ -76,7 +114,7 @@ func quotedValue(p []byte) (value, bool) {
 }
 
 // bareValue reads a value that has no quotes.
-func (s *setting) bareValue(p []byte, filename string) value {
+func (s *setting) bareValue(p []byte) value {
 	start, end := 0, len(p)
 	cut := func(marks ...string) {
 		for _, mark := range marks {
@@ -96,9 +134,17 @@ func (s *setting) bareValue(p []byte, filename string) value {
 		}
 	case hasSuffix(s.lead, "${"):
 		cut("}")
+	case hasPrefix(p, "#") && s.link == colon && !s.tight:
+		end = 0
+	case hasSuffix(s.lead, "%"), hasSuffix(s.lead, "&quot;"):
+		end = s.wordEnd(p)
+		cut("%26", "&")
 	case s.kind == filekind.Settings && s.link != space && s.link != mention && s.startsLine() && !s.inString() &&
-		(!s.tight || strings.HasSuffix(filename, ".properties") || hasSuffix(s.lead, " - ") && !bytes.Contains(p, []byte("="))):
+		(!s.tight || strings.HasSuffix(s.file.name, ".properties") || hasSuffix(s.lead, " - ") && !bytes.Contains(p, []byte("="))):
 		cut(" #", "\t#", " ;", " //")
+		if !bytes.Contains(p, []byte("{")) {
+			cut(" }")
+		}
 		end = start + len(bytes.TrimRight(p[start:end], " \t,"))
 	case s.inParameters() && hasSuffix(s.lead, ";") && s.meaning == password && endsParameter(p) > 0:
 		end = endsParameter(p)
@@ -126,7 +172,7 @@ func (s *setting) wordEnd(p []byte) int {
 	}
 	closers := ",;"
 	if !s.startsLine() {
-		closers = ",;.)]}>|"
+		closers = ",;.)]}>|*"
 	}
 	if end > 0 && (isReference(p[:end]) || p[0] == '<' || p[0] == '[') {
 		return 0
@@ -160,12 +206,12 @@ func (s *setting) needs(v value) grade {
 	switch {
 	case s.kind == filekind.Translation, s.meaning == maybeSecret, s.meaning == secret && len(v.text) < 6:
 		need = max(need, generated)
-	case s.example, s.meaning == secret && (bytes.ContainsAny(v.text, " ") && !s.isVariable() || len(s.words) == 1 && !s.capitals && (len(v.text) < 12 || repeatsName(v.text))):
+	case s.file.example, s.meaning == secret && (bytes.ContainsAny(v.text, " ") && !s.isVariable() || len(s.words) == 1 && !s.capitals && s.mayBeName(v.text)):
 		need = max(need, made)
 	}
 	inCode := s.kind == filekind.Source || s.kind == filekind.Configuration
 	switch {
-	case !v.quoted && !s.isVariable() && isCode(v.text):
+	case !v.quoted && !s.isVariable() && isCode(v.text), s.kind == filekind.Source && s.meaning == password && isUUID(v.text):
 		return never
 	case s.meaning == maybeSecret && (base64|dashes|dot|percent|tilde).run(v.text) < len(v.text):
 		return never
@@ -183,6 +229,13 @@ func (s *setting) needs(v value) grade {
 	return need
 }
 
+// mayBeName reports whether the value of a bare "secret" or "token" could be a
+// keyword, or the name of a secret that is kept elsewhere. An application's own
+// settings hold the secret itself.
+func (s *setting) mayBeName(v []byte) bool {
+	return len(v) < 12 || !has(v, "az") && !has(v, "09") || repeatsName(v) && !hasAnyPrefix(s.file.name, "application", "appsettings")
+}
+
 // isVariable reports whether the setting has the form NAME=value, or a YAML file's form of that.
 func (s *setting) isVariable() bool {
 	return s.capitals && !s.quotedName && (s.link == equals && s.tight || s.link == colon && s.startsLine())
@@ -196,11 +249,15 @@ func (s *setting) needsByPlace(v value) grade {
 	switch {
 	case inCode && !v.quoted:
 		return s.needsUnquotedInCode(v)
-	case s.link == mention && !hasPrefix(rest, "|") && s.meaning != password:
+	case s.link == mention && !hasPrefix(rest, "|") && s.meaning != password && !(s.noun == "secret" && s.kind == filekind.Settings),
+		s.link == mention && lower.run(v.text) == len(v.text)-1 && hasAnySuffix(v.text, "!", "?"):
 		return generated
+	case s.meaning == password && s.quotedName && s.link == colon && len(bytes.Trim(v.text, "0123456789")) == 0 && len(v.text) >= 6,
+		s.link == space && v.quoted && hasSuffix(s.lead, "ENCRYPTED "):
+		return plain
 	case s.link == space && !v.quoted && !option && !endsLine:
 		return never
-	case s.link == space && (s.kind == filekind.Settings || s.kind == filekind.Script) && s.meaning == password && (v.quoted || s.capitals || s.words[0] != "password") && !s.inComment():
+	case s.link == space && (s.kind == filekind.Settings || s.kind == filekind.Script || s.words[0] == "requirepass") && s.meaning == password && (v.quoted || s.capitals || s.words[0] != "password") && !s.inComment():
 		return plain
 	case s.link == space && s.meaning != password && !option && !s.capitals:
 		return generated
@@ -239,7 +296,7 @@ func (s *setting) needsAnywhere(v value, rest []byte, endsLine bool) grade {
 		return plain
 	case s.link == equals && !s.tight && !endsLine, s.link == colon && s.tight && !s.quotedName && (inExpression || !isName):
 		return generated
-	case isName && !s.tight && (inExpression && s.startsLine() || bytes.ContainsAny(v.text, ".") && !looksRandom(v.text)):
+	case !s.tight && bytes.Count(v.text, []byte(".")) >= 2 && !looksRandom(v.text), isName && !s.tight && (inExpression && s.startsLine() || bytes.ContainsAny(v.text, ".") && !looksRandom(v.text)):
 		return generated
 	case s.link == equals && s.tight && !inExpression && (s.kind == filekind.Script || !repeatsName(v.text) && !bytes.ContainsAny(v.text, "_.")):
 		return plain
@@ -313,6 +370,6 @@ func isCode(v []byte) bool {
 		return bytes.Contains(name, []byte(".")) || oneOf(strings.ToLower(string(name)), plainValues)
 	}
 	// In "Sun(shine9" the bracket is one more sign.
-	opens := strings.IndexByte("([{", rest[0]) >= 0 && (len(rest) == 1 || bytes.Contains(name, []byte(".")) || strings.ContainsAny(rest, ")]}'\"$") || lower.has(name[0]) && !has(text, "09"))
+	opens := rest[0] == '{' && hasSuffix(name, "Token") || strings.IndexByte("([{", rest[0]) >= 0 && (len(rest) == 1 || bytes.Contains(name, []byte(".")) || strings.ContainsAny(rest, ")]}'\"$") || lower.has(name[0]) && !has(text, "09"))
 	return opens || hasAnyPrefix(rest, "->", "?.", "::")
 }

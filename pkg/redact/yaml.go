@@ -36,17 +36,48 @@ func (s *setting) opensGroup(p []byte) bool {
 	return isYAML && s.link == colon && len(bytes.TrimSpace(p)) == 0 && s.startsLine()
 }
 
-// isPlural reports whether a name is that of a group of secrets, and sets their noun.
-func (s *setting) isPlural(text []byte) bool {
-	singular, ok := bytes.CutSuffix(text, []byte("s"))
-	one := readName(singular)
-	s.noun = one.noun
-	return ok && (one.meaning == secret || one.meaning == password)
+// namesSecrets reports whether a name is that of a secret or of a group of them,
+// and sets their noun.
+func (s *setting) namesSecrets(text []byte) bool {
+	one := s.name
+	if singular, ok := bytes.CutSuffix(text, []byte("s")); ok && s.meaning == ordinary {
+		one = readName(singular)
+		s.noun = one.noun
+	}
+	return one.meaning == secret || one.meaning == password
+}
+
+// opensList reports whether p starts a list in brackets.
+func (s *setting) opensList(p []byte) bool {
+	return (s.link == colon || s.link == equals) && s.kind != filekind.Source && s.kind != filekind.Translation &&
+		len(p) > 1 && p[0] == '[' && (isQuote(p[1]) || p[1] <= ' ')
+}
+
+// list masks the strings in the list at an offset.
+func (m *masker) list(s *setting, at int) {
+	for at++; !m.short; {
+		p := m.ahead(at, lookAhead, 2)
+		rest := bytes.TrimLeft(p, " \t\r\n,+-")
+		v, ok := quotedValue(firstLine(rest))
+		if !ok {
+			return
+		}
+		at += len(p) - len(rest)
+		if isSecretItem(v.text) {
+			m.maskValue(at, v, s.noun)
+		}
+		at += v.offset + len(v.text) + 1
+	}
+}
+
+// isSecretItem judges an item of a group of secrets. Those often name other secrets,
+// as "db_password2" does, so one with parts must look as if a machine made it.
+func isSecretItem(v []byte) bool {
+	return gradeOf(v) == generated || gradeOf(v) == made && !bytes.ContainsAny(v, "_-./: ")
 }
 
 // group masks the values on the lines below a name: one that stands alone, or
-// those of a list or a map. Such lines often name other secrets, as in
-// "- db_password2", so a value with parts must look as if a machine made it.
+// those of a list or a map.
 func (m *masker) group(s *setting, at int) {
 	column := len(lastLine(s.lead))
 	_, i := m.line(at)
@@ -67,11 +98,7 @@ func (m *masker) group(s *setting, at int) {
 		if quoted, ok := quotedValue(text); ok {
 			end, text = end-len(text)+quoted.offset+len(quoted.text), quoted.text
 		}
-		needed := made
-		if bytes.ContainsAny(text, "_-./: ") {
-			needed = generated
-		}
-		if gradeOf(text) >= needed {
+		if isSecretItem(text) {
 			m.mask(end-len(text), end, s.noun)
 		}
 		i = next
