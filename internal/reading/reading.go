@@ -170,19 +170,7 @@ type File struct {
 
 // All yields the file, and then those inside it at every depth.
 func (f *File) All() iter.Seq[*File] {
-	return func(yield func(*File) bool) { f.all(yield) }
-}
-
-func (f *File) all(yield func(*File) bool) bool {
-	if !yield(f) {
-		return false
-	}
-	for _, inner := range f.Files {
-		if !inner.all(yield) {
-			return false
-		}
-	}
-	return true
+	return Tree(f, func(f *File) []*File { return f.Files })
 }
 
 // Read reads one input. What is wrong with its content is told in the result.

@@ -3,6 +3,7 @@ package prompt
 import (
 	"cmp"
 	"context"
+	"errors"
 	"iter"
 	"slices"
 	"sync/atomic"
@@ -75,18 +76,9 @@ type entry struct {
 	chosen   *excerpt.Chosen // if its pool chose it
 }
 
-// all returns the entry and those inside it, appended to list.
-func (e *entry) all(list []*entry) []*entry {
-	list = append(list, e)
-	for _, inner := range e.files {
-		list = inner.all(list)
-	}
-	return list
-}
-
 // run makes the parts of a message, and hands them to yield in order.
 func (c *composer) run(inputs iter.Seq[Input], yield func(*Part) error) error {
-	if err := reading.CheckEncoding(c.opt.Encoding); err != nil {
+	if err := c.opt.check(); err != nil {
 		return err
 	}
 	each := func(parts []*Part) error {
@@ -133,6 +125,9 @@ const (
 
 // read reads one input.
 func (c *composer) read(ctx context.Context, index int, in *Input, readable bool) (*entry, error) {
+	if in.Open == nil && in.LeftOut == "" {
+		return nil, &InputError{Name: in.Name, Err: errors.New("it has no Open")}
+	}
 	opt := &c.opt
 	if opt.Progress != nil {
 		opt.Progress(in.Name, 0, 0)

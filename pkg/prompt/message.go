@@ -3,6 +3,7 @@ package prompt
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/share"
@@ -22,7 +23,7 @@ type message struct {
 func (c *composer) newMessage(inputs []*entry) *message {
 	m := &message{composer: c, inputs: inputs}
 	for _, e := range inputs {
-		m.entries = e.all(m.entries)
+		m.entries = slices.AppendSeq(m.entries, reading.Tree(e, func(e *entry) []*entry { return e.files }))
 	}
 	return m
 }

@@ -78,11 +78,7 @@ type Part struct {
 
 // All yields the part, and then the files inside it at every depth.
 func (p *Part) All() iter.Seq[*Part] {
-	return func(yield func(*Part) bool) { p.all(yield) }
-}
-
-func (p *Part) all(yield func(*Part) bool) bool {
-	return yield(p) && !slices.ContainsFunc(p.Files, func(inner *Part) bool { return !inner.all(yield) })
+	return reading.Tree(p, func(p *Part) []*Part { return p.Files })
 }
 
 // InBlock reports whether the part itself has a tag.

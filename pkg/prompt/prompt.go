@@ -9,11 +9,14 @@ package prompt
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"iter"
 	"os"
+	"slices"
 
 	"conch.example/conch.git/internal/excerpt"
+	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/pkg/fence"
 	"conch.example/conch.git/pkg/plan"
 	"conch.example/conch.git/pkg/walk"
@@ -72,8 +75,14 @@ type File struct {
 	Write func(io.Writer) error
 }
 
-// Write writes the sources as one prompt. It returns what became of each.
+// Write writes the sources as one prompt. It returns what became of each. If w is
+// a file in one of the folders, it is left out.
 func Write(ctx context.Context, w io.Writer, sources Sources, opt Options) ([]*Part, error) {
+	if file, ok := w.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			sources.Walk.Output = append(slices.Clip(sources.Walk.Output), info)
+		}
+	}
 	inputs, err := sources.Inputs(ctx)
 	if err != nil {
 		return nil, err
@@ -135,4 +144,12 @@ func (opt Options) withDefaults() Options {
 		opt.Exists = fence.ExistsIn(".", home)
 	}
 	return opt
+}
+
+// check reports a value that an option can't have.
+func (opt Options) check() error {
+	if !slices.Contains([]excerpt.Keep{"", excerpt.Auto, excerpt.Start, excerpt.End, excerpt.Both, excerpt.Outline}, opt.Keep) {
+		return fmt.Errorf("%q is no part of a text to keep", opt.Keep)
+	}
+	return reading.CheckEncoding(opt.Encoding)
 }

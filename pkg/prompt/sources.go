@@ -22,7 +22,9 @@ import (
 	"conch.example/conch.git/pkg/walk"
 )
 
-// Input is one attachment, as it was given.
+// Input is one attachment. [Sources.Inputs] makes them from paths. For other
+// bytes, set its Name and its Open, a func() (io.ReadCloser, error). Its Place picks
+// a part, as after "#", and its NoRedact leaves secrets in.
 type Input = reading.Input
 
 // Sources is what a person names on a command line.
@@ -30,13 +32,13 @@ type Sources struct {
 	// Args holds files, which may end in #PLACE, folders, web addresses, and "-"
 	// for Stdin.
 	Args      []string
-	Recursive bool   // walk folders, which are refused otherwise
-	FilesFrom string // a file that lists paths, or "-" for Stdin
-	Null      bool   // that list's paths end in NUL, not in a line end
-	Diff      string // a git revision: the changes since then, and the files that they touch
-	Stdin     io.Reader
-	StdinName string // "stdin" if empty
-	Tree      bool   // start with a tree of the names
+	Recursive bool      // walk folders, which are refused otherwise
+	FilesFrom string    // a file that lists paths, or "-" for Stdin
+	Null      bool      // that list's paths end in NUL, not in a line end
+	Diff      string    // a git revision: the changes since then, and the files that they touch
+	Stdin     io.Reader // os.Stdin if nil
+	StdinName string    // "stdin" if empty
+	Tree      bool      // start with a tree of the names
 	NoRedact  bool
 	Walk      walk.Options
 }
@@ -87,6 +89,9 @@ type folder struct{ path, resolved, name string }
 // printed or sent anything. A pipe's input can be opened only once; the sequence
 // itself may be read again.
 func (s Sources) Inputs(ctx context.Context) (iter.Seq[Input], error) {
+	if s.Stdin == nil {
+		s.Stdin = os.Stdin
+	}
 	g := &gatherer{Sources: s, namer: paths.NewNamer(s.Args), seen: map[string]bool{}}
 	if !s.Walk.NoIgnore {
 		g.ignored = ignore.WithheldInDiff(".")

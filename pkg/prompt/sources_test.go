@@ -67,3 +67,25 @@ func TestInputs(t *testing.T) {
 		}
 	}
 }
+
+func TestWriteLeavesItsOwnOutputOut(t *testing.T) {
+	inProject(t, "project/a.txt")
+	out, err := os.Create("prompt.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer out.Close()
+	parts, err := Write(t.Context(), out, Sources{Args: []string{"."}, Recursive: true}, Options{})
+	if err != nil || len(parts) != 2 || parts[0].Status != Whole || parts[1].Status != LeftOut {
+		t.Errorf("%+v, %v", parts, err)
+	}
+}
+
+func TestACallersMistakeIsAnError(t *testing.T) {
+	for want, opt := range map[string]Options{`"middle"`: {Keep: "middle"}, `"latin-99"`: {Encoding: "latin-99"}, "a.txt: it has no Open": {}} {
+		_, err := Compose(t.Context(), slices.Values([]Input{{Name: "a.txt"}}), opt)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
