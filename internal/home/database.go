@@ -28,6 +28,7 @@ const (
 
 // Write runs work in a transaction: all of it happens, or none.
 func (h *Home) Write(ctx context.Context, begin string, work func(tx db.Querier) error) error {
+	h.writes.Add(1)
 	return h.alone(ctx, func(conn *sql.Conn) error {
 		if err := h.runWhenUnlocked(ctx, conn, begin); err != nil {
 			return err

@@ -61,6 +61,8 @@ type Home struct {
 
 	// writing queues this process's writers, which SQLite would leave to poll.
 	writing chan struct{}
+	writes  atomic.Int64 // so far
+	large   int64        // largeDatabase, but in tests
 	// usedReserve says that the disk was found full.
 	usedReserve atomic.Bool
 }
@@ -84,7 +86,7 @@ func Open(ctx context.Context, dir string, create bool) (*Home, error) {
 	if err != nil {
 		return nil, Failed("open "+dir, err)
 	}
-	h := &Home{Disk: Disk{Root: root}, Path: dir, Now: time.Now, Patience: busyTimeout, writing: make(chan struct{}, 1)}
+	h := &Home{Disk: Disk{Root: root}, Path: dir, Now: time.Now, Patience: busyTimeout, large: largeDatabase, writing: make(chan struct{}, 1)}
 	if err := h.openDatabase(ctx, create); err != nil {
 		_ = h.Close()
 		return nil, Failed("open "+dir, err)

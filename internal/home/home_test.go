@@ -2,6 +2,7 @@ package home
 
 import (
 	"context"
+	"path/filepath"
 	"sync"
 	"testing"
 
@@ -81,4 +82,23 @@ func TestTurnHasOneHolder(t *testing.T) {
 	}
 	stop()
 	wg.Wait()
+}
+
+func TestALargeDatabaseIsWrittenAnewThroughItsOwnFolder(t *testing.T) {
+	h, ctx := must(Open(t.Context(), filepath.Join(t.TempDir(), "it's"), true)), t.Context()
+	defer h.Close()
+	h.large = 0
+	must(0, db.Run(ctx, h.DB, "CREATE TABLE t (x); INSERT INTO t VALUES (zeroblob(9e6)), (zeroblob(8e6)); DELETE FROM t WHERE rowid = 1"))
+	must(0, h.Vacuum(ctx))
+	equal(t, "free pages", must(db.Column[int](h.DB.QueryRowContext(ctx, "PRAGMA freelist_count"))), 0)
+	equal(t, "files left there", len(must(h.List(TmpDir))), 0)
+
+	conn := must(h.DB.Conn(ctx))
+	defer conn.Close()
+	setting := func(name string) string { return must(db.Column[string](conn.QueryRowContext(ctx, "PRAGMA "+name))) }
+	const inFiles, inMemory = "1", "2"
+	undo := keepTemporariesIn(ctx, conn, h.Path)
+	equal(t, "meanwhile", setting("temp_store")+setting("temp_store_directory"), inFiles+h.Path)
+	undo()
+	equal(t, "afterwards", setting("temp_store"), inMemory)
 }
