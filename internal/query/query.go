@@ -30,8 +30,15 @@ type memo struct {
 	lines   []int64
 }
 
-// NewTable returns a table for queries. A copy of it may get another Name.
+// NewTable returns a table for queries.
 func NewTable(name string, t *table.Table) *Table { return &Table{name, t, &memo{}} }
+
+// Copy returns the same cells as a table that can get its own name and further notes.
+func (t *Table) Copy() *Table {
+	described := *t.Table
+	described.Notes = slices.Clip(described.Notes)
+	return &Table{t.Name, &described, t.memo}
+}
 
 // Limits bounds a query and its result.
 type Limits struct {
@@ -192,6 +199,9 @@ func notNumbers(c *table.Column) error {
 // withSchema adds the names that there are to an error about one that is not.
 func (r *run) withSchema(err error) error {
 	const listed = 60
+	if strings.Contains(err.Error(), "no such function") {
+		return fmt.Errorf("%w; this is SQLite, where strftime('%%Y-%%m', day) takes a date apart", err)
+	}
 	if !strings.Contains(err.Error(), "no such table") && !strings.Contains(err.Error(), "no such column") && !errors.Is(err, errNotSelect) {
 		return err
 	}
@@ -207,7 +217,8 @@ func (r *run) withSchema(err error) error {
 		tables = append(tables, Quote(t.Name)+"("+strings.Join(names, ", ")+")")
 	}
 	why := ""
-	if len(r.tables) == 1 && len(r.tables[0].Notes) > 0 {
+	// A title that was taken for the header, or the reverse, explains a missing column.
+	if len(r.tables) == 1 && len(r.tables[0].Notes) > 0 && strings.Contains(err.Error(), "no such column") {
 		why = ". " + strings.TrimSuffix(r.tables[0].Notes[0], ".")
 	}
 	return fmt.Errorf("%w; there is %s%s", err, strings.Join(tables, ", "), why)

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"conch.example/conch.git/internal/filekind"
@@ -22,6 +24,8 @@ type memoryCache struct {
 	entries map[string][]byte
 	order   []string
 	size    int
+	// onlyPages holds the answers of readsOnlyPages, by file and place.
+	onlyPages map[string]bool
 }
 
 // fileCache is one file's part of a memoryCache.
@@ -31,6 +35,19 @@ type fileCache struct {
 }
 
 func (m *memoryCache) forFile(key string) fileCache { return fileCache{m, key + "\x00"} }
+
+// readsOnlyPages reports whether a PDF's pages are to be extracted by themselves,
+// which saves seconds as long as nothing has extracted all of it. The answer for a
+// place never changes, so that an offset counts in the same text.
+func (c fileCache) readsOnlyPages(name, place string) bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	isKept := slices.ContainsFunc(c.order, func(key string) bool { return strings.HasPrefix(key, c.file) })
+	if !isKept && strings.EqualFold(path.Ext(name), ".pdf") {
+		c.onlyPages[c.file+place] = true
+	}
+	return c.onlyPages[c.file+place]
+}
 
 type entry struct{ *bytes.Reader }
 
@@ -53,9 +70,6 @@ func (c fileCache) Put(key string, fill func(io.Writer) error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	key = c.file + key
-	if c.entries == nil {
-		c.entries = map[string][]byte{}
-	}
 	if _, ok := c.entries[key]; ok {
 		return
 	}

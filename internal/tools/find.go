@@ -56,11 +56,34 @@ func (c *call) resolve() (target, error) {
 			err = shorterErr
 		}
 	}
-	// Models take "main.go:120" from stack traces and from other tools.
-	if file, lines, ok := strings.Cut(path.Base(name), ":"); ok && errors.Is(err, errNotFound) {
-		err = fmt.Errorf("%w; a place is written as %s#%s", err, file, lines)
+	if errors.Is(err, errNotFound) {
+		err = c.withAdvice(err, name)
 	}
 	return t, err
+}
+
+// withAdvice guesses what was meant by a path that names nothing.
+func (c *call) withAdvice(err error, name string) error {
+	file, _, _ := strings.Cut(name, "#")
+	base, lines, hasColon := strings.Cut(path.Base(file), ":")
+	switch {
+	case hasColon: // as in a stack trace
+		return fmt.Errorf("%w; a place is written as %s#%s", err, path.Join(path.Dir(file), base), lines)
+	case strings.Contains(file, "*"):
+		return fmt.Errorf("%w; a path takes no pattern, so name a folder", err)
+	}
+	const most = 10
+	var alike []string
+	all, _ := c.files.find("") // With no files, there is no advice.
+	for _, s := range all.inputs {
+		if strings.EqualFold(path.Base(s.Name), base) && len(alike) < most {
+			alike = append(alike, s.Name)
+		}
+	}
+	if alike == nil {
+		return err
+	}
+	return quoting{fmt.Errorf("%w; these have that name: %s", err, strings.Join(alike, ", "))}
 }
 
 // innerPath returns the path inside the input, or "".

@@ -164,13 +164,16 @@ func workbook(sheets ...string) string {
 	}, files...)...)
 }
 
-// pdfOf makes a PDF with a line of text on each page.
+// pdfOf makes a PDF with a line of text on each page. A page with none is black, as a scan has no text either.
 func pdfOf(pages ...string) string {
 	kids, objects := "", ""
 	for i, text := range pages {
 		n, stream := 3+2*i, "BT /F1 12 Tf 20 100 Td ("+text+") Tj ET"
+		if text == "" {
+			stream = "600 0 0 600 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 00> EI"
+		}
 		kids += fmt.Sprint(n, " 0 R ")
-		objects += fmt.Sprintf("%d 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 600 200]/Contents %d 0 R"+
+		objects += fmt.Sprintf("%d 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 600 600]/Contents %d 0 R"+
 			"/Resources<</Font<</F1<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj\n%[2]d 0 obj <</Length %d>> stream\n%s\nendstream endobj\n",
 			n, n+1, len(stream), stream)
 	}

@@ -34,7 +34,7 @@ type root struct {
 }
 
 func openFolders(paths []string) (*folders, error) {
-	f := &folders{cache: &memoryCache{}}
+	f := &folders{cache: &memoryCache{entries: map[string][]byte{}, onlyPages: map[string]bool{}}}
 	for _, p := range paths {
 		if err := f.add(p, len(paths) > 1); err != nil {
 			f.close()

@@ -35,9 +35,6 @@ func (l *loader) read(ctx context.Context, in reading.Input, opt Options) error 
 		}
 		return &tableFile{loader: l, file: f}
 	}})
-	if _, ok := errors.AsType[*reading.PlaceError](err); ok {
-		return quoting{err}
-	}
 	if err != nil {
 		return err
 	}
@@ -50,6 +47,8 @@ func (l *loader) read(ctx context.Context, in reading.Input, opt Options) error 
 			return fmt.Errorf("%s can't be queried. %s", f.Name, f.Problem)
 		case f.Problem != "" && f == outer:
 			why = f.Problem
+		case f.Size == 0 && f == outer:
+			why = "It is empty."
 		}
 		for _, s := range l.Sheets {
 			if s.File == f.Name {

@@ -1,6 +1,9 @@
 package tools
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestOnlyPagesThatMayBeSeenAreDrawn(t *testing.T) {
 	pdf := pdfOf("one", "two "+token, "three", "four")
@@ -31,4 +34,20 @@ func TestAPictureInADocumentComesWithItsLines(t *testing.T) {
 	if len(r.pictures) != 0 {
 		t.Errorf("its first line gives %d pictures", len(r.pictures))
 	}
+}
+
+func TestScannedPagesComeAsPictures(t *testing.T) {
+	r := withAttachments(t, input("scan.pdf", "", pdfOf("", "", "", "", "", "")), input("mixed.pdf", "", pdfOf("", "Some words stand here", "")),
+		input("picked.pdf", "2", pdfOf("", "", "")))
+	for path, want := range map[string]string{
+		"scan.pdf": "page 1, page 2, page 3, page 4.", "scan.pdf#5-8": "page 5, page 6.",
+		"mixed.pdf": "page 1, page 3.", "mixed.pdf#3": "page 3.", "picked.pdf#1-3": "page 2.",
+	} {
+		r.has(r.call("read", "path", path), "are of "+want)
+		if len(r.pictures) != strings.Count(want, "page") {
+			t.Errorf("%s gives %d pictures", path, len(r.pictures))
+		}
+	}
+	r.has(r.call("read", "path", "scan.pdf"), "read #5-8")
+	r.has(r.call("read", "path", "scan.pdf#9"), "error", "page 6")
 }

@@ -18,9 +18,7 @@ import (
 	"conch.example/conch.git/internal/query"
 	"conch.example/conch.git/internal/table"
 	"conch.example/conch.git/pkg/engines"
-	"conch.example/conch.git/pkg/fence"
 	"conch.example/conch.git/pkg/prompt"
-	"conch.example/conch.git/pkg/redact"
 )
 
 // The limits of a query, for a model and for a person.
@@ -55,7 +53,7 @@ func Query(ctx context.Context, inputs []prompt.Input, sql string, opt Options) 
 			sources = append(sources, source{in, fmt.Sprint(i)})
 		}
 	}
-	tables, err := s.tablesOf(ctx, sources, "")
+	tables, err := s.tablesOf(ctx, sources, "", "")
 	if err != nil {
 		return nil, err
 	}
@@ -80,29 +78,44 @@ func Query(ctx context.Context, inputs []prompt.Input, sql string, opt Options) 
 	return &Result{result.Columns, append([][]any{}, result.Rows...), result.Notes}, nil
 }
 
-// tablesOf loads the tables of some inputs, and names them.
-func (s *Set) tablesOf(ctx context.Context, sources []source, inner string) ([]*query.Table, error) {
+// tablesOf loads the tables of some inputs, and names them. With a title, it
+// gives only the tables of that sheet.
+func (s *Set) tablesOf(ctx context.Context, sources []source, inner, title string) ([]*query.Table, error) {
 	var sheets []*sheet
 	var tables []*query.Table
+	var unread []string
 	size := int64(0)
 	for _, src := range sources {
 		b, err := s.load(ctx, src, inner)
-		if err != nil {
+		if err != nil && (!src.Found || ctx.Err() != nil) {
 			return nil, err
+		}
+		// One locked workbook must not keep a folder's other tables from being queried.
+		if err != nil {
+			unread = append(unread, err.Error())
+			continue
 		}
 		size += b.Bytes
 		if size > table.MaxBytes {
 			return nil, errors.New("together the tables are over 500 MB, the most that a query reads")
 		}
-		sheets = append(sheets, b.Sheets...)
-		for _, t := range b.tables {
-			tables = append(tables, new(*t))
+		for i, sheet := range b.Sheets {
+			// A title chooses among the tables that are there, so it reaches nothing new.
+			if title == "" || strings.EqualFold(strings.TrimSpace(sheet.Title), strings.TrimSpace(title)) {
+				sheets, tables = append(sheets, sheet), append(tables, b.tables[i].Copy())
+			}
 		}
 	}
-	if len(tables) == 0 {
-		return nil, errors.New("there is no table there; queries read CSV, TSV, JSON Lines and workbooks")
+	switch {
+	case len(tables) == 0 && title != "":
+		return nil, errors.New("here a place can only be a sheet's name; leave it out, and choose rows with WHERE")
+	case len(tables) == 0:
+		return nil, errors.New(cmp.Or(strings.Join(unread, " "), "there is no table there; queries read CSV, TSV, JSON Lines and workbooks"))
 	}
 	nameTables(tables, sheets)
+	for _, t := range tables {
+		t.Notes = append(t.Notes, unread...)
+	}
 	return tables, nil
 }
 
@@ -126,11 +139,8 @@ func nameTables(tables []*query.Table, sheets []*sheet) {
 			main = i
 			continue
 		}
-		// The table is copied, so that the note is not added again by the next query.
-		described := *tables[main].Table
-		described.Notes = append(slices.Clip(described.Notes), fmt.Sprintf("Left out, as another table: %s, from %d to %d.",
+		tables[main].Notes = append(tables[main].Notes, fmt.Sprintf("Left out, as another table: %s, from %d to %d.",
 			query.Quote(tables[i].Name), cmp.Or(s.Table.Header, s.Table.First), max(s.Table.Header, s.Table.Last)))
-		tables[main].Table = &described
 	}
 }
 
@@ -159,15 +169,7 @@ func (c *call) tablesAt(t target) ([]*query.Table, error) {
 	if len(sources) > maxFiles {
 		return nil, fmt.Errorf("that path has %d tables, and a query takes at most %d; name one file", len(sources), maxFiles)
 	}
-	tables, err := c.tablesOf(c.ctx, sources, t.inner)
-	if err != nil || t.place == "" {
-		return tables, err
-	}
-	// A place chooses among the tables that are there, so it reaches nothing new.
-	if i := slices.IndexFunc(tables, func(table *query.Table) bool { return strings.EqualFold(table.Name, t.place) }); i >= 0 {
-		return tables[i : i+1], nil
-	}
-	return nil, errors.New("here a place can only be a sheet's name; leave it out, and choose rows with WHERE")
+	return c.tablesOf(c.ctx, sources, t.inner, t.place)
 }
 
 func (c *call) query() (engines.Message, error) {
@@ -198,7 +200,7 @@ func (c *call) query() (engines.Message, error) {
 		if result.More || rows < len(result.Rows) {
 			words = fmt.Sprintf("There are more rows. For the next ones, run it again with ORDER BY, and LIMIT %d with an OFFSET that is %[1]d higher; or group or filter them.", rows)
 		}
-		return c.tableResult(t, asCSV(result.Columns, result.Rows[:rows])+notes, words), nil
+		return t.fenced("(tables)", asCSV(result.Columns, result.Rows[:rows])+notes, words), nil
 	})
 	return engines.Message{Text: text}, err
 }
@@ -219,20 +221,6 @@ func asCSV(columns []string, rows [][]any) string {
 	}
 	w.Flush()
 	return out.String()
-}
-
-// tableResult fences what was made from tables. Their cells are masked already,
-// but SQL and JSON's escapes can put together new text.
-func (c *call) tableResult(t target, body, words string) string {
-	tag := fence.Tag{Name: "(tables)", Truncated: words != ""}
-	if !t.folder {
-		tag.Name, tag.Picked = t.name(), t.inputs[0].Place
-	}
-	if slices.ContainsFunc(t.inputs, func(s source) bool { return !s.NoRedact }) {
-		tag.Name, _ = redact.String(tag.Name)
-		body, _ = redact.String(body)
-	}
-	return fenced(tag, body, words)
 }
 
 // describe gives the tables at a path, and their columns.
@@ -262,7 +250,7 @@ func (c *call) describe(t target) (engines.Message, error) {
 		if size < out.Len() {
 			words = "There is more. For one sheet, end the path in #SHEET; for all of a table's column names, query SELECT * with LIMIT 0."
 		}
-		return c.tableResult(t, wholeLines(out.String(), size), words), nil
+		return t.fenced("(tables)", wholeLines(out.String(), size), words), nil
 	})
 	return engines.Message{Text: text}, err
 }

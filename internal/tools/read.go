@@ -45,6 +45,9 @@ func (c *call) read() (engines.Message, error) {
 func (c *call) readFrom(t target, s source, offset int64) (engines.Message, error) {
 	var w *window
 	s.Found = false
+	if cache, ok := s.Cache.(fileCache); ok && t.place != "" && t.inner == "" && cache.readsOnlyPages(s.Name, t.place) {
+		s.Place, s.Cache = t.place, nil
+	}
 	language := "" // A model that sees gets the pictures themselves.
 	if c.opt.Pictures == nil {
 		language = cmp.Or(c.opt.OCRLanguage, ocr.DefaultLanguage)
@@ -65,7 +68,11 @@ func (c *call) readFrom(t target, s source, offset int64) (engines.Message, erro
 		return c.textResult(t, w)
 	}
 	for f := range outer.All() {
-		if t.inner == "" || f.Name == t.inner {
+		switch {
+		case t.inner != "" && f.Name != t.inner:
+		case len(f.Scans) > 0 && c.opt.Pictures != nil:
+			return c.textResult(t, newWindow(f, t.place, offset, c.maxBytes))
+		default:
 			return c.otherResult(outer, f)
 		}
 	}
@@ -74,14 +81,15 @@ func (c *call) readFrom(t target, s source, offset int64) (engines.Message, erro
 
 func (c *call) textResult(t target, w *window) (engines.Message, error) {
 	f := w.file
-	if w.size == 0 && t.place != "" {
+	hasScans := slices.ContainsFunc(f.Scans, func(scan *reading.Figure) bool { return w.shows(scan, 0) })
+	if w.size == 0 && t.place != "" && !hasScans {
 		return engines.Message{}, quoting{fmt.Errorf("%s has nothing at #%s: %s", f.Name, t.place, w.extent())}
 	}
 	if w.offset > 0 && len(w.text) == 0 {
 		return engines.Message{}, fmt.Errorf("the text ends at offset %d", w.size)
 	}
 	// The sentences about pictures are known only once the text is.
-	const forPictures = 150
+	const forPictures = 220
 	shown := ""
 	_, err := fit(len(w.text), c.maxBytes-forPictures, func(size int) (string, error) {
 		shown = wholeLines(string(w.text), size)
@@ -90,7 +98,7 @@ func (c *call) textResult(t target, w *window) (engines.Message, error) {
 	if err != nil {
 		return engines.Message{}, err
 	}
-	pictures, sentences, err := c.figuresOf(w, len(shown))
+	pictures, sentences, err := c.picturesOf(w, w.figuresIn(len(shown), c.Picture))
 	return engines.Message{Text: w.render(t, shown, sentences), Pictures: pictures}, err
 }
 
@@ -133,56 +141,61 @@ func fileNotes(f *reading.File) []string {
 	return notes
 }
 
-// figuresOf prepares the scanned pages and the figures that stand in the first
-// size bytes of a window. A page on which something was masked is never drawn.
-func (c *call) figuresOf(w *window, size int) (pictures []engines.File, sentences []string, err error) {
+// figuresIn returns the scanned pages and the figures that stand in the first
+// size bytes of a window, or with allPages its pages.
+func (w *window) figuresIn(size int, allPages bool) (figures []*reading.Figure) {
 	f := w.file
-	var wanted []*reading.Figure
-	figures := slices.Concat(f.Scans, f.Figures)
-	if c.Picture && f.Pages > 0 {
-		figures = nil
+	candidates := slices.Concat(f.Scans, f.Figures)
+	if allPages && f.Pages > 0 {
 		for _, page := range w.parts {
-			figures = append(figures, &reading.Figure{Page: int(page.Number)})
+			candidates = append(candidates, &reading.Figure{Page: int(page.Number)})
 		}
 	}
-	for _, figure := range figures {
-		isRepeat := figure.Page > 0 && slices.ContainsFunc(wanted, func(other *reading.Figure) bool { return other.Page == figure.Page })
-		if figure.Name == "" && !isRepeat && w.shows(figure, size) {
-			wanted = append(wanted, figure)
+	seen := map[int]bool{}
+	for _, figure := range candidates {
+		if figure.Name == "" && !seen[figure.Page] && w.shows(figure, size) {
+			figures = append(figures, figure)
+			seen[figure.Page] = figure.Page > 0
 		}
 	}
-	all := len(wanted)
-	if all == 0 {
-		return nil, nil, nil
-	}
-	wanted = slices.DeleteFunc(wanted, func(figure *reading.Figure) bool {
+	slices.SortStableFunc(figures, func(a, b *reading.Figure) int { return a.Page - b.Page })
+	return figures
+}
+
+// picturesOf prepares the first few figures, and says which. A page on which
+// something was masked is never drawn.
+func (c *call) picturesOf(w *window, figures []*reading.Figure) (pictures []engines.File, sentences []string, err error) {
+	f := w.file
+	allowed := slices.DeleteFunc(slices.Clone(figures), func(figure *reading.Figure) bool {
 		return c.opt.Pictures == nil || f.Open == nil || w.isMasked(figure.Page)
 	})
-	wanted = wanted[:min(len(wanted), maxPictures)]
 	var fitted []reading.Fitted
-	if len(wanted) > 0 {
-		fitted, err = f.FitFigures(c.ctx, wanted, *c.opt.Pictures)
+	if len(allowed) > 0 {
+		fitted, err = f.FitFigures(c.ctx, allowed[:min(len(allowed), maxPictures)], *c.opt.Pictures)
 	}
 	var given []string
-	for i, fit := range fitted {
-		// A long or wide one comes in tiles.
-		if len(fit.Pictures) == 0 || len(pictures) >= maxPictures {
-			continue
+	next := 0
+	// A long or wide figure comes as several pictures.
+	for ; next < len(fitted) && len(pictures) < maxPictures; next++ {
+		place := fmt.Sprint("page ", allowed[next].Page)
+		if allowed[next].Page == 0 {
+			place = fmt.Sprint("line ", allowed[next].Line)
 		}
-		place := fmt.Sprint("page ", wanted[i].Page)
-		if wanted[i].Page == 0 {
-			place = fmt.Sprint("line ", wanted[i].Line)
-		}
-		given = append(given, place)
-		for _, p := range fit.Pictures {
+		for _, p := range fitted[next].Pictures {
 			pictures = append(pictures, engines.File{Name: f.Name + ", " + place, Type: p.Type, Data: p.Data})
+		}
+		if len(fitted[next].Pictures) > 0 {
+			given = append(given, place)
 		}
 	}
 	if given != nil {
 		sentences = append(sentences, "The pictures beside this are of "+strings.Join(given, ", ")+".")
 	}
-	if len(given) < all {
-		sentences = append(sentences, fmt.Sprintf("Pictures or scanned pages that are not given: %d.", all-len(given)))
+	if len(given) < len(figures) {
+		sentences = append(sentences, fmt.Sprintf("Pictures or scanned pages that are not given: %d.", len(figures)-len(given)))
+	}
+	if next < len(allowed) && allowed[next].Page > 0 {
+		sentences = append(sentences, fmt.Sprintf("For the next ones, read #%d-%d.", allowed[next].Page, allowed[next].Page+maxPictures-1))
 	}
 	return pictures, sentences, err
 }

@@ -2,8 +2,10 @@ package tools
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
+	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/scan"
 	"conch.example/conch.git/pkg/fence"
 	"conch.example/conch.git/pkg/redact"
@@ -25,14 +27,24 @@ func fenced(tag fence.Tag, body, words string) string {
 	}
 	var out strings.Builder
 	_ = fence.Write(&out, []fence.Attachment{attachment}, noMentions) // A builder never fails.
-	return withWords(out.String(), words)
+	if words != "" {
+		out.WriteString("\n" + words + "\n")
+	}
+	return out.String()
 }
 
-func withWords(block, words string) string {
-	if words == "" {
-		return block
+// fenced fences a text that was made from the target's names or tables. Their cells
+// are masked already, but SQL and JSON's escapes can put together new text.
+func (t target) fenced(folderName, body, words string) string {
+	tag := fence.Tag{Name: folderName, Truncated: words != ""}
+	if !t.folder {
+		tag.Name, tag.Picked = t.name(), t.inputs[0].Place
 	}
-	return block + "\n" + words + "\n"
+	if slices.ContainsFunc(t.inputs, func(s source) bool { return !s.NoRedact }) {
+		tag.Name, _ = redact.String(tag.Name)
+		body, _ = redact.String(body)
+	}
+	return fenced(tag, body, words)
 }
 
 // fit returns what render writes of as much as fits in maxBytes. It starts with
@@ -73,7 +85,8 @@ func (c *call) forModel(err error) error {
 	}
 	text, _ := redact.String(err.Error())
 	text = wholeLines(text, min(c.maxBytes/2, 4000))
-	if _, ok := errors.AsType[quoting](err); ok {
+	_, namesPlaces := errors.AsType[*reading.PlaceError](err)
+	if _, quotes := errors.AsType[quoting](err); quotes || namesPlaces {
 		return errors.New(fenced(fence.Tag{Name: "(error)"}, text, ""))
 	}
 	escaped, _, _ := fence.Escape([]byte(text), noMentions)

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"conch.example/conch.git/internal/excerpt"
-	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/table"
 	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/extract"
@@ -50,6 +49,9 @@ func (c *call) outline() (engines.Message, error) {
 	if !t.folder && table.CanQuery("", t.name()) {
 		return c.describe(t)
 	}
+	if t.folder && len(t.inputs) > mostOutlined {
+		return c.list(t)
+	}
 	text, err := c.compose(t, outlineSize, prompt.Options{Keep: excerpt.Outline},
 		"For the text at a place, call read with its path and #PLACE; for more of this outline, call outline with a narrower path.")
 	if text == "" && err == nil {
@@ -76,9 +78,6 @@ func (c *call) compose(t target, size int, opt prompt.Options, words string) (st
 		var out strings.Builder
 		block := fence.Writer{W: &out}
 		err := prompt.Stream(c.ctx, slices.Values(inputs), opt, func(p *prompt.Part) error { return t.addParts(&block, p) })
-		if _, ok := errors.AsType[*reading.PlaceError](err); ok {
-			err = quoting{err}
-		}
 		if err != nil || out.Len() == 0 {
 			return "", err
 		}

@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 
 	"github.com/dustin/go-humanize/english"
@@ -109,18 +110,19 @@ func (s *Set) Tools() []engines.Tool {
 	path := s.files.describePath()
 	return []engines.Tool{
 		s.tool("outline", (*call).outline,
-			"List what is in a file or folder: a folder's map, a document's headings with their places, a source file's declarations, "+
+			"List what is in a file or folder: a folder's files, a document's headings with their places, a source file's declarations, "+
 				"or a table's columns with a profile of all rows.",
 			parameter{"path", path + " Leave it out to list everything.", false}),
 		s.tool("search", (*call).search,
-			"Find the passages that best match some words, in documents, code, logs and tables, with their places.",
+			"Find the passages that best match some words, in documents, code, logs and tables, with their places. "+
+				"It ranks, and takes no regular expression; it does not list every match.",
 			parameter{"words", "Words, names or a \"quoted phrase\" that the passage is likely to hold.", true},
 			parameter{"path", path + " Leave it out to search everything.", false}),
 		s.tool("read", (*call).read,
 			"Read a file as text: PDF, Word, Excel, PowerPoint, mail, a file in an archive, or plain text. Pictures and scanned pages come as pictures.",
 			parameter{"path", path + " It may end in a place: report.pdf#12-14 for pages or slides, book.xlsx#Orders or book.xlsx#Orders:100-200 " +
 				"for a sheet or its rows, main.go#100-200 for lines.", true},
-			parameter{"offset", "Where to go on, as an earlier result gave it.", false},
+			parameter{"offset", "Only to go on where an earlier result ended: the number that it gave. It is no line number.", false},
 			parameter{"picture", "Set it to also get a PDF's pages as pictures, up to 4.", false}),
 		s.tool("query", (*call).query,
 			"Run one read-only SQLite SELECT over ALL rows of a CSV, TSV or JSON Lines file or a workbook. Use it for every count, sum or ranking: "+
@@ -153,7 +155,7 @@ func (s *Set) tool(name string, run func(*call) (engines.Message, error), descri
 			decoder := json.NewDecoder(bytes.NewReader(raw))
 			decoder.DisallowUnknownFields()
 			if err := decoder.Decode(&c.arguments); err != nil {
-				return engines.Message{}, c.forModel(fmt.Errorf("%s takes %s: %w", name, english.WordSeries(names, "and"), err))
+				return engines.Message{}, c.forModel(fmt.Errorf("%s takes %s: %s", name, english.WordSeries(names, "and"), strings.TrimPrefix(err.Error(), "json: ")))
 			}
 			result, err := run(c)
 			if err == nil && len(result.Text) > c.maxBytes {

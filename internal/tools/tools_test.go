@@ -65,6 +65,46 @@ func TestAFolder(t *testing.T) {
 	r.has(r.call("read", "path", filepath.Base(other)+"/b.txt"), "elsewhere")
 }
 
+func TestALargeFolderIsListedByItsFolders(t *testing.T) {
+	files := []string{"README.md", "# Hello\n", ".env", "A=1\n", token + ".txt", "x"}
+	for i := range 600 {
+		files = append(files, fmt.Sprintf("src/part%d/deep/file%d.go", i%40, i), "package a\n")
+	}
+	r := withFolders(t, writeFiles(t, files...))
+	listing := r.call("outline")
+	r.has(listing, "./ (2 files): README.md", "src/part39/deep/ (15 files): ", "file599.go", "narrower path")
+	r.lacks(listing, ".env", token)
+	r.maxBytes = 1500
+	r.has(r.call("outline"), "src/ (600 files): part0/deep/file0.go", "…")
+}
+
+func TestAWrongPathGetsAdvice(t *testing.T) {
+	r := withFolders(t, writeFiles(t, "src/lock.go", "package a\n", ".hidden/lock.go", "package a\n"))
+	r.has(r.call("read", "path", "src/lock.go:1-2"), "src/lock.go#1-2")
+	r.has(r.call("read", "path", "Lock.go#1"), "these have that name: src/lock.go\n")
+	r.has(r.call("search", "path", "**/*.go", "words", "a"), "no pattern")
+}
+
+func TestPagesAreTheSameBeforeAndAfterAllOfAPDFIsRead(t *testing.T) {
+	r := withFolders(t, writeFiles(t, "a.pdf", pdfOf("Welcome aboard", "The warranty lasts nine years", "Farewell")))
+	before := r.call("read", "path", "a.pdf#2")
+	r.has(before, "nine years", `pages="3"`)
+	r.lacks(before, "Welcome", "Farewell")
+	r.has(r.call("read", "path", "a.pdf#9"), "error", "last page is 3")
+	r.has(r.call("search", "words", "farewell"), "Farewell")
+	r.has(r.call("read", "path", "a.pdf#2"), before)
+	r.has(r.call("read", "path", "a.pdf#3"), "Farewell")
+}
+
+func TestTablesOfAFolderAndOfASheet(t *testing.T) {
+	r := withFolders(t, writeFiles(t, "a.csv", "k,v\nx,4\n", "b.csv", "k,v\nx,5\n", "broken.xlsx", "PK\x03\x04 and no more", "empty.csv", "",
+		"book.xlsx", workbook("Sales", "k,v\na,1\nb,2\nc,4\n\nitem,price\nx,10", "Other", "k,v\na,1")))
+	r.has(r.call("query", "path", ".", "sql", "select v from a"), "v\n4\n", "broken.xlsx can't be queried")
+	r.has(r.call("query", "path", "book.xlsx#Sales", "sql", "select price from Sales_2"), "price\n10\n")
+	r.has(r.call("query", "path", "empty.csv", "sql", "select 1"), "error", "It is empty")
+	r.has(r.call("query", "path", "a.csv", "sql", "select year(k) from t"), "error", "strftime")
+}
+
 func TestAWorkbookIsAddedUpByItsValues(t *testing.T) {
 	r := withAttachments(t, input("book.xlsx", "", workbook("Big orders", "Report\n\nitem,cost\na,0.4\nb,0.4\nc,0.4\n!d,100\nTotal,1.2", "Rates", "item,rate\na,2")))
 	r.has(r.call("outline", "path", "book.xlsx"), `Table "Big orders": 3 rows`, "- cost REAL: 0.4 to 0.4, sum 1.2", "Table Rates")

@@ -25,10 +25,11 @@ type window struct {
 	offset int64
 	limit  int
 
-	text  []byte
-	lines []windowLine
-	keys  []int // where text was masked
-	size  int64 // of all that stands at the place, as far as it was read
+	text   []byte
+	lines  []windowLine
+	keys   []int // where text was masked
+	passed int64 // the page of the last line before the offset
+	size   int64 // of all that stands at the place, as far as it was read
 
 	lineEnd byte
 	line    int64 // of the received text, from 1
@@ -112,6 +113,9 @@ func (w *window) startLine() {
 
 func (w *window) keep(p []byte) {
 	skip := min(max(w.offset-w.size, 0), int64(len(p)))
+	if skip > 0 {
+		w.passed = w.spot.Part.Number
+	}
 	w.size += int64(len(p))
 	p = p[skip:]
 	for len(w.text) == 0 && len(p) > 0 && !utf8.RuneStart(p[0]) {
@@ -142,7 +146,11 @@ func (w *window) whereabouts(size int) []string {
 	if len(lines) == 0 || w.place == nil && w.size == int64(size) {
 		return nil
 	}
-	return []string{"From " + describeSpot(lines[0].spot) + " to " + describeSpot(lines[len(lines)-1].spot) + "."}
+	first, last := describeSpot(lines[0].spot), describeSpot(lines[len(lines)-1].spot)
+	if first == last {
+		return []string{"From " + first + "."}
+	}
+	return []string{"From " + first + " to " + last + "."}
 }
 
 func describeSpot(s reading.Spot) string {
@@ -159,14 +167,20 @@ func describeSpot(s reading.Spot) string {
 	return fmt.Sprint("line ", s.Line)
 }
 
-// shows reports whether a figure stands in the first size bytes.
+// shows reports whether a figure stands in the first size bytes. A scanned page
+// has no line there, so it goes by the pages around it.
 func (w *window) shows(figure *reading.Figure, size int) bool {
-	return slices.ContainsFunc(w.linesIn(size), func(l windowLine) bool {
-		if figure.Page > 0 {
-			return l.spot.Part.Number == int64(figure.Page)
-		}
-		return l.line == figure.Line
-	})
+	lines, page := w.linesIn(size), int64(figure.Page)
+	if page == 0 {
+		return slices.ContainsFunc(lines, func(l windowLine) bool { return l.line == figure.Line })
+	}
+	isPicked := w.place == nil || w.place.Has(reading.Spot{Part: excerpt.Landmark{Unit: excerpt.Page, Number: page}})
+	if len(lines) == 0 {
+		return isPicked
+	}
+	isEarlier := page <= w.passed && page < lines[0].spot.Part.Number
+	isLater := w.offset+int64(size) < w.size && page > lines[len(lines)-1].spot.Part.Number
+	return isPicked && !isEarlier && !isLater
 }
 
 func (w *window) isMasked(page int) bool { return page > 0 && w.masked[int64(page)] }
@@ -176,6 +190,8 @@ func (w *window) extent() string {
 	switch {
 	case w.file.Picked != "":
 		return "the person gave only #" + w.file.Picked
+	case w.file.Pages > 0:
+		return fmt.Sprintf("it ends with page %d, and pages are picked as in #3-5", w.file.Pages)
 	case len(w.parts) == 0:
 		return fmt.Sprintf("it has %d lines, which are picked as in #100-200", w.line)
 	case w.parts[0].Unit != excerpt.Sheet:
@@ -185,5 +201,5 @@ func (w *window) extent() string {
 	for _, part := range w.parts {
 		titles = append(titles, part.Title)
 	}
-	return "its sheets are " + strings.Join(titles, ", ")
+	return "its sheets are " + strings.Join(titles, ", ") + "; rows are picked as in #SHEET:100-200"
 }

@@ -15,9 +15,13 @@ import (
 // tokens, and Codex cut one. A cut result would lose the end of its fence.
 const maxResult = 32_000
 
+// instructions are all that a model sees of the tools at first, where an agent loads them on demand.
+const instructions = "Use these tools for PDF, Word, Excel and PowerPoint files, mail and archives, and for every count or sum over a table. " +
+	"They only read, and secrets in their results are masked as [REDACTED…]."
+
 // New returns a server of tools that only read. Run it on any transport.
 func New(tools []engines.Tool, version string) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: "conch", Title: "Conch", Version: version}, nil)
+	server := mcp.NewServer(&mcp.Implementation{Name: "conch", Title: "Conch", Version: version}, &mcp.ServerOptions{Instructions: instructions})
 	for _, tool := range tools {
 		server.AddTool(&mcp.Tool{
 			Name:        tool.Name,
