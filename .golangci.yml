@@ -36,6 +36,7 @@ linters:
           list-mode: lax
           allow:
             - conch.example/conch.git/pkg/extract/internal/
+            - conch.example/conch.git/pkg/fence$
             - conch.example/conch.git/pkg/plan$
           # The other internal packages are leaves, which any may import.
           deny: &upper

@@ -11,8 +11,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
+	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/internal/tokens"
-	"conch.example/conch.git/pkg/fence"
 	"conch.example/conch.git/pkg/prompt"
 	"conch.example/conch.git/pkg/walk"
 )
@@ -147,7 +147,7 @@ var advice = [...]struct {
 // finish sums up, and returns the error of --strict if anything was lost.
 func (c *account) finish() error {
 	if c.opt.prompt.Tokens {
-		rest := c.tagTokens + tokens.Count(fence.Frame(c.opt.prompt.Words))
+		rest := c.tagTokens + tokens.Count(share.Frame(c.opt.prompt.Words))
 		c.a.line(fmt.Sprintf("%9d tokens  the tags and your words", rest))
 		c.a.line(fmt.Sprintf("%9d tokens  in all (%s: exact for OpenAI's models, an estimate for others)", c.tokens+rest, tokens.Vocabulary))
 	}

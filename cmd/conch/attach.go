@@ -159,7 +159,7 @@ func (o *attachOptions) inputs(ctx context.Context, a *app, args []string) (iter
 		return nil, usageError("put the list in a file", "standard input can't be both an attachment and the list of files")
 	}
 	inputs, err := g.Inputs(ctx)
-	if e, ok := errors.AsType[*prompt.InputError](err); ok {
+	if e, ok := errors.AsType[*reading.InputError](err); ok {
 		return nil, adviseOnInput(e)
 	}
 	if err != nil || !missesStdin(a, append([]string{g.FilesFrom}, args...)) {

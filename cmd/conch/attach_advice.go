@@ -7,27 +7,27 @@ import (
 	"regexp"
 	"strings"
 
-	"conch.example/conch.git/pkg/prompt"
+	"conch.example/conch.git/internal/reading"
 )
 
 // unreadable returns the error for a named file that can't be opened or read.
 func unreadable(name string, err error) error {
-	return adviseOnInput(&prompt.InputError{Name: name, Err: err})
+	return adviseOnInput(&reading.InputError{Name: name, Err: err})
 }
 
 // adviseOnInput guesses what the person meant.
-func adviseOnInput(e *prompt.InputError) error {
+func adviseOnInput(e *reading.InputError) error {
 	missing := errors.Is(e, fs.ErrNotExist)
 	switch {
-	case errors.Is(e, prompt.ErrFolder):
+	case errors.Is(e, reading.ErrFolder):
 		return usageError("pass -r to attach the files in it", "%w", e)
-	case errors.Is(e, prompt.ErrNULInList):
+	case errors.Is(e, reading.ErrNULInList):
 		return usageError("pass -0 for a list from 'find -print0' or 'git ls-files -z'", "%w", e)
-	case errors.Is(e, prompt.ErrEmpty) && e.Listed:
+	case errors.Is(e, reading.ErrEmpty) && e.Listed:
 		return withHint(e, "check the command or the revision that it comes from")
-	case errors.Is(e, prompt.ErrEmpty):
+	case errors.Is(e, reading.ErrEmpty):
 		return withHint(e, "name a file, or pipe something in; 2>&1 pipes a command's errors too")
-	case errors.Is(e, prompt.ErrShallow):
+	case errors.Is(e, reading.ErrShallow):
 		return withHint(e, "fetch the other branch and all of its history; in GitHub Actions, check out with fetch-depth: 0")
 	case errors.Is(e, fs.ErrPermission):
 		return withHint(e, "check its permissions")

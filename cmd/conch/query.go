@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/tools"
-	"conch.example/conch.git/pkg/prompt"
 )
 
 type queryOptions struct {
@@ -46,9 +46,9 @@ columns. stderr names each row that is left out, such as a title or a total.`,
 
 func (o *queryOptions) run(ctx context.Context, a *app, args []string) error {
 	inputs, err := o.inputs(ctx, a, args)
-	e, ofInput := errors.AsType[*prompt.InputError](err)
+	e, ofInput := errors.AsType[*reading.InputError](err)
 	switch {
-	case ofInput && errors.Is(e, prompt.ErrFolder):
+	case ofInput && errors.Is(e, reading.ErrFolder):
 		return usageError("name the tables in it", "%w", e)
 	case ofInput && o.sql == "" && strings.Contains(strings.ToLower(e.Name), "select "):
 		return withHint(e, "put --sql before the statement")

@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
+	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/pkg/plan"
 	"conch.example/conch.git/pkg/prompt"
 )
@@ -50,7 +51,7 @@ func (o *readOptions) run(ctx context.Context, a *app, args []string) (err error
 	}
 	defer func() { err = closeOutput(err) }()
 	inputs, err := o.inputs(ctx, a, args)
-	if e, ok := errors.AsType[*prompt.InputError](err); ok && errors.Is(e, prompt.ErrFolder) {
+	if e, ok := errors.AsType[*reading.InputError](err); ok && errors.Is(e, reading.ErrFolder) {
 		return usageError("name the files in it, or use 'conch fence -r'", "%w", e)
 	}
 	if err != nil {

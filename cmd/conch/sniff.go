@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"conch.example/conch.git/internal/paths"
+	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/pkg/names"
-	"conch.example/conch.git/pkg/prompt"
 	"conch.example/conch.git/pkg/sniff"
 )
 
@@ -86,7 +86,7 @@ func (o *sniffOptions) sniff(a *app, arg, name string) (sniff.Info, error) {
 	if arg == "-" {
 		info, err := sniff.Reader(a.stdin, name, o.claim)
 		if err == nil && info.Size == 0 {
-			err = unreadable("standard input", prompt.ErrEmpty)
+			err = unreadable("standard input", reading.ErrEmpty)
 		}
 		return info, err
 	}

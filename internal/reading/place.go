@@ -15,16 +15,6 @@ import (
 	"conch.example/conch.git/pkg/redact"
 )
 
-// PlaceError says that a file has nothing at the place that was picked.
-type PlaceError struct {
-	Name, Place string
-	Has         string // what the file has instead, as a clause
-}
-
-func (e *PlaceError) Error() string {
-	return fmt.Sprintf("%s has nothing at #%s: %s", e.Name, e.Place, e.Has)
-}
-
 // span includes both of its ends.
 type span struct{ first, last int64 }
 

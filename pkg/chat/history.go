@@ -70,7 +70,7 @@ func (o *outgoing) history() *history {
 func (t *Turn) measure() (m share.Turn) {
 	markup := int64(turnMarkup)
 	if len(t.sent) > 0 {
-		markup += int64(len(fence.Frame("")))
+		markup += int64(len(share.Frame("")))
 	}
 	m.Words = share.TextCost(t.Text).Add(share.TextCost(t.Reply)).Add(share.SizeCost(markup, markup))
 	for _, s := range t.sent {

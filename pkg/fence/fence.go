@@ -10,7 +10,6 @@
 package fence
 
 import (
-	"bytes"
 	"io"
 	"strconv"
 	"strings"
@@ -101,15 +100,6 @@ func (b *Writer) End(words string) error {
 	}
 	_, err := io.WriteString(b.W, strings.Join(pieces, "\n"))
 	return err
-}
-
-// Frame returns all of a prompt that is no attachment's: the block's own lines,
-// and the words.
-func Frame(words string) []byte {
-	text := bytes.NewBufferString(blockStart)
-	block := Writer{W: text, started: true}
-	_ = block.End(words) // A buffer takes all.
-	return text.Bytes()
 }
 
 var tagBuffers = sync.Pool{New: func() any { return new([512]byte) }}

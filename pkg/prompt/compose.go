@@ -126,7 +126,7 @@ const (
 // read reads one input.
 func (c *composer) read(ctx context.Context, index int, in *Input, readable bool) (*entry, error) {
 	if in.Open == nil && in.LeftOut == "" {
-		return nil, &InputError{Name: in.Name, Err: errors.New("it has no Open")}
+		return nil, &reading.InputError{Name: in.Name, Err: errors.New("it has no Open")}
 	}
 	opt := &c.opt
 	if opt.Progress != nil {

@@ -8,7 +8,6 @@ import (
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/internal/tokens"
-	"conch.example/conch.git/pkg/fence"
 )
 
 // message is a set of attachments that are planned together.
@@ -171,7 +170,7 @@ func (m *message) wordsCost() share.Cost {
 	if !m.hasOtherLimits() {
 		return share.Cost{}
 	}
-	return m.cost(fence.Frame(m.opt.Words))
+	return m.cost(share.Frame(m.opt.Words))
 }
 
 // hasOtherLimits reports whether anything but the characters of bodies is limited.

@@ -43,34 +43,6 @@ type Sources struct {
 	Walk      walk.Options
 }
 
-// InputError says why something that was named can't be attached.
-type InputError struct {
-	Name   string
-	Listed bool // a list named it
-	Err    error
-}
-
-// What can be wrong with an input, beside the system's own errors.
-var (
-	ErrFolder    = errors.New("is a folder")
-	ErrEmpty     = errors.New("is empty")
-	ErrNULInList = errors.New("holds NUL bytes")
-	ErrShallow   = errors.New("this is a shallow clone")
-)
-
-func (e *InputError) Error() string {
-	if errors.Is(e.Err, ErrFolder) || errors.Is(e.Err, ErrEmpty) || errors.Is(e.Err, ErrNULInList) {
-		return e.Name + " " + e.Err.Error()
-	}
-	cause := e.Err
-	if withPath, ok := errors.AsType[*fs.PathError](cause); ok {
-		cause = withPath.Err
-	}
-	return e.Name + ": " + cause.Error()
-}
-
-func (e *InputError) Unwrap() error { return e.Err }
-
 type gatherer struct {
 	Sources
 	namer   *paths.Namer
@@ -178,9 +150,9 @@ func (g *gatherer) argument(ctx context.Context, arg string) error {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return &InputError{Name: arg, Err: err}
+		return &reading.InputError{Name: arg, Err: err}
 	case info.IsDir() && !g.Recursive:
-		return &InputError{Name: arg, Err: ErrFolder}
+		return &reading.InputError{Name: arg, Err: reading.ErrFolder}
 	case info.IsDir() || info.Mode().IsRegular():
 		link, _ := os.Lstat(path)
 		return g.add(path, info, Input{Path: g.namer.Resolve(path, link), Place: place})
@@ -189,7 +161,7 @@ func (g *gatherer) argument(ctx context.Context, arg string) error {
 	}
 	f, err := os.Open(arg)
 	if err != nil {
-		return &InputError{Name: arg, Err: err}
+		return &reading.InputError{Name: arg, Err: err}
 	}
 	return g.pipe(f, arg, g.namer.Name(arg))
 }
@@ -236,7 +208,7 @@ func (g *gatherer) add(path string, info fs.FileInfo, how Input) error {
 	if in.LeftOut == "" {
 		f, err := in.Open()
 		if err != nil {
-			return &InputError{Name: path, Listed: how.Listed, Err: err}
+			return &reading.InputError{Name: path, Listed: how.Listed, Err: err}
 		}
 		_ = f.Close()
 	}
@@ -254,10 +226,10 @@ func (g *gatherer) pipe(r io.ReadCloser, what, name string) error {
 	buffered := bufio.NewReaderSize(r, 16)
 	_, err := buffered.Peek(1)
 	if err == io.EOF {
-		err = ErrEmpty
+		err = reading.ErrEmpty
 	}
 	if err != nil {
-		return &InputError{Name: what, Err: err}
+		return &reading.InputError{Name: what, Err: err}
 	}
 	g.named = append(g.named, Input{Name: name, Open: func() (io.ReadCloser, error) {
 		return struct {

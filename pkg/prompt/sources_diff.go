@@ -34,7 +34,7 @@ func (g *gatherer) changes(ctx context.Context) error {
 	repo.dir = filepath.FromSlash(top)
 	base := strings.TrimSpace(repo.git("merge-base", "--end-of-options", g.Diff, "HEAD"))
 	if repo.err != nil && top != "" {
-		return &InputError{Name: name, Err: repo.whyNoBase(g.Diff)}
+		return &reading.InputError{Name: name, Err: repo.whyNoBase(g.Diff)}
 	}
 	tracked := repo.paths(append(plainDiff, "--name-only", "--no-renames", "-z", base)...)
 	untracked := repo.paths("ls-files", "--others", "--exclude-standard", "-z")
@@ -55,15 +55,15 @@ func (g *gatherer) changes(ctx context.Context) error {
 	diff := repo.git(args...)
 	switch {
 	case repo.err != nil:
-		return &InputError{Name: name, Err: repo.err}
+		return &reading.InputError{Name: name, Err: repo.err}
 	case diff == "" && len(files) == 0:
-		return &InputError{Name: name, Listed: true, Err: ErrEmpty}
+		return &reading.InputError{Name: name, Listed: true, Err: reading.ErrEmpty}
 	case diff != "":
 		g.named = append(g.named, Input{Name: diffName, Open: reading.OpenBytes([]byte(diff))})
 	}
 	root, err := paths.Resolve(repo.dir)
 	if err != nil {
-		return &InputError{Name: name, Err: err}
+		return &reading.InputError{Name: name, Err: err}
 	}
 	return g.addListed(root, files, changedLines(repo.dir, diff))
 }
@@ -111,7 +111,7 @@ func (r *repository) whyNoBase(revision string) error {
 		base, _, _ := strings.Cut(revision, "..")
 		return fmt.Errorf("it is a range, and only its base is wanted, which is %s", cmp.Or(base, "HEAD"))
 	case ask("rev-parse", "--is-shallow-repository") == "true":
-		return fmt.Errorf("%w; %w", r.err, ErrShallow)
+		return fmt.Errorf("%w; %w", r.err, reading.ErrShallow)
 	}
 	return r.err
 }

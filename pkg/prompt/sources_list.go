@@ -14,6 +14,7 @@ import (
 	"conch.example/conch.git/internal/filekind"
 	"conch.example/conch.git/internal/ignore"
 	"conch.example/conch.git/internal/paths"
+	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/pkg/walk"
 )
 
@@ -40,7 +41,7 @@ func (g *gatherer) addListed(root string, files []string, changed map[string][]i
 			info, err = os.Lstat(path)
 		}
 		if err != nil {
-			return &InputError{Name: path, Listed: true, Err: err}
+			return &reading.InputError{Name: path, Listed: true, Err: err}
 		}
 		how := Input{Path: g.namer.Resolve(path, info), Listed: true, Changed: changed[path]}
 		if info.Mode()&fs.ModeSymlink != 0 {
@@ -89,18 +90,18 @@ func (g *gatherer) readList() ([]string, error) {
 		data, err = os.ReadFile(g.FilesFrom)
 	}
 	if err != nil {
-		return nil, &InputError{Name: g.FilesFrom, Err: err}
+		return nil, &reading.InputError{Name: g.FilesFrom, Err: err}
 	}
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	ends := "\r\n"
 	if g.Null {
 		ends = "\x00"
 	} else if strings.Contains(string(data), "\x00") {
-		return nil, &InputError{Name: name, Listed: true, Err: ErrNULInList}
+		return nil, &reading.InputError{Name: name, Listed: true, Err: reading.ErrNULInList}
 	}
 	files := strings.FieldsFunc(string(data), func(r rune) bool { return strings.ContainsRune(ends, r) })
 	if len(files) == 0 && len(g.Args) == 0 && g.Diff == "" {
-		return nil, &InputError{Name: name, Listed: true, Err: ErrEmpty}
+		return nil, &reading.InputError{Name: name, Listed: true, Err: reading.ErrEmpty}
 	}
 	return files, nil
 }

@@ -32,7 +32,7 @@ func isWebAddress(arg string) bool {
 func (g *gatherer) fetch(ctx context.Context, arg string) error {
 	address, err := url.Parse(arg)
 	if err != nil {
-		return &InputError{Name: "the web address", Err: errors.Unwrap(err)}
+		return &reading.InputError{Name: "the web address", Err: errors.Unwrap(err)}
 	}
 	if !g.once(arg) {
 		return nil
@@ -40,7 +40,7 @@ func (g *gatherer) fetch(ctx context.Context, arg string) error {
 	in := Input{Name: address.Hostname() + strings.TrimSuffix(address.Path, "/")}
 	data, contentType, err := download(ctx, arg)
 	if err != nil {
-		return &InputError{Name: in.Name, Err: err}
+		return &reading.InputError{Name: in.Name, Err: err}
 	}
 	claim, parameters, _ := mime.ParseMediaType(contentType)
 	in.Claim, in.Charset, in.Open = claim, parameters["charset"], reading.OpenBytes(data)
