@@ -29,6 +29,10 @@ var tables = []struct{ encoding, text string }{
 	{"windows-1252", strings.Repeat("1041;Besançon;Peñíscola;Tromsø;Zürich;the order is pending;https://example.com/orders\n", 40)},
 	{"shift_jis", "品名,備考\nりんご,青森県から届きました\nみかん,愛媛県の農家で育てています\n"},
 	{"gb18030", "姓名,城市,备注\n张三,北京,订单已经在星期一发出\n李四,上海,请尽快开具发票\n"},
+	{"gb18030", "姓名,城市\n张三,北京\n"},
+	{"shift_jis", "ありがとう\n"},
+	{"euc-kr", "이름,도시\n"},
+	{"windows-1253", "Άννα;Αθήνα;η παραγγελία στάλθηκε τη Δευτέρα και θα φτάσει αύριο\n"},
 	{"big5", "姓名,城市,備註\n張三,台北,訂單已經在星期一寄出\n李四,高雄,請盡快開立發票\n"},
 	{"euc-kr", "이름,도시,비고\n김철수,서울,주문은 월요일에 발송되었습니다\n이영희,부산,영수증을 요청했습니다\n"},
 }

@@ -115,13 +115,14 @@ func (d *Decoder) repair(chunk []byte) []byte {
 }
 
 // mostlyUTF8 reports whether p has as many good multi-byte characters as broken
-// places. The detector takes a log with one broken byte for Latin-1.
+// places. The detector takes a log with one broken byte for Latin-1. A character right
+// after a broken place doesn't count, as Chinese and Korean text has many by chance.
 func mostlyUTF8(p []byte) bool {
 	good, broken, inBroken := 0, 0, false
 	for len(p) > 0 {
 		r, size := utf8.DecodeRune(p)
 		bad := r == utf8.RuneError && size == 1
-		if size > 1 {
+		if size > 1 && !inBroken {
 			good++
 		} else if bad && (!inBroken || utf8.RuneStart(p[0])) {
 			broken++

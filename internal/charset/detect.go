@@ -9,10 +9,6 @@ import (
 
 	"github.com/gogs/chardet"
 	"github.com/segmentio/asm/ascii"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/japanese"
-	"golang.org/x/text/encoding/simplifiedchinese"
 )
 
 const western = "windows-1252"
@@ -52,47 +48,70 @@ func decode(raw []byte, name string) []byte {
 
 // detect is the one call of the detector.
 func detect(sample []byte) (name string, confidence int) {
-	results, _ := chardet.NewTextDetector().DetectAll(sample)
+	// It doesn't commit itself on a few characters, so a short sample is repeated.
+	const enough = 1024
+	results, _ := chardet.NewTextDetector().DetectAll(bytes.Repeat(sample, 1+enough/len(sample)))
 	// It orders equal answers by chance, and the same input must give the same text.
 	rank := func(r chardet.Result) string {
-		if _, name := Lookup(r.Charset); name != western {
-			return name
+		_, name := Lookup(r.Charset)
+		switch name { // The commonest go first.
+		case western:
+			return "1"
+		case "gb18030":
+			return "2"
 		}
-		return "" // The commonest goes first.
+		return name
 	}
 	slices.SortFunc(results, func(a, b chardet.Result) int {
 		return cmp.Or(b.Confidence-a.Confidence, strings.Compare(rank(a), rank(b)))
 	})
 	for _, r := range results {
-		if enc, name := Lookup(r.Charset); enc != nil && !strings.HasPrefix(name, "utf-") {
+		enc, name := Lookup(windowsTwin(r.Charset, sample))
+		if enc != nil && !strings.HasPrefix(name, "utf-") && fits(sample, name) {
 			return name, r.Confidence
 		}
 	}
 	return western, 0
 }
 
-// OfZipNames guesses the encoding of a zip's names, given some that are not UTF-8.
-// Windows writes them in its DOS code page, and doesn't say which.
-func OfZipNames(sample []byte) encoding.Encoding {
-	// The detector doesn't commit itself on a few characters.
-	name, confidence := detect(bytes.Repeat(sample, 1+1024/len(sample)))
-	if confidence > 50 && slices.Contains([]string{"shift_jis", "gb18030", "big5", "euc-kr"}, name) {
-		enc, _ := Lookup(name)
-		return enc
+// windowsTwin corrects two answers for which the detector doesn't know Windows' form.
+func windowsTwin(name string, sample []byte) string {
+	const accentedAlpha = 0xA2
+	switch {
+	case strings.HasPrefix(name, "ISO-8859-8"):
+		return "windows-1255"
+	case name == "ISO-8859-7" && bytes.IndexByte(sample, accentedAlpha) >= 0:
+		return "windows-1253"
 	}
-	// It knows no DOS code page, and misses a name of rare characters.
+	return name
+}
+
+// fits reports whether nearly all of a sample means something in an encoding.
+func fits(sample []byte, name string) bool {
+	const bytesPerFault = 200
+	return bytes.Count(decode(sample, name), []byte(replacement)) <= len(sample)/bytesPerFault
+}
+
+// OfZipNames names the likeliest encoding of a zip's names, given some that are not
+// UTF-8. Windows writes them in its DOS code page, and doesn't say which.
+func OfZipNames(sample []byte) string {
+	name, confidence := detect(sample)
+	if confidence > 50 && slices.Contains([]string{"shift_jis", "gb18030", "big5", "euc-kr"}, name) {
+		return name
+	}
+	// The detector knows no DOS code page, and misses a name of rare characters.
 	has := func(from, to byte) bool {
 		return slices.ContainsFunc(sample, func(b byte) bool { return b >= from && b <= to })
 	}
 	switch {
 	case looksWestern(sample):
-		return charmap.CodePage850
+		return "ibm850"
 	case !has(0xb0, 0xdf): // its box-drawing characters
-		return charmap.CodePage866
+		return "ibm866"
 	case has(0x80, 0x9f): // rare in Chinese
-		return japanese.ShiftJIS
+		return "shift_jis"
 	}
-	return simplifiedchinese.GB18030
+	return "gb18030"
 }
 
 // looksWestern goes by this: no Western word has four accented letters in a row.

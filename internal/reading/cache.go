@@ -108,7 +108,7 @@ func (d *document) record(w io.Writer, file extract.Document, opt extract.Option
 		if err != nil && r.Reason == "" {
 			return err
 		}
-		lasting = lasting && (p.Kind != extract.Note || p.Cause != extract.MayPass)
+		lasting = lasting && !p.MayPass
 		return encoder.Encode(r)
 	})
 	if why := reason(err); why != "" {

@@ -98,7 +98,10 @@ func TestZipNames(t *testing.T) {
 		{simplifiedchinese.GBK, "新建文件夹/中文报告.txt"}, {traditionalchinese.Big5, "新增資料夾/中文報告.txt"}, {korean.EUCKR, "새 폴더/보고서.txt"},
 	} {
 		raw, _ := c.page.NewEncoder().String(c.name)
-		wantTranscript(t, zipType, storedZip(zip.FileHeader{Name: raw}), "<file "+c.name+": hi>\n")
+		got := transcript(t.Context(), t, documentOf(zipType, storedZip(zip.FileHeader{Name: raw})))
+		if !strings.HasPrefix(got, "<guess: ") || !strings.HasSuffix(got, ">\n<file "+c.name+": hi>\n") {
+			t.Errorf("%s: %s", c.name, got)
+		}
 	}
 	wantTranscript(t, zipType, storedZip(zip.FileHeader{Name: "cafe\u0301"}), "<file café: hi>\n")
 	extra := append(binary.LittleEndian.AppendUint32([]byte{0x75, 0x70, 7, 0, 1}, crc32.ChecksumIEEE([]byte("_"))), "Ω"...)

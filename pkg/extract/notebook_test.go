@@ -31,7 +31,10 @@ Output:
 '''
 100%
 café
-[image/png left out]
+'''
+[Picture]
+<picture on line 12: hi!>
+'''
 **bold**
    a
 0  1
@@ -39,7 +42,6 @@ café
 KeyError
 line 2
 '''
-<picture on line 18: hi!>
 `
 )
 

@@ -20,7 +20,7 @@ type (
 	Error = doc.Error
 )
 
-// The kinds of [Part]. Files come after all the others.
+// The kinds of [Part]. Files come after all the text.
 const (
 	// Text is the next piece of the document's text: valid UTF-8 in whole lines.
 	// Every page, slide, sheet and heading starts a new one.
@@ -44,7 +44,6 @@ const (
 const (
 	Lost     = doc.Lost     // something could not be read
 	HeldBack = doc.HeldBack // something is hidden from the person, and was left out
-	MayPass  = doc.MayPass  // something could not be read, but another try may succeed
 	Guessed  = doc.Guessed  // nothing is missing, but an encoding was guessed
 )
 

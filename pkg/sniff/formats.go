@@ -9,9 +9,8 @@ import (
 // Family is what a person would call a file. The web app draws its card by it.
 type Family string
 
-// The families. Only a caller can know that a text was [Pasted].
+// The families.
 const (
-	Pasted   Family = "pasted"
 	Prose    Family = "text"
 	Code     Family = "code"
 	Data     Family = "data"
@@ -124,6 +123,8 @@ const (
 
 func zipTypeByName(name string) string {
 	switch path.Ext(name) {
+	case ".zip":
+		return "application/zip"
 	case ".docx", ".docm", ".dotx", ".dotm":
 		return docx
 	case ".xlsx", ".xlsm", ".xltx", ".xltm", ".xlsb":

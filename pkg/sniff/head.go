@@ -174,25 +174,28 @@ func isNotebook(start []byte) bool {
 	return bytes.Contains(start, []byte(`"cell_type"`))
 }
 
-// isEmail knows the headers of a message that has parts, or more headers than
-// the head holds. As source, its attachments would go in base64, unread and
+// isEmail knows the headers of a message that has parts or an encoded body, or more
+// headers than the head holds. As source, those would go in base64, unread and
 // unmasked. A thread that a person copied from a mail program is not one.
 func isEmail(head []byte) bool {
-	mailed, parts := false, false
+	mailed, encoded := false, false
 	for line := range bytes.Lines(head) {
 		name, value, _ := bytes.Cut(line, []byte(":"))
 		switch {
 		case len(bytes.TrimRight(line, "\r\n")) == 0:
-			return mailed && parts
+			return mailed && encoded
 		case line[0] == ' ', line[0] == '\t', line[len(line)-1] != '\n':
 		case len(value) == 0 || bytes.ContainsAny(name, " \t"):
 			return false
 		}
+		has := func(word string) bool { return bytes.Contains(bytes.ToLower(value), []byte(word)) }
 		switch string(bytes.ToLower(name)) {
 		case "mime-version", "message-id", "received":
 			mailed = true
 		case "content-type":
-			parts = bytes.Contains(bytes.ToLower(value), []byte("multipart/"))
+			encoded = encoded || has("multipart/")
+		case "content-transfer-encoding":
+			encoded = encoded || has("base64") || has("quoted-printable")
 		}
 	}
 	return mailed && len(head) == headSize
@@ -205,21 +208,20 @@ func binaryInfo(found *mimetype.MIME, name, claim string) Info {
 		return Info{Kind: Image, Family: Picture, Type: "image/png"}
 	case mime == "image/jpeg", mime == "image/gif", mime == "image/webp":
 		return Info{Kind: Image, Family: Picture, Type: mime}
-	case mime == "application/zip":
-		// The member that tells a zip-based format can lie past the head.
+	case mime == "application/zip", mime == "application/java-archive", mime == "application/vnd.android.package-archive":
+		// The member that tells a zip-based format can lie past the head, and a book
+		// that starts with its META-INF folder looks like a Java program.
 		if t := zipTypeByName(name); t != "" {
 			mime = t
-		} else if strings.HasPrefix(claim, officeOpenXML) && path.Ext(name) != ".zip" && familyOf(claim) != Other {
+		} else if strings.HasPrefix(claim, officeOpenXML) && familyOf(claim) != Other {
 			mime = claim
 		}
-	case path.Ext(name) == ".zip" && (mime == "application/java-archive" || mime == "application/vnd.android.package-archive"):
-		mime = "application/zip"
 	case mime == compound:
 		// The list of streams, which tells the program, most often lies past the head.
 		mime = compoundTypeByName(name)
 	}
 	family := familyOf(mime)
-	if mime == compound { // A locked DOCX is one of these.
+	if mime == compound && path.Ext(name) != ".zip" { // A locked DOCX is one of these.
 		family = familyOf(zipTypeByName(name))
 	}
 	return Info{Kind: File, Family: family, Type: mime}

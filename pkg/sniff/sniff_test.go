@@ -70,6 +70,7 @@ func TestBytesDecide(t *testing.T) {
 		{"From: a@example.com\r\nMIME-Version: 1.0\r\nContent-Type: Multipart/Mixed;\r\n boundary=b\r\n\r\n", "stdin", "", "text document message/rfc822 5"},
 		{strings.Repeat("Received: from a\n\tby b\n", 200), "1700000000.M1P2.host", "", "text document message/rfc822 400"},
 		{"From: a@example.com\nMIME-Version: 1.0\nContent-Type: multipart/mixed\n\n", "a.txt", "", "text text text/plain 4"},
+		{"MIME-Version: 1.0\nContent-Transfer-Encoding: base64\nContent-Type: text/plain\n\naGkh\n", "stdin", "", "text document message/rfc822 5"},
 		{"From: a@example.com\nSubject: Lunch\n\nAt noon?\n", "stdin", "", "text text text/plain 4"},
 		{"Received: from a\nMessage-ID: <1@example.com>\n", "stdin", "", "text text text/plain 2"},
 		{"POST / HTTP/1.1\nMIME-Version: 1.0\nContent-Type: multipart/form-data\n\n", "stdin", "", "text text text/plain 4"},
@@ -104,4 +105,24 @@ func FuzzSplit(f *testing.F) {
 			t.Fatalf("whole %+v, split %+v, clean %v", whole, split, clean)
 		}
 	})
+}
+
+func TestNameTellsAContainersFormat(t *testing.T) {
+	var book bytes.Buffer
+	w := zip.NewWriter(&book)
+	if _, err := w.Create("META-INF/"); err != nil || w.Close() != nil {
+		t.Fatal(err)
+	}
+	compound := "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + strings.Repeat("\x00\x01", 600)
+	for _, c := range []struct{ data, name, want string }{
+		{book.String(), "a.epub", "document application/epub+zip"},
+		{book.String(), "a.jar", "archive application/java-archive"},
+		{compound, "a.xls", "sheet application/vnd.ms-excel"},
+		{compound, "a.msg", "document application/vnd.ms-outlook"},
+		{compound, "locked.pptx", "slides application/x-ole-storage"},
+	} {
+		if got, _ := sniff.Head([]byte(c.data), c.name, ""); fmt.Sprint(got.Family, " ", got.Type) != c.want {
+			t.Errorf("%s: %+v", c.name, got)
+		}
+	}
 }

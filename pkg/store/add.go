@@ -64,7 +64,7 @@ func (a *Attachment) receive(ctx context.Context, w io.Writer, r io.Reader, clai
 	}
 	a.Info, a.SHA256 = info, hex.EncodeToString(hash.Sum(nil))
 	if a.Pasted && a.Kind == sniff.Text {
-		a.Family = sniff.Pasted
+		a.Family = "pasted"
 	}
 	return nil
 }

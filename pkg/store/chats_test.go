@@ -22,7 +22,7 @@ func TestAddDescribesTheBytes(t *testing.T) {
 	a := must(s.Add(ctx, strings.NewReader("abc"), Upload{Name: "dir/notes.txt", Pasted: true}))
 	equal(t, "attachment", must(s.Attachment(ctx, a.ID)), Attachment{
 		ID: a.ID, Name: "notes.txt", Pasted: true, Created: a.Created,
-		Info:   sniff.Info{Kind: sniff.Text, Family: sniff.Pasted, Type: "text/plain", Size: 3, Lines: 1},
+		Info:   sniff.Info{Kind: sniff.Text, Family: "pasted", Type: "text/plain", Size: 3, Lines: 1},
 		SHA256: "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad",
 	})
 	equal(t, "family of pasted bytes", must(s.Add(ctx, zeros(9), Upload{Pasted: true})).Family, sniff.Other)

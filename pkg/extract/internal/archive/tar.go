@@ -6,7 +6,6 @@ import (
 	"io"
 	"strings"
 
-	"conch.example/conch.git/internal/charset"
 	"conch.example/conch.git/pkg/extract/internal/doc"
 )
 
@@ -20,7 +19,8 @@ func tarMembers(b *doc.Builder, r io.Reader, size int64) error {
 		h, err := archive.Next()
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
+		}
+		if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
 			return err
 		}
 		// The stated size counts a sparse file's holes, which take no room in the stream.
@@ -33,7 +33,7 @@ func tarMembers(b *doc.Builder, r io.Reader, size int64) error {
 		case names < 0:
 			return listTooLarge()
 		}
-		name, _ := charset.Text([]byte(h.Name), "")
+		name := b.Decode([]byte(h.Name), "")
 		inner := doc.Inner{Name: strings.TrimPrefix(string(name), "./")}
 		switch h.Typeflag {
 		case tar.TypeReg, tar.TypeCont, tar.TypeGNUSparse:

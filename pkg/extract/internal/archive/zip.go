@@ -53,7 +53,7 @@ func ReadZip(b *doc.Builder, f doc.File) error {
 		}
 		packed, unpacked = packed-m.CompressedSize64, unpacked-m.UncompressedSize64
 	}
-	names := zipNames(z.File)
+	names := zipNames(b, z.File)
 	for i := 0; i < len(names) && b.OK(); i++ {
 		m, name := z.File[i], names[i]
 		// The Finder keeps its own records of each file under __MACOSX.
@@ -136,7 +136,7 @@ func (m selfClosing) Read(p []byte) (int, error) {
 // zipNames gives each member's path in UTF-8, with slashes. macOS writes UTF-8,
 // decomposed and without saying so; Windows writes its DOS code page, and
 // doesn't say which.
-func zipNames(files []*zip.File) []string {
+func zipNames(b *doc.Builder, files []*zip.File) []string {
 	names := make([]string, len(files))
 	var sample []byte
 	for i, f := range files {
@@ -147,7 +147,9 @@ func zipNames(files []*zip.File) []string {
 	}
 	var legacy *encoding.Decoder
 	if sample != nil {
-		legacy = charset.OfZipNames(sample).NewDecoder()
+		enc, name := charset.Lookup(charset.OfZipNames(sample))
+		legacy = enc.NewDecoder()
+		b.Guess(name)
 	}
 	for i, name := range names {
 		if !utf8.ValidString(name) {

@@ -250,7 +250,18 @@ func (b *Builder) Scan(number int, recognized bool, draw Opener) {
 // Note tells, in a plain sentence, of something that is not in the text.
 func (b *Builder) Note(cause Cause, sentence string) {
 	b.Unshown()
-	b.sink.Part(Part{Kind: NotePart, Cause: cause, Text: []byte(strings.ToValidUTF8(sentence, "\uFFFD"))})
+	note := Part{Kind: NotePart, Cause: cause, Text: []byte(strings.ToValidUTF8(sentence, "\uFFFD"))}
+	if cause == MayPass {
+		note.Cause, note.MayPass = Lost, true
+	}
+	b.sink.Part(note)
+}
+
+// NoteOnce is like Note, unless the same was told before.
+func (b *Builder) NoteOnce(cause Cause, sentence string) {
+	if b.IsNew(sentence) {
+		b.Note(cause, sentence)
+	}
 }
 
 // Decode turns bytes into UTF-8, and tells if it had to guess. The label may be empty.

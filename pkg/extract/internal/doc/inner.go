@@ -13,7 +13,7 @@ type Inner struct {
 	Open    Opener // nil for a link or a device
 }
 
-// File passes on an inner file at once. No text or note may follow it.
+// File passes on an inner file at once. No text may follow it.
 func (b *Builder) File(f Inner) { b.sink.Part(b.filePart(f)) }
 
 // Attach passes on an inner file once the reader has returned.

@@ -89,7 +89,7 @@ type Cause int
 const (
 	Lost Cause = iota
 	HeldBack
-	MayPass
+	MayPass // becomes Lost, with the part's MayPass set
 	Guessed
 )
 
@@ -117,8 +117,9 @@ type Part struct {
 
 	// Recognized says that the text of a Page follows it, as read by OCR.
 	Recognized bool
-	// Cause is set for a Note.
-	Cause Cause
+	// Cause is set for a Note. MayPass says that another try may read what was Lost.
+	Cause   Cause
+	MayPass bool
 	// Cells are those of a Row that are not empty, from left to right.
 	Cells []Cell
 

@@ -1,10 +1,12 @@
 package mail
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"io"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"conch.example/conch.git/internal/charset"
@@ -19,7 +21,7 @@ type message struct {
 	b        *doc.Builder
 	data     *io.SectionReader
 	root     *part
-	pictures map[string]*part // by the addresses that a page may give them
+	pictures map[string]*part // and style sheets, by the addresses that a page may give them
 	files    []*part
 	textSize int64
 	unclosed bool
@@ -30,8 +32,26 @@ type message struct {
 }
 
 // Read reads a message, or a web page that was saved as one.
-func Read(b *doc.Builder, f doc.File) error {
-	m, err := open(b, f.Stream())
+func Read(b *doc.Builder, f doc.File) error { return read(b, f.Stream()) }
+
+// ReadApple reads a message of Apple Mail, which has its size on a line before it, and
+// its flags after it.
+func ReadApple(b *doc.Builder, f doc.File) error {
+	first, err := bufio.NewReader(io.LimitReader(f.Stream(), 32)).ReadString('\n')
+	size, sizeErr := strconv.ParseInt(strings.TrimSpace(first), 10, 64)
+	if err != nil || sizeErr != nil { // An ordinary message was only named so.
+		return Read(b, f)
+	}
+	start := int64(len(first))
+	err = read(b, io.NewSectionReader(f.Data, start, max(0, min(size, f.Size-start))))
+	if err == nil && size > f.Size-start {
+		return io.ErrUnexpectedEOF
+	}
+	return err
+}
+
+func read(b *doc.Builder, data *io.SectionReader) error {
+	m, err := open(b, data)
 	if err != nil {
 		return err
 	}
@@ -61,8 +81,7 @@ func open(b *doc.Builder, data *io.SectionReader) (*message, error) {
 		if err != nil {
 			return nil, err
 		}
-		text, guessed := charset.Text(raw, "")
-		b.Guess(guessed)
+		text := b.Decode(raw, "")
 		data = io.NewSectionReader(bytes.NewReader(text), 0, int64(len(text)))
 	}
 	s := &scanner{b: b, data: data, window: make([]byte, 0, min(windowSize, data.Size()))}
@@ -77,12 +96,6 @@ func open(b *doc.Builder, data *io.SectionReader) (*message, error) {
 
 func tooMuchText() error { return doc.PastLimit("Its text is larger than %d MB", maxText>>20) }
 
-func (m *message) note(sentence string) {
-	if m.b.IsNew(sentence) {
-		m.b.Note(doc.Lost, sentence)
-	}
-}
-
 func (m *message) addHeader() {
 	AddHeader(m.b, func(field string) (values []string) {
 		for _, value := range m.root.header[strings.ToLower(field)] {
@@ -96,7 +109,7 @@ func (m *message) addHeader() {
 func (m *message) addBody(folder string) error {
 	m.b.Add(m.text(m.root)...)
 	if m.unclosed {
-		m.note("Its last part is not closed, so its end may be missing.")
+		m.b.NoteOnce(doc.Lost, "Its last part is not closed, so its end may be missing.")
 	}
 	for _, p := range m.files {
 		if !p.inText {
@@ -120,7 +133,8 @@ func (m *message) findPictures(p *part) {
 	for _, child := range p.children {
 		m.findPictures(child)
 	}
-	if strings.HasPrefix(p.mediaType, "image/") && !p.attached {
+	isStyleSheet := p.mediaType == "text/css" && !p.cut
+	if (strings.HasPrefix(p.mediaType, "image/") || isStyleSheet) && !p.attached {
 		m.pictures["cid:"+strings.Trim(p.field("content-id"), "<>")] = p
 		m.pictures[p.field("content-location")] = p
 	}
@@ -145,7 +159,7 @@ func (m *message) picture(page *part, address string) doc.Picture {
 func (m *message) text(p *part) doc.Blocks {
 	switch p.role() {
 	case encrypted:
-		m.note("Its body is encrypted.")
+		m.b.NoteOnce(doc.Lost, "Its body is encrypted.")
 	case resource:
 		m.b.Unshown()
 	case file:
@@ -197,7 +211,8 @@ func (m *message) body(p *part) (doc.Blocks, error) {
 	}
 	if p.mediaType == "text/html" {
 		find := func(address string) doc.Picture { return m.picture(p, address) }
-		return HTMLBody(m.b, web.Page{Source: raw, Charset: p.params["charset"], Picture: find})
+		isSavedPage := p.field("content-location") != ""
+		return capturePage(m.b, web.Page{Source: raw, Charset: p.params["charset"], IsMail: !isSavedPage, Picture: find})
 	}
 	text := m.b.Decode(raw, p.params["charset"])
 	if strings.EqualFold(p.params["format"], "flowed") {

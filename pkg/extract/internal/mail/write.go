@@ -50,7 +50,12 @@ func unixLines(text string) string {
 }
 
 // HTMLBody returns a body in HTML. Past a limit it returns the start, and the error.
-func HTMLBody(b *doc.Builder, page web.Page) (body doc.Blocks, err error) {
+func HTMLBody(b *doc.Builder, page web.Page) (doc.Blocks, error) {
+	page.IsMail = true
+	return capturePage(b, page)
+}
+
+func capturePage(b *doc.Builder, page web.Page) (body doc.Blocks, err error) {
 	err = b.Try(func() { body = b.Capture(func() { page.Add(b) }) })
 	return body, err
 }

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,15 +40,19 @@ func Read(b *doc.Builder, f doc.File) error {
 		return err
 	}
 	// gjson gives slices of this string, so the pictures are never copied.
-	book := gjson.Parse(unsafe.String(unsafe.SliceData(data.Bytes()), data.Len()))
-	cells := firstOf(book, "cells", "worksheets.0.cells")
+	book := fieldsOf(gjson.Parse(unsafe.String(unsafe.SliceData(data.Bytes()), data.Len())))
+	cells := book.first("cells")
+	if !cells.Exists() {
+		cells = book.first("worksheets").Get("0.cells")
+	}
 	if !cells.IsArray() {
 		return errors.New("no list of cells")
 	}
-	language := firstOf(book.Get("metadata"), "language_info.name", "kernelspec.language").Str
+	metadata := book.first("metadata")
+	language := cmp.Or(metadata.Get("language_info.name").Str, metadata.Get("kernelspec.language").Str)
 
 	for _, cell := range cells.ForEach {
-		addCell(b, cell, language)
+		addCell(b, fieldsOf(cell), language)
 		if !b.OK() {
 			return nil
 		}
@@ -59,54 +64,88 @@ func Read(b *doc.Builder, f doc.File) error {
 	return nil
 }
 
-func firstOf(object gjson.Result, paths ...string) (value gjson.Result) {
-	for _, path := range paths {
-		value = object.Get(path)
-		if value.Exists() {
-			break
+// fields are those of a JSON object. Each look-up in the object itself would pass over
+// the pictures in it again.
+type fields map[string]gjson.Result
+
+func fieldsOf(object gjson.Result) fields {
+	const most = 100
+	all := fields{}
+	for key, value := range object.ForEach {
+		if len(all) < most {
+			all[key.Str] = value
 		}
 	}
-	return value
+	return all
 }
 
-func addCell(b *doc.Builder, cell gjson.Result, language string) {
-	tooLong := func() { b.Fail(doc.PastLimit("One of its cells holds more than %d MB of text", maxCellText>>20)) }
-	source := firstOf(cell, "source", "input")
+// first returns the first of these fields that is there.
+func (f fields) first(names ...string) gjson.Result {
+	for _, name := range names {
+		if value, ok := f[name]; ok {
+			return value
+		}
+	}
+	return gjson.Result{}
+}
+
+func tooLong() error {
+	return doc.PastLimit("One of its cells holds more than %d MB of text", maxCellText>>20)
+}
+
+func addCell(b *doc.Builder, cell fields, language string) {
+	source := cell.first("source", "input")
 	if len(source.Raw) > maxCellText {
-		tooLong()
+		b.Fail(tooLong())
 		return
 	}
 	text := cellText(source)
-	if cell.Get("cell_type").Str != "code" {
-		addMarkdown(b, text)
-		for _, forms := range cell.Get("attachments").ForEach {
-			addPicture(b, firstOf(forms, pictureTypes[:]...))
-		}
+	if cell["cell_type"].Str == "code" {
+		b.Code(cmp.Or(cell["language"].Str, language), text)
+		addOutputs(b, cell["outputs"], text != "")
 		return
 	}
-	b.Code(cmp.Or(cell.Get("language").Str, language), text)
-	var results strings.Builder
-	var pictures []gjson.Result
-	for _, output := range cell.Get("outputs").ForEach {
-		text, picture := readOutput(b, output)
-		if picture.Exists() && b.Hold(doc.EntryCost) {
-			pictures = append(pictures, picture)
+	addMarkdown(b, text)
+	for _, forms := range cell["attachments"].ForEach {
+		if picture := fieldsOf(forms).first(pictureTypes[:]...); picture.Exists() {
+			b.Paragraph(doc.Picture{Unmarked: true, Open: opener(picture)}.Text())
 		}
-		results.WriteString(text)
-		if results.Len() > maxCellText {
-			tooLong()
+	}
+}
+
+// addOutputs puts the text in fences, and the pictures between them.
+func addOutputs(b *doc.Builder, outputs gjson.Result, afterCode bool) {
+	var lines strings.Builder
+	labelled := false
+	add := func(block doc.Block) {
+		if block.Text.IsEmpty() {
+			return
+		}
+		if !labelled {
+			b.Add(doc.Block{Kind: doc.Verbatim, Text: doc.Label("Output:"), Tight: afterCode})
+		}
+		labelled, block.Tight = true, true
+		b.Add(block)
+	}
+	endLines := func() {
+		add(doc.Block{Kind: doc.Code, Text: doc.Plain(lines.String())})
+		lines.Reset()
+	}
+	for _, output := range outputs.ForEach {
+		text, picture := readOutput(b, fieldsOf(output))
+		lines.WriteString(text)
+		if lines.Len() > maxCellText {
+			b.Fail(tooLong())
 		}
 		if !b.OK() {
 			return
 		}
+		if picture.Exists() {
+			endLines()
+			add(doc.Block{Text: doc.Picture{Open: opener(picture)}.Text()})
+		}
 	}
-	if results.Len() > 0 {
-		b.Add(doc.Block{Kind: doc.Verbatim, Text: doc.Label("Output:"), Tight: text != ""},
-			doc.Block{Kind: doc.Code, Text: doc.Plain(results.String()), Tight: true})
-	}
-	for _, picture := range pictures {
-		addPicture(b, picture)
-	}
+	endLines()
 }
 
 // addMarkdown adds a cell as it is. The heading that it starts with is a landmark.
@@ -122,78 +161,64 @@ func addMarkdown(b *doc.Builder, text string) {
 	b.Add(doc.Block{Kind: doc.Verbatim, Text: doc.Plain(rest), Tight: !strings.HasPrefix(rest, "\n")})
 }
 
-// pictureTypes are the forms of an output that are passed on as pictures.
-var pictureTypes = [...]string{"image/png", "image/jpeg", "image/gif", "image/webp"}
+// pictureTypes are the forms of an output that are passed on as pictures. The short
+// names are those of format 3.
+var pictureTypes = [...]string{"image/png", "image/jpeg", "image/gif", "image/webp", "png", "jpeg"}
 
-// addPicture passes on a picture in base64, if there is one.
-func addPicture(b *doc.Builder, value gjson.Result) {
-	if !value.Exists() {
-		return
-	}
-	b.Paragraph(doc.Picture{Unmarked: true, Open: func() (io.Reader, error) {
+// opener gives a picture that is in base64.
+func opener(value gjson.Result) doc.Opener {
+	return func() (io.Reader, error) {
 		return base64.NewDecoder(base64.StdEncoding, strings.NewReader(joined(value))), nil
-	}}.Text())
+	}
 }
 
-func readOutput(b *doc.Builder, output gjson.Result) (text string, picture gjson.Result) {
-	if kind := output.Get("output_type").Str; kind == "error" || kind == "pyerr" {
+func readOutput(b *doc.Builder, output fields) (text string, picture gjson.Result) {
+	if kind := output["output_type"].Str; kind == "error" || kind == "pyerr" {
 		var trace strings.Builder
-		for _, line := range output.Get("traceback").ForEach {
+		for _, line := range output["traceback"].ForEach {
 			trace.WriteString(cellText(line))
 		}
-		return cmp.Or(trace.String(), output.Get("ename").Str+": "+output.Get("evalue").Str+"\n"), picture
+		return cmp.Or(trace.String(), output["ename"].Str+": "+output["evalue"].Str+"\n"), picture
 	}
-	data := output.Get("data")
-	if !data.Exists() {
-		return cellText(output.Get("text")), firstOf(output, "png", "jpeg")
+	if !output["data"].Exists() {
+		return cellText(output["text"]), output.first(pictureTypes[:]...)
 	}
-	forms, other := map[string]gjson.Result{}, ""
-	for key, value := range data.ForEach {
-		switch key.Str {
-		case "text/plain", "text/markdown", "text/latex", "text/html":
-			forms[key.Str] = value
-		default:
-			if other == "" || strings.HasPrefix(key.Str, "image/") {
-				other = key.Str
-			}
-			if slices.Contains(pictureTypes[:], key.Str) {
-				picture = value
-			}
-		}
-	}
-	if len(forms) > 1 || other != "" && !picture.Exists() { // Only one form is given.
+	forms := fieldsOf(output["data"])
+	picture = forms.first(pictureTypes[:]...)
+	plain := cellText(forms["text/plain"])
+	if len(forms) > 2 || len(forms) == 2 && (plain == "" || !picture.Exists()) { // Only one form is given.
 		b.Unshown()
 	}
-	return bestForm(b, forms, other), picture
+	// An object that displays itself leaves only its class, in angle brackets, as plain text.
+	if plain != "" && (plain[0] != '<' || strings.Count(plain, "\n") > 1 || len(forms) == 1) {
+		return plain, picture
+	}
+	if text := cmp.Or(cellText(forms["text/markdown"]), cellText(forms["text/latex"])); text != "" || picture.Exists() {
+		return text, picture
+	}
+	return richText(b, forms), picture
 }
 
-// bestForm picks among an output's forms of text. other is the type of one that is no text.
-func bestForm(b *doc.Builder, forms map[string]gjson.Result, other string) string {
-	// An object that displays itself leaves only its class, in angle brackets, as plain text.
-	plain := cellText(forms["text/plain"])
-	if plain != "" && (plain[0] != '<' || strings.Count(plain, "\n") > 1 || len(forms) == 1 && other == "") {
-		if strings.HasPrefix(other, "image/") {
-			plain += "[" + other + " left out]\n"
-		}
-		return plain
+// richText gives an output that has no plain form.
+func richText(b *doc.Builder, forms fields) (text string) {
+	if data, ok := forms["application/json"]; ok {
+		return doc.OneLine(data.Raw) + "\n"
 	}
-	if text := cmp.Or(cellText(forms["text/markdown"]), cellText(forms["text/latex"])); text != "" {
+	page := web.Page{Source: []byte(joined(forms["text/html"]))}
+	err := b.Try(func() { text = markdown.String(b.Limits, b.Capture(func() { page.Add(b) })) })
+	if err == nil && text != "" {
 		return text
 	}
-	if other != "" {
-		return "[" + other + " left out]\n"
+	delete(forms, "text/plain")
+	delete(forms, "application/javascript") // It shows nothing of its own.
+	if err == nil {
+		delete(forms, "text/html")
 	}
-	if html := cellText(forms["text/html"]); html != "" {
-		var text string
-		convert := func() {
-			text = markdown.String(b.Limits, b.Capture(func() { web.Page{Source: []byte(html)}.Add(b) }))
-		}
-		if b.Try(convert) != nil {
-			return "[text/html left out]\n"
-		}
-		return text
+	if len(forms) == 0 {
+		return ""
 	}
-	return plain
+	b.NoteOnce(doc.Lost, "Some of its outputs, such as interactive charts, can't be read.")
+	return "[" + slices.Min(slices.Collect(maps.Keys(forms))) + " left out]\n"
 }
 
 var (

@@ -10,10 +10,7 @@ import (
 
 // readDrawing puts a picture into the line, and anything with text after it.
 func (d *document) readDrawing(x *xmlscan.Scanner, l *doc.Line) {
-	outer := d.list
-	d.list = list{}
-	blocks := d.Capture(func() { d.readShape(x) })
-	d.list = outer
+	blocks := d.outsideList(func() { d.readShape(x) })
 	if blocks.OneLine() != "" {
 		l.Box(blocks)
 		return
@@ -62,9 +59,9 @@ func (d *document) readFrame(x *xmlscan.Scanner) {
 			read = true
 			d.Table(d.readRows(x))
 		case "object":
-			read = d.readObject(x.Str("href"))
+			read = d.readObject(x)
 		case "object-ole":
-			d.Embed(x.Str("href"))
+			d.embed(x.Str("href"))
 		case "image":
 			// A drawing may be followed by a copy in pixels, which models can take.
 			isPicture, member = true, x.Str("href")
@@ -78,47 +75,63 @@ func (d *document) readFrame(x *xmlscan.Scanner) {
 	}
 }
 
+func (d *document) embed(member string) {
+	if member == "" { // A flat file has it in base64.
+		d.NoteOnce(doc.Lost, "It has embedded objects that were not read.")
+	}
+	d.Embed(member)
+}
+
 // readObject reads an embedded chart, formula or sheet, and reports whether it could.
-func (d *document) readObject(folder string) bool {
-	before := d.Content()
-	if d.embedded || folder == "" {
+func (d *document) readObject(x *xmlscan.Scanner) bool {
+	if d.embedded {
 		return false
 	}
-	d.ParseIf(folder+"/content.xml", func(x *xmlscan.Scanner) {
-		inner := newDocument(d.Bundle)
-		inner.embedded, inner.inSheet = true, d.inSheet
-		if string(x.Name) == "math" {
-			x.Each("annotation", func() { d.Paragraph(doc.Plain(doc.OneLine(string(x.Text())))) })
-			return
+	before := d.Content()
+	inner := newDocument(d.Bundle)
+	inner.embedded, inner.inSheet = true, d.inSheet
+	if folder := x.Str("href"); folder != "" {
+		d.ParseIf(folder+"/content.xml", inner.readEmbedded)
+	} else { // A flat file has it in place.
+		for range x.Children() {
+			inner.readEmbedded(x)
 		}
-		for name := range x.Descendants() {
-			switch string(name) {
-			case "chart":
-				c := inner.readChart(x)
-				if d.inSheet {
-					d.Paragraph(c.Caption())
-				} else {
-					c.Add(d.Builder)
-				}
-			case "spreadsheet":
-				inner.readEmbeddedSheets(x)
-			case "automatic-styles":
-				inner.readStyles(x)
-			case "text":
-				inner.blocks(x)
-			}
-		}
-	})
+	}
 	return d.Content() > before
+}
+
+func (d *document) readEmbedded(x *xmlscan.Scanner) {
+	if string(x.Name) == "math" {
+		x.Each("annotation", func() { d.Paragraph(doc.Plain(doc.OneLine(string(x.Text())))) })
+		return
+	}
+	for name := range x.Descendants() {
+		switch string(name) {
+		case "chart":
+			c := d.readChart(x)
+			if d.inSheet {
+				d.Paragraph(c.Caption())
+			} else {
+				c.Add(d.Builder)
+			}
+		case "spreadsheet":
+			d.readEmbeddedSheets(x)
+		case "automatic-styles":
+			d.readStyles(x)
+		case "text":
+			d.blocks(x)
+		}
+	}
 }
 
 func (d *document) readChart(x *xmlscan.Scanner) (c chart.Chart) {
 	d.plain = true
+	// The chart itself is an element of the same name inside this one.
+	ownTitles := x.Depth + 2
 	for name := range x.Descendants() {
 		switch string(name) {
 		case "title":
-			const ofChart = 5
-			isMain := x.Depth == ofChart
+			isMain := x.Depth == ownTitles
 			c.AddTitle(isMain, d.words(x))
 		case "table":
 			if !d.inSheet {

@@ -109,9 +109,8 @@ func (d *document) inlineElement(x *xmlscan.Scanner, l *doc.Line, look format) {
 }
 
 func (d *document) readComment(x *xmlscan.Scanner) doc.Blocks {
-	author, outer := "", d.list
-	d.list = list{}
-	blocks := d.Capture(func() {
+	author := ""
+	blocks := d.outsideList(func() {
 		for name := range x.Children() {
 			if string(name) == "creator" {
 				author = string(x.Text())
@@ -120,6 +119,5 @@ func (d *document) readComment(x *xmlscan.Scanner) doc.Blocks {
 			}
 		}
 	})
-	d.list = outer
 	return doc.CommentBy(author, blocks)
 }

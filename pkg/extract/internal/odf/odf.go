@@ -2,11 +2,14 @@
 package odf
 
 import (
+	"slices"
 	"strings"
 
+	"conch.example/conch.git/internal/charset"
 	"conch.example/conch.git/pkg/extract/internal/bundle"
 	"conch.example/conch.git/pkg/extract/internal/doc"
 	"conch.example/conch.git/pkg/extract/internal/lists"
+	"conch.example/conch.git/pkg/extract/internal/slides"
 	"conch.example/conch.git/pkg/extract/internal/symbols"
 	"conch.example/conch.git/pkg/extract/internal/xmlscan"
 )
@@ -16,7 +19,7 @@ const maxInheritance = 16
 
 type document struct {
 	*bundle.Bundle
-	styles       map[string]style // by family and name
+	styles       map[styleName]style
 	listStyles   map[string]*lists.Style
 	outline      *lists.Style
 	bullets      lists.Style
@@ -28,12 +31,13 @@ type document struct {
 	deletions    map[string]bool // the ids of tracked deletions
 	deleting     string
 
-	embedded bool
-	inSheet  bool     // so a chart's values are in the cells
-	inMargin bool     // of a sheet, so fields are wanted as Excel's codes
-	plain    bool     // text is wanted without its look
-	links    []string // that plain text has left out
-	slide    *slide
+	isWorkbook bool
+	embedded   bool
+	inSheet    bool     // so a chart's values are in the cells
+	inMargin   bool     // of a sheet, so fields are wanted as Excel's codes
+	plain      bool     // text is wanted without its look
+	links      []string // that plain text has left out
+	slide      *slide
 
 	hasSymbolFonts bool // in any style
 }
@@ -46,60 +50,82 @@ type margin struct {
 
 func newDocument(b *bundle.Bundle) *document {
 	return &document{
-		Bundle: b, styles: map[string]style{}, listStyles: map[string]*lists.Style{}, deletions: map[string]bool{},
+		Bundle: b, styles: map[styleName]style{}, listStyles: map[string]*lists.Style{}, deletions: map[string]bool{},
 		counters: map[string]*lists.Counter{}, lastCounters: map[*lists.Style]*lists.Counter{},
 	}
 }
 
 // Read reads a text, a spreadsheet or a presentation.
 func Read(b *doc.Builder, f doc.File) error {
-	return bundle.Read(b, f, func(b *bundle.Bundle) { newDocument(b).read(strings.Contains(f.Type, "spreadsheet")) })
-}
-
-func (d *document) read(isWorkbook bool) {
-	d.ParseIf("META-INF/manifest.xml", func(x *xmlscan.Scanner) {
-		x.Each("encryption-data", func() { d.Fail(doc.Locked()) })
-	})
-	d.ParseIf("styles.xml", func(x *xmlscan.Scanner) {
-		for name := range x.Children() {
-			if string(name) == "master-styles" {
-				d.inMargin = isWorkbook
-				x.Each("master-page", func() { d.readMargins(x) })
-				d.inMargin = false
-			} else {
-				d.readStyles(x)
-			}
-		}
-	})
-	d.Parse("content.xml", func(x *xmlscan.Scanner) {
-		for name := range x.Descendants() {
-			switch string(name) {
-			case "automatic-styles":
-				d.readStyles(x)
-			case "scripts":
-				x.Skip()
-			case "text":
-				d.blocks(x)
-				for _, m := range d.margins {
-					d.Margin(m.label, m.blocks)
-				}
-			case "spreadsheet":
-				d.readSheets(x)
-			case "presentation":
-				d.readSlides(x)
-			}
-		}
+	return bundle.Read(b, f, func(b *bundle.Bundle) {
+		b.ParseIf("META-INF/manifest.xml", func(x *xmlscan.Scanner) {
+			x.Each("encryption-data", func() { b.Fail(doc.Locked()) })
+		})
+		d := newDocument(b)
+		d.isWorkbook = strings.Contains(f.Type, "spreadsheet")
+		b.ParseIf("styles.xml", d.read)
+		b.Parse("content.xml", d.read)
 	})
 }
 
+// ReadFlat is like Read, for a document that was saved as one XML file.
+func ReadFlat(b *doc.Builder, f doc.File) error {
+	b.Unshown() // Its macros and embedded files are not read.
+	d := newDocument(&bundle.Bundle{Builder: b})
+	d.isWorkbook = strings.Contains(f.Type, "spreadsheet")
+	d.read(xmlscan.New(b.Limits, b.Unpack(charset.SkipMark(f.Stream())), uint64(f.Size)))
+	return nil
+}
+
+// read reads the styles and the body under a root element. Nothing may follow the body.
+func (d *document) read(x *xmlscan.Scanner) {
+	for name := range x.Descendants() {
+		switch string(name) {
+		case "styles", "automatic-styles":
+			d.readStyles(x)
+		case "master-page":
+			d.readMargins(x)
+		case "scripts", "handout-master":
+			x.Skip()
+		case "text":
+			d.blocks(x)
+			for _, m := range d.margins {
+				d.Margin(m.label, m.blocks)
+			}
+			return
+		case "spreadsheet":
+			d.readSheets(x)
+			return
+		case "presentation":
+			d.readSlides(x)
+			return
+		}
+	}
+}
+
+// readMargins reads a master page's headers and footers. On a slide they are shapes near an edge.
 func (d *document) readMargins(x *xmlscan.Scanner) {
-	master := x.Str("name")
+	master, page := x.Str("name"), d.styles[styleName{"page-layout", x.Str("page-layout-name")}]
+	d.inMargin = d.isWorkbook
 	for name := range x.Children() {
 		kind, _, _ := strings.Cut(string(name), "-")
-		if label := marginLabel(kind); label != "" && x.Flag("display", true) {
+		label := marginLabel(kind)
+		switch class := x.Str("class"); {
+		case class != "":
+			label = marginLabel(class)
+		case kind == "frame", kind == "custom":
+			label = slides.MarginAt(boxOf(x), page.height)
+		}
+		if label != "" && x.Flag("display", true) {
 			d.margins = append(d.margins, margin{master, label, d.CaptureToKeep(func() { d.blocks(x) })})
 		}
 	}
+	d.inMargin = false
+}
+
+func (d *document) marginsOf(master string) []margin {
+	d.Spend(len(d.margins))
+	return slices.DeleteFunc(slices.Clone(d.margins), func(m margin) bool { return m.master != master })
 }
 
 func marginLabel(kind string) string {
@@ -146,25 +172,26 @@ func (d *document) blockElement(x *xmlscan.Scanner, name []byte) {
 		d.trackChange(x)
 	case "annotation":
 		d.Add(d.readComment(x)...)
-	case "notes":
-		x.Skip() // Only a slide has them.
-	case "forms":
+	case "forms", "notes": // Only a slide has notes.
 		x.Skip()
 	}
 }
 
 // apart captures an element's blocks, as if they stood outside any list.
-func (d *document) apart(x *xmlscan.Scanner) doc.Blocks {
+func (d *document) apart(x *xmlscan.Scanner) doc.Blocks { return d.outsideList(func() { d.blocks(x) }) }
+
+func (d *document) outsideList(fill func()) doc.Blocks {
 	outer := d.list
 	d.list = list{}
-	blocks := d.Capture(func() { d.blocks(x) })
+	blocks := d.Capture(fill)
 	d.list = outer
 	return blocks
 }
 
 // trackChange follows deleted text that is left in place between two marks.
 func (d *document) trackChange(x *xmlscan.Scanner) {
-	if id := x.Str("change-id"); string(x.Name) == "change-start" && d.deletions[id] {
+	id := x.Str("change-id")
+	if string(x.Name) == "change-start" && d.deletions[id] {
 		d.deleting = id
 	} else if id == d.deleting {
 		d.deleting = ""

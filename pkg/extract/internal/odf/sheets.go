@@ -42,10 +42,8 @@ func (d *document) readSheets(x *xmlscan.Scanner) {
 			continue
 		}
 		t.readGroup(x, false)
-		for _, m := range d.margins {
-			if m.master == own.master {
-				t.sheet.Margin(m.label, marginCodes(m.blocks))
-			}
+		for _, m := range d.marginsOf(own.master) {
+			t.sheet.Margin(m.label, marginCodes(m.blocks))
 		}
 		t.sheet.Finish()
 	}

@@ -1,8 +1,7 @@
 package odf
 
 import (
-	"cmp"
-	"strings"
+	"bytes"
 
 	"conch.example/conch.git/pkg/extract/internal/doc"
 	"conch.example/conch.git/pkg/extract/internal/numfmt"
@@ -35,9 +34,14 @@ func (d *document) readSlides(x *xmlscan.Scanner) {
 
 func (d *document) readSlide(x *xmlscan.Scanner, deck *slides.Deck, declared map[string]string) {
 	own := new(slide)
+	master := x.Str("master-page-name")
 	for _, kind := range [...]string{"header", "footer"} {
-		text := doc.Plain(declared[x.Str("use-"+kind+"-name")])
-		own.margins = append(own.margins, margin{label: marginLabel(kind), blocks: text.Paragraphs()})
+		if text := declared[x.Str("use-"+kind+"-name")]; text != "" {
+			own.margins = append(own.margins, margin{label: marginLabel(kind), blocks: doc.Plain(text).Paragraphs()})
+		}
+	}
+	if len(d.margins) > 0 && d.IsNew("Master "+master) {
+		own.margins = append(own.margins, d.marginsOf(master)...)
 	}
 	var shapes []slides.Shape
 	var notes, comments doc.Blocks
@@ -83,20 +87,33 @@ func (d *document) appendShape(shapes []slides.Shape, x *xmlscan.Scanner) []slid
 	return append(shapes, shape)
 }
 
-func boxOf(x *xmlscan.Scanner) slides.Box {
-	left, top := cmp.Or(x.Str("x"), x.Str("x1")), cmp.Or(x.Str("y"), x.Str("y1"))
-	// A shape that is turned has its place at the end of its transform.
-	if _, moved, ok := strings.Cut(x.Str("transform"), "translate"); ok {
-		left, top, _ = strings.Cut(strings.Trim(moved, " ()"), " ")
+func boxOf(x *xmlscan.Scanner) (box slides.Box) {
+	for _, a := range x.Attributes {
+		switch string(a.Name) {
+		case "x", "x1":
+			box.Left = points(a.Value)
+		case "y", "y1":
+			box.Top = points(a.Value)
+		case "width":
+			box.Width = points(a.Value)
+		case "height":
+			box.Height = points(a.Value)
+		}
 	}
-	return slides.Box{Left: points(left), Top: points(top), Width: points(x.Str("width")), Height: points(x.Str("height"))}
+	// A shape that is turned has its place at the end of its transform.
+	if _, moved, ok := bytes.Cut(x.Attr("transform"), []byte("translate")); ok {
+		left, top, _ := bytes.Cut(bytes.Trim(moved, " ()"), []byte(" "))
+		box.Left, box.Top = points(left), points(top)
+	}
+	return box
 }
 
 // points reads a length such as "2.5cm".
-func points(length string) float64 {
-	digits := strings.TrimRight(length, "cimnpt")
-	n, _ := numfmt.Number([]byte(digits))
-	switch length[len(digits):] {
+func points(length []byte) float64 {
+	const unitSize = 2
+	digits := max(0, len(length)-unitSize)
+	n, _ := numfmt.Number(length[:digits])
+	switch string(length[digits:]) {
 	case "cm":
 		return n * 72 / 2.54
 	case "mm":

@@ -123,7 +123,7 @@ func transcript(t testing.TB, file extract.Document, opt extract.Options) string
 			}
 			out.Write(p.Text)
 		case extract.Note:
-			fmt.Fprintf(&out, "<%s: %s>\n", map[bool]string{false: "lost", true: "may pass"}[p.Cause == extract.MayPass], p.Text)
+			fmt.Fprintf(&out, "<%s: %s>\n", map[bool]string{false: "lost", true: "may pass"}[p.MayPass], p.Text)
 		case extract.Unshown:
 			out.WriteString("<unshown>\n")
 		case extract.Page:

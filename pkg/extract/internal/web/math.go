@@ -14,7 +14,8 @@ func (r *reader) mathML(n *html.Node) string {
 	kind := n.Data[strings.IndexByte(n.Data, ':')+1:]
 	if n.Type == html.TextNode {
 		return doc.OneLine(n.Data)
-	} else if strings.HasPrefix(kind, "annotation") || kind == "mphantom" {
+	}
+	if strings.HasPrefix(kind, "annotation") || kind == "mphantom" {
 		return ""
 	}
 	var all []string
@@ -26,7 +27,7 @@ func (r *reader) mathML(n *html.Node) string {
 	term := slices.Concat(all, []string{"", "", ""})
 	switch kind {
 	case "mfrac":
-		return doc.Term(term[0]) + "/" + doc.Term(term[1])
+		return fraction(n, doc.Term(term[0]), doc.Term(term[1]))
 	case "msup", "mover":
 		return term[0] + "^" + doc.Term(term[1])
 	case "msub", "munder":
@@ -45,4 +46,19 @@ func (r *reader) mathML(n *html.Node) string {
 		return strings.Join(all, "; ")
 	}
 	return strings.Join(all, "")
+}
+
+func fraction(n *html.Node, above, below string) string {
+	if strings.TrimRight(attr(n, "linethickness"), "emptx") == "0" {
+		return above + " choose " + below
+	}
+	next := n.NextSibling
+	for next != nil && next.Type != html.ElementNode {
+		next = next.NextSibling
+	}
+	// A factor after it would read as part of the divisor. An operator would not.
+	if next != nil && !strings.HasSuffix(next.Data, "mo") && !strings.HasSuffix(n.Parent.Data, "mfrac") {
+		return "(" + above + "/" + below + ")"
+	}
+	return above + "/" + below
 }

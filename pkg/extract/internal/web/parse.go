@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"regexp"
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -26,9 +27,9 @@ const inert = "x-"
 const headSize = 4 << 10
 
 var (
-	ownCharset  = lazily(`(?i)<(?:\?xml|meta)[^>]*(?:encoding|charset)\s*=\s*["']?([\w-]+)`)
-	xhtmlPrefix = lazily(`xmlns:([\w.-]+)\s*=\s*["']http://www\.w3\.org/1999/xhtml["']`)
-	symbolFont  = lazily(`(?i)symbol|dings`)
+	ownCharset    = lazily(`(?i)<(?:\?xml|meta)[^>]*(?:encoding|charset)\s*=\s*["']?([\w-]+)`)
+	xhtmlPrefix   = lazily(`xmlns:([\w.-]+)\s*=\s*["']http://www\.w3\.org/1999/xhtml["']`)
+	mayChangeText = lazily(`(?i)symbol|dings|display\s*:\s*none`)
 )
 
 func lazily(pattern string) func() *regexp.Regexp {
@@ -55,21 +56,29 @@ func decode(b *doc.Builder, page []byte, label string) []byte {
 	return b.Decode(page, label)
 }
 
-func parse(page []byte, isXML bool) (*html.Node, error) {
+func (r *reader) parse(page []byte) (*html.Node, error) {
 	if len(page) > maxSize || bytes.Count(page, []byte("<")) > maxTags {
 		return nil, tooLarge()
 	}
-	if head := page[:min(len(page), headSize)]; isXML && xhtmlPrefix().Match(head) {
-		m := xhtmlPrefix().FindSubmatch(head)
-		page = bytes.ReplaceAll(page, []byte("<"+string(m[1])+":"), []byte("<"))
-		page = bytes.ReplaceAll(page, []byte("</"+string(m[1])+":"), []byte("</"))
+	if r.page.IsXML {
+		page = withoutPrefix(page)
 	}
-	root, err := html.Parse(simplify(page, isXML))
+	root, err := html.Parse(r.simplify(page))
 	if err != nil {
 		// Any bytes are HTML: only the parser's own bound on nesting can fail.
 		return nil, doc.TooDeep()
 	}
 	return root, nil
+}
+
+// withoutPrefix turns tags such as <h:p> into <p>, where h stands for XHTML.
+func withoutPrefix(page []byte) []byte {
+	m := xhtmlPrefix().FindSubmatch(page[:min(len(page), headSize)])
+	if m == nil {
+		return page
+	}
+	page = bytes.ReplaceAll(page, []byte("<"+string(m[1])+":"), []byte("<"))
+	return bytes.ReplaceAll(page, []byte("</"+string(m[1])+":"), []byte("</"))
 }
 
 func tooLarge() error {
@@ -80,56 +89,80 @@ func tooLarge() error {
 // or <font> into every later paragraph, so a small page could fill gigabytes;
 // it leaves elements that it doesn't know alone. Elements whose content is not
 // markup go too, since a tag could hide in them.
-func simplify(page []byte, isXML bool) io.Reader {
+func (r *reader) simplify(page []byte) io.Reader {
 	out := bytes.NewBuffer(make([]byte, 0, len(page)))
 	z := html.NewTokenizer(bytes.NewReader(page))
-	z.AllowCDATA(isXML)
-	for dropText := false; ; {
-		kind := z.Next()
+	z.AllowCDATA(r.page.IsXML)
+	for kind := z.Next(); kind != html.ErrorToken && r.Err() == nil; kind = z.Next() {
 		switch kind {
-		case html.ErrorToken:
-			return out
-		case html.CommentToken, html.DoctypeToken:
-			continue
 		case html.TextToken:
-			if !dropText {
-				out.WriteString(html.EscapeString(string(z.Text())))
-			}
-			continue
-		}
-		tag := z.Raw()
-		name, _ := z.TagName()
-		closesItself := kind == html.SelfClosingTagToken && isXML
-		prefix := ""
-		dropText = false
-		switch string(name) {
-		case "script", "style", "title", "iframe", "noembed", "noframes":
-			dropText = kind == html.StartTagToken
-			if !dropText {
-				z.NextIsNotRawText()
-			}
-			continue
-		case "big", "small", "u", "nobr", "noscript", "textarea", "xmp", "plaintext":
-			z.NextIsNotRawText()
-			continue
-		case "font":
-			// Only a font of symbols changes what text means.
-			if kind == html.StartTagToken && !symbolFont().Match(tag) {
-				continue
-			}
-			prefix = inert
-		case "b", "strong", "i", "em", "s", "strike", "code", "tt":
-			prefix = inert
-		}
-		opening := len("<")
-		if kind == html.EndTagToken {
-			opening = len("</")
-		}
-		out.Write(tag[:opening])
-		out.WriteString(prefix)
-		out.Write(tag[opening:])
-		if closesItself && string(name) != "br" {
-			out.WriteString("</" + prefix + string(name) + ">")
+			writeText(out, z)
+		case html.StartTagToken, html.EndTagToken, html.SelfClosingTagToken:
+			r.writeTag(out, z, kind)
 		}
 	}
+	return out
+}
+
+func writeText(out *bytes.Buffer, z *html.Tokenizer) {
+	if raw := z.Raw(); bytes.IndexByte(raw, '<') < 0 && bytes.IndexByte(raw, '&') < 0 {
+		out.Write(raw)
+	} else {
+		out.WriteString(html.EscapeString(string(z.Text())))
+	}
+}
+
+func (r *reader) writeTag(out *bytes.Buffer, z *html.Tokenizer, kind html.TokenType) {
+	tag := z.Raw()
+	name, _ := z.TagName()
+	prefix := ""
+	switch string(name) {
+	case "script", "style", "title", "iframe", "noembed", "noframes":
+		if kind != html.StartTagToken {
+			z.NextIsNotRawText()
+			return
+		}
+		isStyle, media := string(name) == "style", attributes(z)["media"]
+		// What follows is the element's content, or its end.
+		if z.Next() == html.TextToken && isStyle {
+			r.styles.add(z.Text(), media)
+		}
+		return
+	case "link":
+		if a := attributes(z); strings.EqualFold(a["rel"], "stylesheet") {
+			r.styles.add(r.linkedSheet(a["href"]), a["media"])
+		}
+		return
+	case "noscript", "textarea", "xmp", "plaintext":
+		z.NextIsNotRawText()
+		return
+	case "big", "small", "u", "nobr", "font":
+		// Old pages leave thousands of these open, so they stay only where they may
+		// hide their text or turn it into symbols.
+		if kind == html.StartTagToken && !mayChangeText().Match(tag) {
+			return
+		}
+		prefix = inert
+	case "b", "strong", "i", "em", "s", "strike", "code", "tt":
+		prefix = inert
+	}
+	opening := len("<")
+	if kind == html.EndTagToken {
+		opening = len("</")
+	}
+	out.Write(tag[:opening])
+	out.WriteString(prefix)
+	out.Write(tag[opening:])
+	if kind == html.SelfClosingTagToken && r.page.IsXML && string(name) != "br" {
+		out.WriteString("</" + prefix + string(name) + ">")
+	}
+}
+
+// attributes returns those of the tag whose name was just read.
+func attributes(z *html.Tokenizer) map[string]string {
+	all := map[string]string{}
+	for key, value, _ := z.TagAttr(); key != nil; key, value, _ = z.TagAttr() {
+		all[string(key)] = string(value)
+	}
+	return all
 }

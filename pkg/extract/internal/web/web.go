@@ -19,8 +19,10 @@ type Page struct {
 	Source  []byte
 	Charset string // as stated by what holds it, if at all
 	IsXML   bool
-	// Picture, if set, finds the picture that an address leads to. Its Open is nil
-	// if there is none.
+	// IsMail says that hidden text needs no note: most mail hides a line for the inbox to show.
+	IsMail bool
+	// Picture, if set, finds the picture or the style sheet that an address leads
+	// to. Its Open is nil if there is none.
 	Picture func(address string) doc.Picture
 }
 
@@ -35,18 +37,19 @@ func Read(b *doc.Builder, f doc.File) error {
 
 // Add lays the page out as a word processor's file would be.
 func (p Page) Add(b *doc.Builder) {
-	root, err := parse(decode(b, p.Source, p.Charset), p.IsXML)
+	r := reader{Builder: b, page: &p, styles: newHiding(), line: b.NewLine()}
+	root, err := r.parse(decode(b, p.Source, p.Charset))
 	if err != nil {
 		b.Fail(err)
 		return
 	}
-	r := reader{Builder: b, page: &p, line: b.NewLine()}
 	r.blocks(root)
 }
 
 type reader struct {
 	*doc.Builder
 	page   *Page
+	styles *hiding
 	line   *doc.Line
 	look   doc.Look
 	font   symbols.Font
@@ -77,25 +80,6 @@ func number(n *html.Node, name string, absent int) int {
 	return absent
 }
 
-// style returns a property that the element's own style sets, in lower case and without spaces.
-func style(n *html.Node, property string) string {
-	all := attr(n, "style")
-	if all == "" {
-		return ""
-	}
-	_, value, _ := strings.Cut(";"+strings.ToLower(strings.Join(strings.Fields(all), "")), ";"+property+":")
-	value, _, _ = strings.Cut(value, ";")
-	return value
-}
-
-func (r *reader) isHidden(n *html.Node) bool {
-	hidden := has(n, "hidden") || strings.HasPrefix(style(n, "display"), "none")
-	if hidden && n.FirstChild != nil {
-		r.Unshown()
-	}
-	return hidden
-}
-
 func (r *reader) endBlock() {
 	switch {
 	case r.line.IsEmpty():
@@ -120,7 +104,7 @@ func (r *reader) children(n *html.Node) {
 			r.line.Write(r.font.Bytes(r.line.Collapse([]byte(c.Data))), r.look)
 		case c.Type == html.ElementNode && !r.isHidden(c):
 			look, font := r.look, r.font
-			if family := cmp.Or(style(c, "font-family"), attr(c, "face")); family != "" {
+			if family := cmp.Or(property(attr(c, "style"), "font-family"), attr(c, "face")); family != "" {
 				family, _, _ = strings.Cut(family, ",")
 				r.font = symbols.Named(family)
 			}
@@ -136,7 +120,7 @@ func (r *reader) element(n *html.Node) {
 	case "math", "m:math", "mml:math":
 		r.line.WriteString(r.mathML(n), r.look)
 	case "p", "div", "section", "article", "aside", "header", "footer", "nav", "main", "figure", "figcaption",
-		"dl", "dt", "dd", "address", "center", "details", "summary", "fieldset", "hr", "caption", "tr", "td", "th":
+		"form", "legend", "option", "dl", "dt", "dd", "address", "center", "details", "summary", "fieldset", "hr", "caption", "tr", "td", "th":
 		r.blocks(n)
 	case "h1", "h2", "h3", "h4", "h5", "h6":
 		r.endBlock()
@@ -244,7 +228,7 @@ func (r *reader) structure(n *html.Node) {
 
 // apart captures an element's content, as if it stood outside any list.
 func (r *reader) apart(n *html.Node) doc.Blocks {
-	inner := reader{Builder: r.Builder, page: r.page, line: r.line, look: r.look}
+	inner := reader{Builder: r.Builder, page: r.page, styles: r.styles, line: r.line, look: r.look}
 	return r.Capture(func() { inner.blocks(n) })
 }
 
