@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"crypto/aes"
 	"crypto/cipher"
+	"crypto/sha1"
 	"crypto/sha512"
+	"crypto/subtle"
 	"encoding/base64"
 	"encoding/binary"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -140,6 +143,15 @@ func TestCompoundFileThatLoopsIsDamaged(t *testing.T) {
 	wantEnding(t, compoundType, siblings, damagedEnding)
 }
 
+func TestCompoundFileThatEndsInItsFirstEntryIsDamaged(t *testing.T) {
+	file := compound(stream("Workbook", 1))
+	header := raw.Bytes(file)
+	// The directory moves to the end, where it is cut off.
+	directory := header.Slice((header.U32(48)+1)*4096, 100)
+	copy(file[48:], pack(u32(len(file)/4096-1)))
+	wantTranscript(t, compoundType, pack(file, []byte(directory)), damagedEnding)
+}
+
 func TestStreamsMayShareSectors(t *testing.T) {
 	text := strings.Repeat("long ", 1000)
 	file := compound(workbookOf(nil, testSheet{name: "S", records: textCell(0, 0, text)}))
@@ -210,8 +222,36 @@ func encryptPackage(zip []byte, password string) []byte {
 func TestPackageWithExcelsDefaultPasswordOpens(t *testing.T) {
 	text := strings.Repeat("long ", 2000)
 	zip := xlsxOf(`<row><c t="inlineStr"><is><t>`+text+`</t></is></c></row>`).pack(t, 0)
-	wantEnding(t, compoundType, encryptPackage(zip, "VelvetSweatshop"), text+"\n")
-	wantTranscript(t, compoundType, encryptPackage(zip, "another"), lockedEnding)
+	for _, encrypt := range []func([]byte, string) []byte{encryptPackage, encryptPackage2007} {
+		wantEnding(t, compoundType, encrypt(zip, "VelvetSweatshop"), text+"\n")
+		wantTranscript(t, compoundType, encrypt(zip, "another"), lockedEnding)
+	}
+}
+
+// encryptPackage2007 encrypts a zip as Office 2007 does.
+func encryptPackage2007(zip []byte, password string) []byte {
+	hash := func(data ...[]byte) []byte {
+		sum := sha1.Sum(slices.Concat(data...))
+		return sum[:]
+	}
+	salt, verifier := hash([]byte("salt"))[:16], hash([]byte("verifier"))[:16]
+	spun := hash(salt, raw.ToUTF16(password))
+	for i := range u32(50_000) {
+		spun = hash(binary.LittleEndian.AppendUint32(nil, i), spun)
+	}
+	padded := bytes.Repeat([]byte{0x36}, 64)
+	subtle.XORBytes(padded, padded, hash(spun, zeros(4)))
+	block, _ := aes.NewCipher(hash(padded)[:16])
+	encrypt := func(data []byte) []byte {
+		data = pack(data, zeros(-len(data)&15))
+		for part := range slices.Chunk(data, 16) {
+			block.Encrypt(part, part)
+		}
+		return data
+	}
+	header := pack(u32(0x24), u32(0), u32(0x660E), u32(0x8004), u32(128), zeros(12))
+	info := pack(3, 2, u32(0x24), u32(len(header)), header, u32(16), salt, encrypt(verifier), u32(20), encrypt(hash(verifier)))
+	return compound(stream("EncryptionInfo", info), stream("EncryptedPackage", uint64(len(zip)), encrypt(zip)))
 }
 
 const lockedEnding = "<error: It needs a password.>\n"
@@ -225,6 +265,7 @@ func TestFormatsTooOldSayHowToSave(t *testing.T) {
 // fuzzStreams changes one stream of a sample at a time, so that the fuzzer spends its
 // time past the compound file's tables.
 func fuzzStreams(f *testing.F, samples ...[]cfb.Node) {
+	minimizeBriefly(f)
 	var streams []*cfb.Node
 	var owners [][]cfb.Node
 	var collect func(sample, nodes []cfb.Node)
@@ -250,7 +291,16 @@ func fuzzStreams(f *testing.F, samples ...[]cfb.Node) {
 	})
 }
 
+// minimizeBriefly keeps the fuzzer fuzzing. By default it spends up to a minute shortening
+// each new input that it keeps, and these have thousands of bytes at fixed offsets.
+func minimizeBriefly(f *testing.F) {
+	if err := flag.Set("test.fuzzminimizetime", "5x"); err != nil {
+		f.Fatal(err)
+	}
+}
+
 func FuzzCompoundFile(f *testing.F) {
+	minimizeBriefly(f)
 	fuzzTranscript(f, compoundType, compound(sampleMessage()...), compound(sampleWorkbook()...))
 }
 

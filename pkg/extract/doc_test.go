@@ -197,7 +197,52 @@ func TestDOCOfWord95(t *testing.T) {
 	wantTranscript(t, compoundType, compound(word95()...), "мир\n")
 }
 
+// word6 has a paragraph in each of Word 6's kinds of list, and a header and a footer.
+func word6() []cfb.Node {
+	const textAt, paragraphPage, tablesAt = 768, 1024, 1536
+	numbered := func(level, format, flags u8, start int, after string) []byte {
+		description := pack(format, u8(0), u8(len(after)), flags, zeros(6), start, zeros(8), after)
+		return pack(u8(13), level, u8(12), u8(len(description)), description)
+	}
+	paragraphs := []testRun{
+		{text: "Scope\r", paragraph: numbered(1, 0, 0, 1, ".")}, {text: "Terms\r", paragraph: numbered(2, 0, 4, 1, ")")},
+		{text: "Tea\r", paragraph: numbered(10, 4, 0, 3, ")")}, {text: "Milk\r", paragraph: numbered(10, 4, 0, 3, ")")},
+		{text: "Dot\r", paragraph: numbered(11, 0, 0, 0, "")}, {text: "Plain\r"}, {text: "Again\r", paragraph: numbered(10, 4, 0, 3, ")")},
+	}
+	main := zeros(2048)
+	body, bounds, slots := "", pack(u32(textAt)), []byte(nil)
+	for i, p := range paragraphs {
+		body += p.text
+		at := 128 + 48*i
+		bounds, slots = pack(bounds, u32(textAt+len(body))), pack(slots, u8(at/2), zeros(6))
+		copy(main[paragraphPage+at:], pack(u8((len(p.paragraph)+3)/2), 0, p.paragraph))
+	}
+	const margins = "Top\rFoot\rSECRET\r"
+	copy(main, pack(0xA5DC, 101, 0, 0x0409, zeros(16), u32(textAt)))
+	copy(main[52:], pack(u32(len(body)), u32(0), u32(len(margins))))
+	copy(main[textAt:], body+margins)
+	copy(main[paragraphPage:], pack(bounds, slots))
+	main[paragraphPage+511] = u8(len(paragraphs))
+
+	// The section has texts for its header, its footer, and a first page that doesn't differ.
+	copy(main[2000:], pack(2, u8(153), u8(1<<1|1<<3|1<<4)))
+	at := tablesAt
+	for index, table := range map[int][]byte{
+		6:  pack(u32(0), u32(len(body)), 0, u32(2000), zeros(6)),
+		11: pack(u32(0), u32(4), u32(9), u32(len(margins))),
+		13: pack(u32(textAt), u32(textAt+len(body)), paragraphPage/512),
+	} {
+		copy(main[88+8*index:], pack(u32(at), u32(len(table))))
+		at += copy(main[at:], table)
+	}
+	return []cfb.Node{stream("WordDocument", main)}
+}
+
+func TestDOCOfWord6HasItsListsAndMargins(t *testing.T) {
+	wantTranscript(t, compoundType, compound(word6()...), "1. Scope\n1.1) Terms\nc) Tea\nd) Milk\n- Dot\n\nPlain\n\nc) Again\n\nHeader: Top\n\nFooter: Foot\n")
+}
+
 func FuzzDOC(f *testing.F) {
 	small := testDocument{stories: [8][]testRun{{{text: "a\x13b\x14c\x15\a", character: pack(0x0835, u8(1)), paragraph: pack(0x2416, u8(1))}}}}
-	fuzzStreams(f, sampleDocument().streams(), small.streams(), word95())
+	fuzzStreams(f, sampleDocument().streams(), small.streams(), word95(), word6())
 }

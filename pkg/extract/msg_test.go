@@ -89,6 +89,25 @@ func TestMSGBodies(t *testing.T) {
 	}
 }
 
+func TestMSGContactsAndTasks(t *testing.T) {
+	names := func(numbers ...u32) cfb.Node {
+		var table []byte
+		for i, number := range numbers {
+			table = pack(table, number, 6, i)
+		}
+		return storage("__nameid_version1.0", stream("__substg1.0_00030102", table))
+	}
+	contact := compound(numbers(32), names(0x8083, 0x801B), textProperty(0x001A, "IPM.Contact"), textProperty(0x3001, "Front desk"), textProperty(0x3A16, "Example Ltd"),
+		textProperty(0x8000, "desk@example.com"), textProperty(0x3A08, "555 0100"), textProperty(0x8001, "1 High St\r\nLeeds"))
+	wantTranscript(t, compoundType, contact, "Name: Front desk\nCompany: Example Ltd\nEmail: desk@example.com\nWork phone: 555 0100\nWork address: 1 High St Leeds\n")
+
+	// Outlook saves "no date" as the start of the year 4501.
+	const never = 0x0CB34557A3DD4000
+	task := compound(numbers(32, 0x8000, never, 0x8001, march4), names(0x8104, 0x8105, 0x811F), textProperty(0x001A, "IPM.Task"),
+		textProperty(0x8002, "Sales"), textProperty(0x1000, "Order the keys"))
+	wantTranscript(t, compoundType, task, "Due: 2026-03-04\nOwner: Sales\n\nOrder the keys\n")
+}
+
 func TestMSGInsideAnotherIsAFile(t *testing.T) {
 	inner := storage("__substg1.0_3701000D", numbers(24, 0x0039, march4), textProperty(0x1000, "Forwarded"))
 	outer := compound(numbers(32), storage("__attach_version1.0_#00000000", textProperty(0x3001, "Keys"), inner))

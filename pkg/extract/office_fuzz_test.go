@@ -11,6 +11,7 @@ import (
 // fuzzMembers changes one member at a time of a format's cases and of a real
 // file, so that the changes get past the zip's checksums.
 func fuzzMembers(f *testing.F, extension, fixture string) {
+	minimizeBriefly(f)
 	_, file := officeFixture(f, fixture)
 	maps.DeleteFunc(file, func(name, _ string) bool {
 		unread := []string{"slideLayout", "slideMaster", "theme", "Replacements", "docProps", "settings.xml", "meta.xml", ".png"}

@@ -36,6 +36,15 @@ func shownCases() []officeCase {
 		{"docx drop caps", docxOf(`<p><pPr><framePr dropCap="drop"/></pPr>` + run("", "O") + "</p><p>" + run("", "nce") + "</p>"), "Once\n"},
 		{"docx paragraphs are no headings", docxOf("<p>" + run("", "# of items") + "<r><br/></r>" + run("", "## 2") + "<r><br/></r>" + run("", "#3") + "</p>"), "\\# of items\n\\## 2\n#3\n"},
 
+		{"xlsx check boxes", xlsxOf(`<control shapeId="1" r:id="on"/><control shapeId="2" r:id="off"/>`).with("xl/_rels/s.xml.rels", relationsXML("drawing", "d.xml", "on", "on.xml", "off", "off.xml"),
+			"xl/on.xml", `<f objectType="CheckBox" checked="Checked"/>`, "xl/off.xml", `<f objectType="CheckBox"/>`,
+			"xl/d.xml", `<d><sp><nv><cNvPr id="1"/></nv><txBody><t>Brakes</t></txBody></sp><sp><nv><cNvPr id="2"/></nv><txBody><t>Horn</t></txBody></sp></d>`), sheet + "Text box: ☒ Brakes\nText box: ☐ Horn\n"},
+		{"xlsx diagrams and automatic chart titles", xlsxOf("").with("xl/_rels/s.xml.rels", relationsXML("drawing", "d.xml"), "xl/_rels/d.xml.rels", relationsXML("data", "m.xml", "chart", "c.xml"),
+			"xl/d.xml", `<d><relIds dm="data"/><chart r:id="chart"/></d>`, "xl/m.xml", "<m><t><p>"+run("", "Plan")+"</p></t><t><p>"+run("", "Do")+"</p></t></m>",
+			"xl/c.xml", `<c><chart><title/><ser><tx><v>Sales</v></tx></ser></chart></c>`), sheet + "Text box: Plan Do\n[Chart: Sales]\n"},
+		{"xlsx dates that LibreOffice spelt out", xlsxOf(`<row><c s="0"><v>41286</v></c><c><v>NaN</v></c></row>`).with(
+			"xl/workbook.xml", `<workbook><workbookPr dateCompatibility="false"/><sheets><sheet name="S" r:id="worksheet"/></sheets></workbook>`,
+			"xl/styles.xml", `<s><numFmts><numFmt numFmtId="165" formatCode="m/d/yyyy"/></numFmts><cellXfs><xf numFmtId="165"/></cellXfs></s>`), sheet + "2013-01-12,#NUM!\n"},
 		{"xlsx symbol fonts", xlsxOf(`<row><c s="1" t="str"><v>ü</v></c><c t="inlineStr"><is>`+run(`<rFont val="Symbol"/>`, "m")+run("", "g")+`</is></c></row>`).
 			with("xl/styles.xml", `<s><fonts><font/><font><name val="Wingdings"/></font></fonts><cellXfs><xf/><xf fontId="1"/></cellXfs></s>`), sheet + "✓,μg\n"},
 		{"xlsx runs that leave their cell's symbol font", xlsxOf(`<row><c s="1" t="s"><v>0</v></c></row>`).with("xl/strings.xml", "<sst><si>"+run("", "·")+run(`<rFont val="Arial"/>`, " dose")+"</si></sst>",
@@ -64,6 +73,12 @@ func shownCases() []officeCase {
 			"ppt/_rels/s.xml.rels", layout, "ppt/l.xml", "<l>"+shape(`<ph idx="1"/>`, "", "Click")+shape(`<ph idx="2"/>`, at(60), "Click")+"</l>",
 			"ppt/_rels/l.xml.rels", relationsXML("slideMaster", "m.xml"), "ppt/m.xml", "<m>"+shape(`<ph type="body" idx="1"/>`, at(20), "Click")+"</m>"),
 			"## Slide 1\n\na\n\nb\n\nc\n"},
+		{"pptx dates and converted footers", pptxOf(shape(`<cNvPr name="Footer Placeholder 4"/>`, at(95), "Draft")+shape(`<cNvPr name="Date Placeholder 3"/>`, at(40), "Moved")+
+			shape(`<ph type="dt"/>`, "", "May 2026")+`<sp><ph type="dt"/><txBody><p><fld><t>1 June 2026</t></fld></p></txBody></sp>`).with(
+			"ppt/presentation.xml", `<presentation><sldIdLst><sldId r:id="slide"/></sldIdLst><sldSz cy="100"/><notesSz cy="100"/></presentation>`,
+			"ppt/_rels/s.xml.rels", relationsXML("notesSlide", "n.xml"),
+			"ppt/n.xml", "<n>"+shape("", "", "Smile")+shape("", at(0), "&lt;header>")+shape(`<cNvPr name="Footer Placeholder 2"/>`, at(95), "Printed")+`<sp><txBody><p><fld><t>7</t></fld></p></txBody></sp></n>`),
+			"## Slide 1\n\nMoved\n\nFooter: Draft\n\nFooter: May 2026\n\nSpeaker notes: Smile\n"},
 		{"pptx footers", pptxOf(shape("", "", "a")+shape(`<ph type="ftr"/>`, "", "Draft")).with(
 			"ppt/presentation.xml", `<presentation><sldIdLst><sldId r:id="slide"/><sldId r:id="slide"/></sldIdLst><sldSz cy="100"/></presentation>`,
 			"ppt/_rels/s.xml.rels", layout, "ppt/l.xml", "<l>"+shape("", at(95), "Sensitivity: Internal")+shape("", at(50), "Art")+shape("", at(95), "‹#›")+"</l>"),

@@ -88,7 +88,8 @@ func sampleDeck() []cfb.Node {
 		5: slide(0, drawing(table, art(0xF004, 0, art(0xF011, 0, art(0x0BC1, 0, u32(2)))))),
 		6: art(0x03F0, 0, drawing(box(0, 0, text(2, "Speak slowly")))),
 		7: art(0x1011, 1, u32(len(object)), packed.Bytes()),
-		8: art(0x03F8, 0, drawing(box(0, 0, text(0, "Click to edit"), art(0xF011, 0, art(0x0BC3, 0, u32(0), u8(1)))), box(4000, 0, text(4, "Internal")))),
+		8: art(0x03F8, 0, drawing(box(0, 0, text(0, "Click to edit"), art(0xF011, 0, art(0x0BC3, 0, u32(0), u8(1)))), box(4000, 0, text(4, "Internal")),
+			box(4000, 2000, text(4, "*"), art(0xF011, 0, art(0x0BC3, 0, u32(0), u8(9)))))),
 	}, map[u32][]byte{
 		1: document(listed(2, 256), text(0, "Doses"), listed(4, 258), listed(5, 259)),
 		2: first,
@@ -149,6 +150,22 @@ func TestPPTThatIsLockedOnlyAgainstChangesOpens(t *testing.T) {
 
 func TestPPTWhoseSavesLoopIsDamaged(t *testing.T) {
 	wantTranscript(t, compoundType, compound(deckOf(true, map[u32][]byte{1: art(0x03E8, 0)})...), damagedEnding)
+}
+
+func TestPPTFooterAndDateNeedAPlaceholder(t *testing.T) {
+	placeholder := func(role u8) []byte { return art(0xF004, 0, art(0xF011, 0, art(0x0BC3, 0, u32(0), role))) }
+	settings := art(0x0FD9, 3, art(0x0FDA, 0, 0, 0x25), art(0x0FBA, 0, wideText("May 2026")), art(0x0FBA, 2, wideText("Draft")))
+	title := art(0xF004, 0, art(0xF00D, 0, art(0x0F9F, 0, u32(0)), art(0x0FA8, 0, "T")))
+	for want, shapes := range map[string][]byte{
+		"## Slide 1: T\n": nil,
+		"## Slide 1: T\n\nFooter: May 2026\n\nFooter: Draft\n": pack(placeholder(7), placeholder(9)),
+	} {
+		wantTranscript(t, compoundType, compound(deckOf(false, map[u32][]byte{
+			1: art(0x03E8, 0, settings, art(0x0FF0, 1, art(0x03F3, 0, u32(3))), art(0x0FF0, 0, art(0x03F3, 0, u32(2)))),
+			2: art(0x03EE, 0, art(0x040C, 0, art(0xF002, 0, art(0xF003, 0, title)))),
+			3: art(0x03F8, 0, art(0x040C, 0, art(0xF002, 0, art(0xF003, 0, shapes)))),
+		})...), want)
+	}
 }
 
 func FuzzPPT(f *testing.F) { fuzzStreams(f, sampleDeck()) }

@@ -30,6 +30,7 @@ func rtfCases() [][2]string {
 		{`a{\*\shppict{\pict\pngblip 504e` + "\n" + `47}}{\nonshppict{\pict 00}}{\pict\pngblip\bin3 }{}}`,
 			"a[Picture][Picture]\n<picture on line 1: PNG>\n<picture on line 1: }{}>\n"},
 		{`{\object\objemb{\*\objdata ` + object + `}{\result Icon}}`, "Icon\n<file notes.txt: Attached>\n"},
+		{`\u-10179?a\u-8704?`, "a\uFFFD\n"},
 		{`{\mmath{\*\moMath{\mf{\mnum{\mr a+b}}{\mden{\mr 2}}}}{\mmathPict{\pict 00}}}`, "(a+b)/2\n"},
 	}
 }
@@ -56,6 +57,7 @@ func TestRTFThatIsBrokenSaysSo(t *testing.T) {
 }
 
 func FuzzRTF(f *testing.F) {
+	minimizeBriefly(f)
 	seeds := [][]byte{[]byte(rtfHead + `\ls1 a\par}`)}
 	for _, c := range rtfCases() {
 		seeds = append(seeds, []byte(`{\rtf1 `+c[0]+"}"))

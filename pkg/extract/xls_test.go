@@ -4,6 +4,7 @@ import (
 	"crypto/md5"
 	"crypto/rc4"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -189,6 +190,19 @@ func TestChartOfMicrosoftGraphGivesItsValues(t *testing.T) {
 	wantTranscript(t, compoundType, compound(book), "## Sheet: Chart data\nEast,25%\n\n[Chart]\n")
 }
 
+func TestXLSChartWithOneSeriesHasItsName(t *testing.T) {
+	series := pack(biff(0x1003), biff(0x100D, 0, u8(5), u8(0), "Sales"))
+	title := func(flags int) []byte { return pack(biff(0x1025, zeros(24), flags), biff(0x1027, 1)) }
+	for _, c := range [][2]string{
+		{string(pack(series, title(0))), "[Chart: Sales]\n"},
+		{string(pack(series, title(0x40))), "[Chart]\n"},
+		{string(pack(series, series, title(0))), "[Chart]\n"},
+	} {
+		records := pack(biff(0x005D, 0x15, 18, 5, zeros(16)), biff(0x0809, 0x0600, 0x20), c[0], biff(0x000A))
+		wantEnding(t, compoundType, compound(workbookOf(nil, testSheet{name: "S", records: records})), c[1])
+	}
+}
+
 func excel95() []cfb.Node {
 	head := pack(biff(0x0809, 0x0500, 0x05), biff(0x0042, 1251))
 	sheet := pack(biff(0x0809, 0x0500, 0x10), biff(0x0204, 0, 0, 0, 3, "\xec\xe8\xf0"), biff(0x001C, 0, 0, 2, "\xe4\xe0"), biff(0x000A))
@@ -203,6 +217,11 @@ func excel2() []byte {
 func TestXLSOfOlderVersions(t *testing.T) {
 	wantTranscript(t, compoundType, compound(excel95()...), "## Sheet: Л\nмир\n\nComment on A1: да\n")
 	wantTranscript(t, "application/vnd.ms-excel", excel2(), "## Sheet: Sheet1\nTea,7.00\n")
+
+	// Its header's codes are in lower case, and its cell's style has a record of its own.
+	file := pack(biff(0x0009, 2, 0x10), biff(0x0014, u8(9), "&lDraft&p"), biff(0x001E, u8(3), "0.0"), biff(0x001E, u8(2), "0%"), biff(0x0043, u32(1<<16)),
+		biff(0x0044, 0), biff(0x0002, 0, 0, u8(0x3F), zeros(2), 7), biff(0x000A))
+	wantTranscript(t, "application/vnd.ms-excel", file, "## Sheet: Sheet1\n700%\n\nHeader: Draft\n")
 }
 
 // encryptedWorkbook has one cell, and the RC4 encryption of Excel 97.
@@ -222,24 +241,52 @@ func encryptedWorkbook(password, text string) cfb.Node {
 		return out
 	}
 	book := workbookOf(biff(0x002F, 1, 1, 1, salt, encrypt(pack(verifier, sum(verifier)))), testSheet{name: "S", records: textCell(0, 0, text)})
-	plain, encrypted := raw.Bytes(book.Data), encrypt(book.Data)
-	for at := 0; at < len(plain); at += 4 + plain.U16(at+2) {
-		start, end := at+4, at+4+plain.U16(at+2)
-		switch plain.U16(at) {
-		case 0x0809, 0x002F:
-			continue
-		case 0x0085:
-			start += 4
-		}
-		copy(plain[start:end], encrypted[start:])
-	}
+	encrypted := encrypt(book.Data)
+	eachEncrypted(book.Data, func(start, end, _ int) { copy(book.Data[start:end], encrypted[start:]) })
 	return book
+}
+
+// eachEncrypted visits the part of each record that Excel encrypts.
+func eachEncrypted(records raw.Bytes, visit func(start, end, size int)) {
+	for at := 0; at < len(records); at += 4 + records.U16(at+2) {
+		size := records.U16(at + 2)
+		switch records.U16(at) {
+		case 0x0809, 0x002F:
+		case 0x0085:
+			visit(at+8, at+4+size, size)
+		default:
+			visit(at+4, at+4+size, size)
+		}
+	}
 }
 
 func TestXLSWithExcelsDefaultPasswordOpens(t *testing.T) {
 	text := strings.Repeat("long ", 500)
 	wantTranscript(t, compoundType, compound(encryptedWorkbook("VelvetSweatshop", text)), "## Sheet: S\n"+text+"\n")
 	wantTranscript(t, compoundType, compound(encryptedWorkbook("another", text)), lockedEnding)
+}
+
+// obfuscatedWorkbook has one cell, and the XOR obfuscation of Excel 95. The key and the
+// verifier are those of Excel's default password.
+func obfuscatedWorkbook(verifier int, text string) cfb.Node {
+	const key = 0xB359
+	mask := []byte("VelvetSweatshop\xbb")
+	for i := range mask {
+		mask[i] = bits.RotateLeft8(mask[i]^pack(key)[i%2], 2)
+	}
+	book := workbookOf(biff(0x002F, 0, key, verifier), testSheet{name: "S", records: textCell(0, 0, text)})
+	eachEncrypted(book.Data, func(start, end, size int) {
+		for at := start; at < end; at++ {
+			book.Data[at] = bits.RotateLeft8(book.Data[at]^mask[(at+size)%16], -3)
+		}
+	})
+	return book
+}
+
+func TestXLSObfuscatedWithExcelsDefaultPasswordOpens(t *testing.T) {
+	text := strings.Repeat("long ", 50)
+	wantTranscript(t, compoundType, compound(obfuscatedWorkbook(0x9A0A, text)), "## Sheet: S\n"+text+"\n")
+	wantTranscript(t, compoundType, compound(obfuscatedWorkbook(0x1234, text)), lockedEnding)
 }
 
 func FuzzXLS(f *testing.F) {

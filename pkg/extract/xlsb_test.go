@@ -61,7 +61,24 @@ func TestXLSBRecordThatIsCutOffSaysSo(t *testing.T) {
 	wantEnding(t, xlsbType, m.with("xl/sheet.bin", before).pack(t, 0), damagedEnding)
 }
 
+func TestXLSBRunInASymbolFont(t *testing.T) {
+	r := binaryRecord
+	m := xlsbMembers().with(
+		"xl/styles.bin", r(43, zeros(21), counted("Arial"))+r(43, zeros(21), counted("Symbol")),
+		"xl/strings.bin", r(19, u8(1), counted("80 mg"), u32(2), 3, 1, 4, 0),
+		"xl/sheet.bin", r(0, zeros(17))+r(7, zeros(12)), "xl/comments.bin", "", "xl/workbook.bin", r(156, zeros(8), counted("worksheet"), counted("S")))
+	wantTranscript(t, xlsbType, m.pack(t, 0), "## Sheet: S\n80 μg\n")
+}
+
+func TestXLSBOfTheBetaOfExcel2007(t *testing.T) {
+	m := xlsbMembers().with("xl/workbook.bin", binaryRecord(156, zeros(8), u32(1), counted("worksheet"), counted("Beta")))
+	if got := transcript(t.Context(), t, documentOf(xlsbType, m.pack(t, 0))); !strings.HasPrefix(got, "## Sheet: Beta\nCafé,") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func FuzzXLSB(f *testing.F) {
+	minimizeBriefly(f)
 	m := xlsbMembers()
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(m)), func(name string) bool { return !strings.HasSuffix(name, ".bin") })
 	for i, name := range names {

@@ -70,7 +70,7 @@ func Open(r io.ReaderAt, size int64) (*Entry, error) {
 	main.readFAT(header)
 
 	directory := main.wholeChain(header.U32(48), maxEntries*entrySize)
-	if raw.Bytes(directory).U8(66) != kindRoot {
+	if len(directory) < entrySize || raw.Bytes(directory).U8(66) != kindRoot {
 		return nil, errStructure
 	}
 	t := tree{directory: directory, main: main, mini: &space{sectorSize: miniSectorSize}, seen: make([]bool, len(directory)/entrySize)}

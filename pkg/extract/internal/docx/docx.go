@@ -22,12 +22,17 @@ type document struct {
 	notes         map[string]doc.Blocks // by kind and id, until they are cited
 	evenPages     bool                  // have headers of their own
 	margins       []margin
+
+	defaultPaint paint
+	hasBackdrop  *bool // once white text makes it matter
+	hasWhiteText bool
 }
 
 // A story is the state of one member: the body, the notes or a header.
 type story struct {
 	drawing.Reader
 	fields word.Fields
+	onPage bool // in the body, and in no table
 }
 
 type margin struct{ label, member string }
@@ -38,7 +43,7 @@ var noteKinds = [...]string{doc.Footnote: "footnote", doc.Endnote: "endnote", do
 // Read reads the document whose main member x stands in.
 func Read(b *bundle.Bundle, x *xmlscan.Scanner, rels bundle.Relations) {
 	d := &document{
-		story:  story{Reader: drawing.Reader{Bundle: b, Rels: rels}},
+		story:  story{Reader: drawing.Reader{Bundle: b, Rels: rels}, onPage: true},
 		styles: map[string]style{}, notes: map[string]doc.Blocks{},
 		lists: map[string]*list{}, abstractLists: map[string]*abstractList{},
 	}
@@ -55,6 +60,9 @@ func Read(b *bundle.Bundle, x *xmlscan.Scanner, rels bundle.Relations) {
 		d.readStory(m.member, func(x *xmlscan.Scanner) {
 			d.Margin(m.label, d.Capture(func() { d.blocks(x) }))
 		})
+	}
+	if d.hasWhiteText {
+		d.Note(doc.HeldBack, "White text on the white page was left out.")
 	}
 	if len(d.notes) > 0 { // Nothing that is shown cites them.
 		d.Unshown()
@@ -98,7 +106,6 @@ func (d *document) section(x *xmlscan.Scanner) {
 			if name[0] == 'h' {
 				m.label = "Header"
 			}
-			d.Keep(doc.EntryCost)
 			if x.Is("type", "first") {
 				first = append(first, m)
 			} else if d.evenPages || !x.Is("type", "even") {
@@ -153,7 +160,7 @@ func (d *document) readParagraph(x *xmlscan.Scanner, l *doc.Line) {
 		d.paragraphProperties(x, &own)
 		own = d.inherit(own)
 		look.Marks = own.look.On & (doc.Hidden | doc.Struck)
-		look.font = symbols.Named(own.font)
+		look.font, look.paint = symbols.Named(own.font), own.paint
 	}
 	if !own.joined {
 		role := d.role(own)
@@ -163,6 +170,9 @@ func (d *document) readParagraph(x *xmlscan.Scanner, l *doc.Line) {
 }
 
 func (d *document) readTable(x *xmlscan.Scanner) {
+	onPage := d.onPage
+	d.onPage = false
+	defer func() { d.onPage = onPage }()
 	var rows []doc.TableRow
 	x.Each("tr", func() {
 		var row doc.TableRow

@@ -15,7 +15,8 @@ import (
 // A format is how the text of a run is shown.
 type format struct {
 	doc.Look
-	font symbols.Font
+	font  symbols.Font
+	paint paint
 }
 
 func (d *document) inline(x *xmlscan.Scanner, l *doc.Line, look format) {
@@ -38,9 +39,7 @@ func (d *document) inlineElement(x *xmlscan.Scanner, name []byte, l *doc.Line, l
 		}
 		d.inline(x, l, look)
 	case "fldSimple":
-		if link := word.Link(x.Str("instr")); link != "" {
-			look.Link = link
-		}
+		look.Link = cmp.Or(word.Link(x.Str("instr")), look.Link)
 		d.inline(x, l, look)
 	case "oMath":
 		l.WriteString(d.Equation(x), look.Look)
@@ -56,7 +55,7 @@ func (d *document) run(x *xmlscan.Scanner, l *doc.Line, look format) {
 		switch string(name) {
 		case "rPr":
 			own := d.runProperties(x)
-			look.Marks = own.look.Apply(look.Marks)
+			look.Marks, look.paint = own.look.Apply(look.Marks), own.paint.over(look.paint)
 			if own.font != "" {
 				look.font = symbols.Named(own.font)
 			}
@@ -79,7 +78,11 @@ func (d *document) run(x *xmlscan.Scanner, l *doc.Line, look format) {
 func (d *document) runContent(x *xmlscan.Scanner, name []byte, l *doc.Line, look format) {
 	switch string(name) {
 	case "t":
-		l.Write(look.font.Bytes(x.Text()), look.Look)
+		if text := x.Text(); d.hides(look.paint, text) {
+			d.hasWhiteText = true
+		} else {
+			l.Write(look.font.Bytes(text), look.Look)
+		}
 	case "tab", "ptab":
 		l.WriteString("\t", look.Look)
 	case "br", "cr":
@@ -125,11 +128,11 @@ func formValue(x *xmlscan.Scanner) string {
 	for name := range x.Descendants() {
 		switch string(name) {
 		case "checkBox":
-			value = word.CheckBox(false)
+			value = symbols.CheckBox(false)
 		case "default", "checked", "result":
 			chosen = x.Number("val", 0)
 			if value != "" {
-				value = word.CheckBox(x.Flag("val", true))
+				value = symbols.CheckBox(x.Flag("val", true))
 			}
 		case "listEntry":
 			if entries == chosen {

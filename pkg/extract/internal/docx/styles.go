@@ -19,6 +19,7 @@ type style struct {
 	list    string // a numId
 	level   int    // from 1; 0 to inherit
 	look    doc.Restyle
+	paint   paint
 	font    string // or "" to inherit
 	joined  bool   // it runs on into the next: its mark was deleted, or it is a drop cap
 }
@@ -34,27 +35,37 @@ type abstractList struct {
 }
 
 func (d *document) readStyles(x *xmlscan.Scanner) {
-	x.Each("style", func() {
-		id := x.Str("styleId")
-		var s style
-		named := 0
-		for name := range x.Children() {
-			switch string(name) {
-			case "name":
-				named = word.HeadingLevel(x.Str("val"))
-			case "basedOn":
-				s.parent = x.Str("val")
-			case "pPr":
-				d.paragraphProperties(x, &s)
-			case "rPr":
-				run := d.runProperties(x)
-				s.look, s.font = run.look, run.font
-			}
+	for name := range x.Descendants() {
+		if string(name) == "style" {
+			d.readStyle(x)
+		} else {
+			d.defaultPaint.read(x)
 		}
-		d.Keep(len(s.list) + len(s.font))
-		s.heading = cmp.Or(named, s.heading)
-		d.styles[id] = s
-	})
+	}
+}
+
+func (d *document) readStyle(x *xmlscan.Scanner) {
+	id, isDefault := x.Str("styleId"), x.Flag("default", false)
+	var s style
+	named := 0
+	for name := range x.Children() {
+		switch string(name) {
+		case "name":
+			named = word.HeadingLevel(x.Str("val"))
+		case "basedOn":
+			s.parent = x.Str("val")
+		case "pPr":
+			d.paragraphProperties(x, &s)
+		case "rPr":
+			run := d.runProperties(x)
+			s.look, s.font, s.paint = run.look, run.font, run.paint.over(s.paint)
+		}
+	}
+	s.heading = cmp.Or(named, s.heading)
+	d.styles[id] = s
+	if isDefault {
+		d.defaultPaint = s.paint.over(d.defaultPaint)
+	}
 }
 
 // inherit fills in what style leaves to its parents.
@@ -69,6 +80,7 @@ func (d *document) inherit(s style) style {
 		s.font = cmp.Or(s.font, parent.font)
 		s.level = cmp.Or(s.level, parent.level)
 		s.look = s.look.Over(parent.look)
+		s.paint = s.paint.over(parent.paint)
 		id = parent.parent
 	}
 	return s
@@ -92,6 +104,8 @@ func (d *document) paragraphProperties(x *xmlscan.Scanner, s *style) {
 			s.joined = true
 		case "framePr":
 			s.joined = s.joined || x.Flag("dropCap", false)
+		case "shd":
+			s.paint.read(x)
 		case "sectPr":
 			d.section(x)
 		case "pPrChange", "rPrChange":
@@ -102,12 +116,13 @@ func (d *document) paragraphProperties(x *xmlscan.Scanner, s *style) {
 
 func (d *document) runProperties(x *xmlscan.Scanner) style {
 	var look doc.Restyle
+	var colours paint
 	font := ""
 	for name := range x.Children() {
 		switch string(name) {
 		case "rStyle":
-			named := d.inherit(style{parent: x.Str("val"), look: look, font: font})
-			look, font = named.look, named.font
+			named := d.inherit(style{parent: x.Str("val"), look: look, font: font, paint: colours})
+			look, font, colours = named.look, named.font, named.paint
 		case "rFonts":
 			font = cmp.Or(x.Str("asciiTheme"), x.Str("ascii"), x.Str("hAnsi"), font)
 		case "b":
@@ -125,9 +140,11 @@ func (d *document) runProperties(x *xmlscan.Scanner) style {
 		case "vertAlign":
 			look.Set(doc.Raised, x.Is("val", "superscript"))
 			look.Set(doc.Lowered, x.Is("val", "subscript"))
+		default:
+			colours.read(x)
 		}
 	}
-	return style{look: look, font: font}
+	return style{look: look, font: font, paint: colours}
 }
 
 func (d *document) readNumbering(x *xmlscan.Scanner) {

@@ -1,6 +1,7 @@
 package drawing
 
 import (
+	"cmp"
 	"strings"
 
 	"conch.example/conch.git/pkg/extract/internal/chart"
@@ -14,7 +15,7 @@ func (r Reader) Chart(x *xmlscan.Scanner, withValues bool) chart.Chart {
 	var c chart.Chart
 	var series []chart.Series
 	var from1904 bool
-	named := 0
+	named, hasTitle := 0, false
 	for name := range x.Descendants() {
 		switch string(name) {
 		case "date1904":
@@ -22,28 +23,34 @@ func (r Reader) Chart(x *xmlscan.Scanner, withValues bool) chart.Chart {
 		case "title":
 			const ofChart = 3
 			isMain := x.Depth == ofChart
+			hasTitle = hasTitle || isMain
 			c.AddTitle(isMain, r.PlainText(x))
 		case "ser", "data":
-			if withValues && r.Hold(doc.EntryCost) {
-				series = append(series, r.series(x, from1904))
-			} else {
-				x.Skip()
+			if r.Hold(doc.EntryCost) {
+				series = append(series, r.series(x, withValues, from1904))
 			}
 		case "series":
 			// The newer kinds, such as waterfalls, name a series apart from its data.
 			if named < len(series) {
-				series[named].Name = r.series(x, from1904).Name
+				series[named].Name = r.series(x, false, from1904).Name
 				named++
 			}
 		}
+	}
+	if hasTitle && len(series) == 1 {
+		// A title that nobody typed shows the name of the only series.
+		c.Title = cmp.Or(c.Title, series[0].Name)
 	}
 	c.Rows = chart.Rows(r.Builder, series)
 	return c
 }
 
-func (r Reader) series(x *xmlscan.Scanner, from1904 bool) chart.Series {
+func (r Reader) series(x *xmlscan.Scanner, withValues, from1904 bool) chart.Series {
 	var s chart.Series
 	for name := range x.Children() {
+		if !withValues && string(name) != "tx" {
+			continue
+		}
 		switch string(name) {
 		case "tx":
 			s.Name = r.PlainText(x)

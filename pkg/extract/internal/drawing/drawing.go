@@ -3,6 +3,9 @@
 package drawing
 
 import (
+	"bytes"
+	"cmp"
+	"slices"
 	"strings"
 
 	"conch.example/conch.git/pkg/extract/internal/bundle"
@@ -16,10 +19,15 @@ import (
 type Reader struct {
 	*bundle.Bundle
 	Rels bundle.Relations
+	// OmitsFields leaves out slide numbers and the date of the day.
+	OmitsFields bool
+	// Hides is asked about text in a plain colour, if it is set. The text is left out if
+	// it returns true. A colour is one of the theme's names, or RRGGBB.
+	Hides func(colour string) bool
 }
 
 // In returns a reader for a member.
-func In(b *bundle.Bundle, member string) Reader { return Reader{b, b.Relations(member)} }
+func In(b *bundle.Bundle, member string) Reader { return Reader{Bundle: b, Rels: b.Relations(member)} }
 
 // Target returns what the current element's r:id leads to.
 func (r Reader) Target(x *xmlscan.Scanner) string { return r.Rels.ByID[x.RelationID()] }
@@ -110,7 +118,7 @@ func (r Reader) TextBody(x *xmlscan.Scanner, bulleted bool) {
 func (r Reader) run(x *xmlscan.Scanner, l *doc.Line) {
 	var look doc.Look
 	var font, privateFont symbols.Font
-	isField := string(x.Name) == "fld"
+	colour, isField, isLink, isOutlined := "", string(x.Name) == "fld", false, false
 	for name := range x.Descendants() {
 		switch string(name) {
 		case "rPr":
@@ -126,14 +134,63 @@ func (r Reader) run(x *xmlscan.Scanner, l *doc.Line) {
 		case "sym":
 			privateFont = symbols.Named(x.Str("typeface"))
 		case "hlinkClick":
+			isLink = true
 			if !strings.HasPrefix(x.Str("action"), "ppaction://hlinks") {
 				look.Link = r.Target(x)
 			}
+		case "solidFill":
+			if r.Hides != nil {
+				colour = Colour(x)
+			}
+		case "ln":
+			isOutlined = true
 		case "t":
-			// LibreOffice saves this in place of a slide's number.
-			if text := x.Text(); !isField || string(text) != "<number>" {
+			text := x.Text()
+			isPlain := colour != "" && !isOutlined && !isLink && len(bytes.TrimSpace(text)) > 0
+			switch {
+			case isField && (r.OmitsFields || isStandIn(text)):
+			case r.OmitsFields && isStandIn(text):
+			case isPlain && r.Hides(colour):
+			default:
 				l.Write(font.Bytes(privateFont.Private(text)), look)
 			}
 		}
 	}
+}
+
+// isStandIn knows what LibreOffice saves in place of a field that has no value.
+func isStandIn(text []byte) bool {
+	switch string(text) {
+	case "<number>", "<date/time>", "<header>", "<footer>":
+		return true
+	}
+	return false
+}
+
+// Colour reads the colour inside the current element. It is "" unless it is a plain one,
+// with no tint or transparency.
+func Colour(x *xmlscan.Scanner) string {
+	colour, elements := "", 0
+	for range x.Descendants() {
+		colour = cmp.Or(x.Str("lastClr"), x.Str("val"))
+		elements++
+	}
+	if elements != 1 {
+		return ""
+	}
+	return colour
+}
+
+// Mentions reports whether a member has an element with any of these names. It reads
+// the member once more, so it is for what is rarely asked.
+func (r Reader) Mentions(member string, names ...string) bool {
+	found := false
+	err := r.Try(func() {
+		r.ParseIf(member, func(x *xmlscan.Scanner) {
+			for name := range x.Descendants() {
+				found = found || slices.Contains(names, string(name))
+			}
+		})
+	})
+	return found || err != nil
 }

@@ -38,6 +38,7 @@ type reader struct {
 
 	fields  word.Fields
 	decoded []byte
+	written int // characters
 }
 
 // Read reads a document in a compound file.

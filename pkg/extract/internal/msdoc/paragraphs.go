@@ -36,6 +36,11 @@ type cursor struct {
 
 // write adds the paragraphs and tables in a range of characters.
 func (r *reader) write(start, end int) {
+	r.written += max(0, end-start)
+	if r.written > 2*r.starts[storyCount] {
+		// Notes, boxes or headers lead to the same text again and again.
+		r.b.Fail(errBroken)
+	}
 	outer := r.fields
 	r.fields = word.Fields{}
 	c := &cursor{reader: r, paragraph: paragraph{end: start}, limit: end}

@@ -8,7 +8,6 @@ import (
 	"conch.example/conch.git/pkg/extract/internal/doc"
 	"conch.example/conch.git/pkg/extract/internal/raw"
 	"conch.example/conch.git/pkg/extract/internal/symbols"
-	"conch.example/conch.git/pkg/extract/internal/word"
 )
 
 // The characters that stand for something else.
@@ -168,7 +167,7 @@ func formValue(data raw.Bytes) string {
 		chosen = rest.U16(0)
 	}
 	if kind == checkBox {
-		return word.CheckBox(chosen != 0)
+		return symbols.CheckBox(chosen != 0)
 	}
 	rest = rest.From(2)
 	for range 5 {

@@ -102,6 +102,9 @@ func (m *message) richBody() (body doc.Blocks, err error) {
 		return nil, nil
 	}
 	data, cut := unpackRTF(packed)
+	if len(data) == 0 {
+		return nil, cut
+	}
 	err = m.b.Try(func() {
 		html, err := rtf.HTML(m.b, data)
 		page.Source = withMark(string(html))

@@ -52,31 +52,6 @@ const maxCode = 400
 
 func (t token) isDigit() bool { return t.kind == '0' || t.kind == '#' || t.kind == '?' }
 
-// BuiltIn gives the formats that a file names by number alone. Those that
-// follow the reader's country are written as in ISO 8601, and without a currency.
-func BuiltIn(id int) string {
-	switch {
-	case id >= 32 && id <= 35:
-		return "h:mm:ss"
-	case id >= 27 && id <= 36, id >= 50 && id <= 58, id >= 71 && id <= 74, id == 81:
-		id = 14
-	}
-	codes := [...]string{
-		1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00",
-		5: "#,##0;(#,##0)", 6: "#,##0;(#,##0)", 7: "#,##0.00;(#,##0.00)", 8: "#,##0.00;(#,##0.00)",
-		9: "0%", 10: "0.00%", 11: "0.00E+00", 12: "# ?/?", 13: "# ??/??",
-		14: "yyyy-mm-dd", 15: "d-mmm-yy", 16: "d-mmm", 17: "mmm-yy",
-		18: "h:mm AM/PM", 19: "h:mm:ss AM/PM", 20: "h:mm", 21: "h:mm:ss", 22: "yyyy-mm-dd h:mm",
-		37: "#,##0;(#,##0)", 38: "#,##0;(#,##0)", 39: "#,##0.00;(#,##0.00)", 40: "#,##0.00;(#,##0.00)",
-		41: "#,##0;(#,##0);-", 42: "#,##0;(#,##0);-", 43: "#,##0.00;(#,##0.00);-", 44: "#,##0.00;(#,##0.00);-",
-		45: "mm:ss", 46: "[h]:mm:ss", 47: "mm:ss.0", 48: "##0.0E+0",
-	}
-	if id < 0 || id >= len(codes) {
-		return ""
-	}
-	return codes[id]
-}
-
 // Parse reads a format code. Any text is one.
 func Parse(code string) *Format {
 	if code == "" || len(code) > maxCode {

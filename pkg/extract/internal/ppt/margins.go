@@ -14,6 +14,7 @@ type master struct {
 	page
 	isRead  bool
 	footer  string
+	roles   [headerPlaceholder + 1]bool // that it has a placeholder for
 	margins []slides.Shape
 }
 
@@ -34,29 +35,40 @@ func (d *deck) masterOf(slide officeart.Record) *master {
 	}
 	s := &surface{deck: d, page: &m.page, kind: masterSurface}
 	d.b.CaptureToKeep(func() { m.margins = s.read(record) })
-	m.footer = s.footer
+	m.footer, m.roles = s.footer, s.roles
 	return m
 }
 
-// footerOf returns the footer that a slide shows through its master.
-func (d *deck) footerOf(slide officeart.Record) string {
-	const shown, footer = 0x20, 2
+// marginsOf returns the fixed date and the footer that are turned on for a slide.
+func (d *deck) marginsOf(slide officeart.Record) (date, footer string) {
+	const showsTypedDate, showsFooter = 0x05, 0x20
+	const dateString, footerString = 0, 2
 	settings := slide.Child(recMargins)
 	if settings.Type == 0 {
 		settings = d.margins
 	}
-	if settings.Child(recMarginsAtom).Data.U16(2)&shown == 0 {
-		return ""
+	flags := settings.Child(recMarginsAtom).Data.U16(2)
+	if flags&showsTypedDate == showsTypedDate {
+		date = doc.OneLine(stringOf(settings, dateString))
 	}
-	return cmp.Or(doc.OneLine(stringOf(settings, footer)), d.masterOf(slide).footer)
+	if flags&showsFooter != 0 {
+		footer = cmp.Or(doc.OneLine(stringOf(settings, footerString)), d.masterOf(slide).footer)
+	}
+	return date, footer
 }
 
-func (d *deck) writeMargins(slide officeart.Record, footer string) {
-	d.b.Margin("Footer", doc.Plain(footer).Paragraphs())
+func (d *deck) writeMargins(slide officeart.Record, s *surface) {
+	// Without a placeholder, they have nowhere to show.
+	m := d.masterOf(slide)
+	if s.roles[datePlaceholder] || m.roles[datePlaceholder] {
+		d.b.Margin("Footer", doc.Plain(s.date).Paragraphs())
+	}
+	if s.roles[footerPlaceholder] || m.roles[footerPlaceholder] {
+		d.b.Margin("Footer", doc.Plain(s.footer).Paragraphs())
+	}
 	if showsMaster := slide.Child(recSlideAtom).Data.U16(20)&1 != 0; !showsMaster {
 		return
 	}
-	m := d.masterOf(slide)
 	for _, shape := range m.margins {
 		if label := slides.MarginAt(shape.Box, d.height); label != "" {
 			d.b.Margin(label, shape.Blocks)

@@ -76,11 +76,12 @@ var errBroken = errors.New("the deck's directory is broken")
 // objects finds the live version of each top-level record. A fast save appends new
 // versions and leaves the old ones in the stream, where nothing here looks.
 type objects struct {
-	limits   *doc.Limits
-	stream   *cfb.Stream
-	offsets  map[int]int
-	document int
-	ciphers  officecrypto.RC4 // if it is encrypted
+	limits     *doc.Limits
+	stream     *cfb.Stream
+	offsets    map[int]int
+	document   int
+	slidesRead map[int]bool     // by offset
+	ciphers    officecrypto.RC4 // if it is encrypted
 
 	// The embedded file that was unpacked last.
 	unpackedID int
@@ -89,7 +90,7 @@ type objects struct {
 
 // readDirectory follows the saves from the last to the first.
 func readDirectory(limits *doc.Limits, root *cfb.Entry) (*objects, error) {
-	o := &objects{limits: limits, stream: root.Child("PowerPoint Document").Open(), offsets: map[int]int{}, unpackedID: -1}
+	o := &objects{limits: limits, stream: root.Child("PowerPoint Document").Open(), offsets: map[int]int{}, slidesRead: map[int]bool{}, unpackedID: -1}
 	user, err := root.Child("Current User").Open().Slice(0, 20)
 	if err != nil {
 		return nil, err
@@ -160,6 +161,15 @@ func (o *objects) load(id, recordType int) (officeart.Record, error) {
 		decrypt = o.ciphers(id).XORKeyStream
 	}
 	return o.recordAt(offset, recordType, decrypt)
+}
+
+// loadSlide is load for a slide. Only a broken list leads to one twice.
+func (o *objects) loadSlide(id int) (officeart.Record, error) {
+	if o.slidesRead[o.offsets[id]] {
+		return officeart.Record{}, errBroken
+	}
+	o.slidesRead[o.offsets[id]] = true
+	return o.load(id, recSlide)
 }
 
 func (o *objects) recordAt(offset, recordType int, decrypt func(dst, src []byte)) (officeart.Record, error) {

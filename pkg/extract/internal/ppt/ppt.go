@@ -161,23 +161,26 @@ func (d *deck) readSlide(out *slides.Deck, p *page, number int) error {
 	var err error
 	isHidden := func() bool {
 		const hidden = 0x4
-		record, err = d.load(p.object, recSlide)
+		record, err = d.loadSlide(p.object)
 		return record.Child(recSlideShowInfo).Data.U16(10)&hidden != 0
 	}
 	if !out.Next(isHidden) || err != nil {
 		return err
 	}
-	s := &surface{deck: d, page: p, number: number, kind: slideSurface, footer: d.footerOf(record)}
+	s := &surface{deck: d, page: p, number: number, kind: slideSurface}
+	s.date, s.footer = d.marginsOf(record)
 	shapes := s.read(record)
 	out.Add(s.title, shapes)
-	d.writeMargins(record, s.footer)
+	d.writeMargins(record, s)
 
-	if notes := d.notes[record.Child(recSlideAtom).Data.U32(16)]; notes != nil {
+	notesID := record.Child(recSlideAtom).Data.U32(16)
+	if notes := d.notes[notesID]; notes != nil {
+		delete(d.notes, notesID)
 		record, err := d.load(notes.object, recNotes)
 		if err != nil {
 			return err
 		}
-		s = &surface{deck: d, page: notes, number: number, kind: notesSurface}
+		s = &surface{deck: d, page: notes, kind: notesSurface}
 		d.b.Labelled("Speaker notes", slides.Group(s.read(record)).Blocks)
 	}
 	for comment := range tag(record, "___PPT10").Children(recComment) {

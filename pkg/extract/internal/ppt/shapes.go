@@ -31,10 +31,11 @@ const (
 type surface struct {
 	*deck
 	*page
-	number        int
-	kind          surfaceKind
-	title, footer string
-	depth         int
+	number              int
+	kind                surfaceKind
+	title, date, footer string
+	roles               [headerPlaceholder + 1]bool
+	depth               int
 }
 
 func (s *surface) read(record officeart.Record) []slides.Shape {
@@ -101,9 +102,15 @@ func (s *surface) writeShape(shape officeart.Shape) {
 		t.numberings = own.Data
 	}
 	oneLine := func() string { return s.b.Capture(func() { s.writeText(t) }).OneLine() }
-	switch role := cmp.Or(client.Child(recMarginRole).Data.U8(0), client.Child(recPlaceholder).Data.U8(4)); {
+	role := cmp.Or(client.Child(recMarginRole).Data.U8(0), client.Child(recPlaceholder).Data.U8(4))
+	if role < len(s.roles) {
+		s.roles[role] = true
+	}
+	switch {
 	case role == footerPlaceholder:
 		s.footer = oneLine()
+	case role == datePlaceholder && len(t.inserts) == 0:
+		s.date = oneLine()
 	case role == datePlaceholder, role == numberPlaceholder, role == headerPlaceholder:
 	case s.kind == masterSurface && role != 0: // "Click to edit"
 	case s.kind == slideSurface && t.isTitle() && s.title == "":

@@ -181,14 +181,16 @@ func (w *textWriter) writeRuns(position, end int) {
 		case 0:
 			w.line.Write(w.decode(w.chars[position*w.width:stop*w.width], run), look)
 		case recSlideNumberField:
-			if w.number > 0 {
+			if w.surface.kind == slideSurface {
 				w.line.WriteString(strconv.Itoa(w.number), look)
 			}
 		case recFooterField:
 			w.line.WriteString(w.footer, look)
 		case recDateField, recRTFDateField:
 			// It shows the day on which the deck is opened.
-			w.line.WriteString("[Today's date]", look)
+			if w.surface.kind != notesSurface {
+				w.line.WriteString("[Today's date]", look)
+			}
 		}
 		position = stop
 	}

@@ -3,6 +3,7 @@ package pptx
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"conch.example/conch.git/pkg/extract/internal/bundle"
@@ -14,9 +15,10 @@ import (
 
 type presentation struct {
 	*bundle.Bundle
-	height  float64
-	authors map[string]string
-	layouts map[string]*page // and masters, by member
+	height, notesHeight float64
+	unseen              doc.Names // the slides with text that can't be seen
+	authors             map[string]string
+	layouts             map[string]*page // and masters, by member
 }
 
 // Read reads the presentation whose main member x stands in.
@@ -26,12 +28,11 @@ func Read(b *bundle.Bundle, x *xmlscan.Scanner, rels bundle.Relations) {
 	for name := range x.Children() {
 		switch string(name) {
 		case "sldIdLst":
-			x.Each("sldId", func() {
-				b.Keep(doc.EntryCost)
-				members = append(members, rels.ByID[x.RelationID()])
-			})
+			x.Each("sldId", func() { members = append(members, rels.ByID[x.RelationID()]) })
 		case "sldSz":
 			p.height = float64(x.Number("cy", 0))
+		case "notesSz":
+			p.notesHeight = float64(x.Number("cy", 0))
 		}
 	}
 	p.authors = b.People(cmp.Or(rels.First("authors"), rels.First("commentAuthors")), "name")
@@ -44,18 +45,25 @@ func Read(b *bundle.Bundle, x *xmlscan.Scanner, rels bundle.Relations) {
 			return !slide.Flag("show", true)
 		}
 		if deck.Next(isHidden) {
-			p.readSlide(deck, slide, drawing.In(b, members[i]))
+			p.readSlide(deck, slide, members[i], i+1)
 		}
 		b.Options.Progress(i+1, len(members))
 	}
 	deck.Finish()
+	if numbers := p.unseen.String(); numbers != "" {
+		b.Note(doc.HeldBack, "Text in the colour of its background was left out of slide "+numbers+".")
+	}
 }
 
-func (p *presentation) readSlide(deck *slides.Deck, x *xmlscan.Scanner, r drawing.Reader) {
-	slide := &page{Reader: r, kind: slidePage, parent: p.layout(r.Rels.First("slideLayout"), "slideMaster")}
+func (p *presentation) readSlide(deck *slides.Deck, x *xmlscan.Scanner, member string, number int) {
+	r := drawing.In(p.Bundle, member)
+	slide := &page{Reader: r, member: member, height: p.height, kind: slidePage, parent: p.layout(r.Rels.First("slideLayout"), "slideMaster")}
 	shapes := slide.read(x)
 	x.Finish()
 	deck.Add(slide.title, shapes)
+	if slide.hasUnseenText {
+		p.unseen.Add(strconv.Itoa(number))
+	}
 	for from := slide; from != nil; from = from.parent {
 		for _, m := range from.margins {
 			p.Margin(m.label, m.blocks)
@@ -67,7 +75,9 @@ func (p *presentation) readSlide(deck *slides.Deck, x *xmlscan.Scanner, r drawin
 	notes := r.Rels.First("notesSlide")
 	p.ParseIf(notes, func(x *xmlscan.Scanner) {
 		var blocks doc.Blocks
-		for _, shape := range (&page{Reader: drawing.In(p.Bundle, notes), kind: notesPage}).read(x) {
+		printed := &page{Reader: drawing.In(p.Bundle, notes), height: p.notesHeight, kind: notesPage}
+		printed.OmitsFields = true
+		for _, shape := range printed.read(x) {
 			blocks = append(blocks, shape.Blocks...)
 		}
 		p.Labelled("Speaker notes", blocks)

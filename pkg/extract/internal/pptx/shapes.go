@@ -21,13 +21,18 @@ const (
 // A page is a member that holds shapes.
 type page struct {
 	drawing.Reader
+	backdrop
+	member      string
+	height      float64
+	inGroups    int
 	kind        pageKind
 	parent      *page // a slide's layout, or a layout's master
 	showsParent bool
 
-	title   string
-	margins []margin
-	places  map[string]slides.Box // of a layout's placeholders, by index and by role
+	title         string
+	hasUnseenText bool
+	margins       []margin
+	places        map[string]slides.Box // of a layout's placeholders, by index and by role
 }
 
 type margin struct {
@@ -40,6 +45,8 @@ type shape struct {
 	box         slides.Box
 	role, index string // of a placeholder
 	picture     doc.Picture
+	name        string
+	isPainted   bool
 }
 
 // free is the role of a shape that is no placeholder.
@@ -55,13 +62,15 @@ func (p *page) shapes(x *xmlscan.Scanner, own *slides.Box) (shapes []slides.Shap
 	depth := x.Depth
 	for name := range x.Descendants() {
 		switch string(name) {
-		case "sp", "pic", "graphicFrame", "tbl":
+		case "sp", "cxnSp", "pic", "graphicFrame", "tbl":
 			if s := p.shape(x); len(s.Blocks) > 0 && p.Hold(doc.EntryCost) {
 				shapes = append(shapes, s)
 			}
 		case "grpSp":
 			var box slides.Box
+			p.inGroups++
 			group := slides.Group(p.shapes(x, &box))
+			p.inGroups--
 			if len(group.Blocks) > 0 {
 				shapes = append(shapes, slides.Shape{Box: cmp.Or(box, group.Box), Blocks: group.Blocks})
 			}
@@ -75,6 +84,12 @@ func (p *page) shapes(x *xmlscan.Scanner, own *slides.Box) (shapes []slides.Shap
 			}
 		case "AlternateContent":
 			p.Alternatives(x, func() { shapes = append(shapes, p.shapes(x, nil)...) })
+		case "bg":
+			p.readBackground(x)
+		case "clrMap":
+			p.themeNames = map[string]string{"bg1": x.Str("bg1"), "bg2": x.Str("bg2"), "tx1": x.Str("tx1"), "tx2": x.Str("tx2")}
+		case "overrideClrMapping", "contentPart":
+			p.paint(slides.Box{})
 		case "timing", "txStyles":
 			x.Skip()
 		}
@@ -113,8 +128,16 @@ func readBox(x *xmlscan.Scanner) (box slides.Box) {
 }
 
 func (p *page) shape(x *xmlscan.Scanner) slides.Shape {
-	s := shape{role: free}
+	s := shape{role: free, isPainted: string(x.Name) != "sp"}
 	blocks := p.Capture(func() { p.shapeContent(x, &s) })
+	switch {
+	case !s.isPainted:
+	case p.inGroups > 0 || s.role != free:
+		// A group has its own scale, and a slide may move a placeholder.
+		p.paint(slides.Box{})
+	default:
+		p.paint(s.box)
+	}
 	if s.role == free {
 		return slides.Shape{Box: s.box, Blocks: blocks}
 	}
@@ -149,16 +172,21 @@ func (p *page) shapeContent(x *xmlscan.Scanner, s *shape) {
 		return
 	}
 	for name := range x.Descendants() {
-		if string(name) == "cNvPr" && p.skipHidden(x, depth) {
-			return
-		}
 		switch string(name) {
+		case "cNvPr":
+			if p.skipHidden(x, depth) {
+				return
+			}
+			s.name = x.Str("name")
+			p.PictureElement(x, &s.picture)
+		case "solidFill", "gradFill", "blipFill", "pattFill", "grpFill", "style":
+			s.isPainted = true
 		case "ph":
 			s.role, s.index = x.Str("type"), x.Str("idx")
 		case "xfrm":
 			s.box = cmp.Or(s.box, readBox(x))
 		case "txBody":
-			p.text(x, s.role)
+			p.text(x, s)
 		default:
 			if p.kind != layoutPage {
 				p.graphic(x, s)
@@ -185,13 +213,32 @@ func (p *page) graphic(x *xmlscan.Scanner, s *shape) {
 	}
 }
 
-func (p *page) text(x *xmlscan.Scanner, role string) {
+// marginRole returns the role of a shape's text. A header, footer, date or number that was
+// pasted or converted is no placeholder any more, but keeps its name and its place.
+func (p *page) marginRole(s *shape) string {
+	kind, _, isNamed := strings.Cut(s.name, " Placeholder ")
+	if s.role != free || !isNamed || p.kind == layoutPage || slides.MarginAt(s.box, p.height) == "" {
+		return s.role
+	}
+	return cmp.Or(map[string]string{"Header": "hdr", "Footer": "ftr", "Date": "dt"}[kind], free)
+}
+
+func (p *page) text(x *xmlscan.Scanner, s *shape) {
+	role := p.marginRole(s)
 	switch {
-	case p.kind == layoutPage && role != free, role == "sldNum", role == "sldImg", role == "dt":
+	case p.kind == layoutPage && role != free, role == "sldNum", role == "sldImg":
 		x.Skip()
-	case role == "hdr" || role == "ftr":
-		label := map[string]string{"hdr": "Header", "ftr": "Footer"}[role]
-		p.margins = append(p.margins, margin{label, doc.Plain(p.PlainText(x)).Paragraphs()})
+	case role == "hdr", role == "ftr", role == "dt":
+		label, r := "Footer", p.Reader
+		if role == "hdr" {
+			label = "Header"
+		}
+		r.OmitsFields = role == "dt"
+		p.margins = append(p.margins, margin{label, doc.Plain(r.PlainText(x)).Paragraphs()})
+	case p.kind == slidePage && role == free && !s.isPainted && p.inGroups == 0:
+		r := p.Reader
+		r.Hides = func(colour string) bool { return p.hides(s.box, colour) }
+		r.TextBody(x, false)
 	case p.kind == layoutPage:
 		p.Paragraph(doc.Plain(typedText(p.Reader, x)))
 	case (role == "title" || role == "ctrTitle") && p.kind == slidePage && p.title == "":

@@ -48,6 +48,7 @@ func (f *flow) reach(depth int) {
 		last := len(f.tables) - 1
 		rows := f.tables[last].rows
 		f.tables = f.tables[:last]
+		f.b.Release(len(rows) * doc.EntryCost) // The table counts them anew.
 		f.put(last, func() { grid.Add(f.b, rows) })
 	}
 	for len(f.tables) < depth {
@@ -85,7 +86,7 @@ func (f *flow) endRow(layout rowLayout) {
 			t.row[i].Blocks = nil
 		}
 	}
-	if len(t.row) > 0 {
+	if len(t.row) > 0 && f.b.Hold(doc.EntryCost) {
 		t.rows, t.row = append(t.rows, t.row), nil
 	}
 }

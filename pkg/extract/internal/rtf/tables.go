@@ -207,7 +207,7 @@ func (r *reader) formField() {
 	switch {
 	case r.isHidden():
 	case kind == checkBox:
-		r.flow.line.WriteString(word.CheckBox(chosen != 0), doc.Look{})
+		r.flow.line.WriteString(symbols.CheckBox(chosen != 0), doc.Look{})
 	case kind == dropDown && chosen >= 0 && chosen < len(entries):
 		r.flow.line.WriteString(entries[chosen], doc.Look{})
 	}

@@ -32,6 +32,7 @@ func (r *reader) flush() {
 	if len(r.pending) == 0 {
 		return
 	}
+	r.surrogate = 0
 	f := r.currentFont()
 	if f.symbols != 0 {
 		r.decodedTo = f.symbols.Bytes(raw.AppendNarrow(r.decodedTo[:0], r.pending))

@@ -2,7 +2,12 @@
 // what the person can't see, and says so.
 package sheet
 
-import "conch.example/conch.git/pkg/extract/internal/doc"
+import (
+	"cmp"
+	"strconv"
+
+	"conch.example/conch.git/pkg/extract/internal/doc"
+)
 
 // A Book takes a workbook's sheets, in order.
 type Book struct {
@@ -25,6 +30,7 @@ func NewBook(b *doc.Builder) *Book { return &Book{b: b} }
 // is hidden or was not picked. Any other must be finished.
 func (k *Book) Sheet(name string, hidden bool) *Sheet {
 	k.count++
+	name = cmp.Or(name, "Sheet"+strconv.Itoa(k.count))
 	if !k.b.Options.Pick(doc.Place{Unit: doc.Sheets, Number: k.count, Title: name}) {
 		return nil
 	}
@@ -33,6 +39,24 @@ func (k *Book) Sheet(name string, hidden bool) *Sheet {
 		return nil
 	}
 	return &Sheet{b: k.b, book: k, name: name, number: k.count}
+}
+
+// Listed is a sheet as its workbook lists it.
+type Listed struct {
+	Name   string
+	Hidden bool
+}
+
+// Read goes through a whole workbook. It calls read to fill and finish each sheet that is wanted.
+func (k *Book) Read(sheets []Listed, read func(s *Sheet, index int)) {
+	k.b.Options.Total(doc.Sheets, len(sheets))
+	for i := 0; i < len(sheets) && k.b.OK(); i++ {
+		if s := k.Sheet(sheets[i].Name, sheets[i].Hidden); s != nil {
+			read(s, i)
+		}
+		k.b.Options.Progress(i+1, len(sheets))
+	}
+	k.Finish()
 }
 
 // tellHidden names a sheet's hidden rows and columns.

@@ -77,7 +77,8 @@ func marginSections(codes string) (sections []string) {
 			end()
 			return sections
 		}
-		code := rest[0]
+		// Early versions of Excel wrote the codes in lower case.
+		code := unicode.ToUpper(rune(rest[0]))
 		codes = rest[1:]
 		switch {
 		case code == '&':
@@ -90,7 +91,7 @@ func marginSections(codes string) (sections []string) {
 			codes = codes[min(len(codes), len("RRGGBB")):]
 		case code >= '0' && code <= '9': // a size
 			codes = strings.TrimLeft(codes, "0123456789")
-		case strings.IndexByte("PNDTAFZ", code) >= 0:
+		case strings.ContainsRune("PNDTAFZ", code):
 			hasField = true
 		case code < 'A' || code > 'Z':
 			codes = rest
@@ -103,6 +104,15 @@ func isPageLabel(text string) bool {
 		"oldal sayfa стр страница из ページ 第 页 頁 共 페이지")
 	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
 	return !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(usual, word) })
+}
+
+// Range returns the address of some cells, such as "B2:C3", or of one.
+func Range(firstColumn, firstRow, lastColumn, lastRow int) string {
+	first, last := doc.Address(firstColumn, firstRow), doc.Address(lastColumn, lastRow)
+	if first == last {
+		return first
+	}
+	return first + ":" + last
 }
 
 // ColumnOf returns the column of an address such as "AB12", or 0.

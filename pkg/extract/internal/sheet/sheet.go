@@ -93,7 +93,7 @@ func (s *Sheet) isHiddenColumn(column int) bool {
 // Number adds a cell that holds a number, a date or a time. A nil format is General.
 func (s *Sheet) Number(column int, v float64, format *numfmt.Format, formula bool) {
 	if math.IsNaN(v) || math.IsInf(v, 0) {
-		s.Cell(doc.Cell{Column: column, Text: []byte("#NUM!"), Type: doc.ErrorCell, Formula: formula})
+		s.Error(column, "#NUM!", formula)
 		return
 	}
 	if cost := format.Cost(); cost > 0 {
@@ -111,6 +111,21 @@ func (s *Sheet) Number(column int, v float64, format *numfmt.Format, formula boo
 // Text adds a cell that holds text, in UTF-8.
 func (s *Sheet) Text(column int, text []byte, format *numfmt.Format, formula bool) {
 	s.Cell(doc.Cell{Column: column, Text: format.Text(text), Formula: formula})
+}
+
+// Styled is like Text, for text that may be in a symbol font.
+func (s *Sheet) Styled(column int, t RichText, style Style, formula bool) {
+	text := t.Text
+	if style.Font != 0 {
+		inCellFont := len(text) - t.InOwnFonts
+		text = append(style.Font.Bytes(text[:inCellFont]), text[inCellFont:]...)
+	}
+	s.Text(column, text, style.Format, formula)
+}
+
+// Error adds a cell that shows an error, such as #DIV/0!.
+func (s *Sheet) Error(column int, name string, formula bool) {
+	s.Cell(doc.Cell{Column: column, Text: []byte(name), Type: doc.ErrorCell, Formula: formula})
 }
 
 // Bool adds a cell that holds TRUE or FALSE.

@@ -92,3 +92,11 @@ func Inserted(fontName string, c rune) string {
 func IsCheckMark(text string) bool {
 	return utf8.RuneCountInString(text) == 1 && strings.ContainsAny(text, "☐☑☒✓✔✗✘✅❌")
 }
+
+// CheckBox returns what a form's check box shows.
+func CheckBox(checked bool) string {
+	if checked {
+		return "☒"
+	}
+	return "☐"
+}

@@ -131,14 +131,6 @@ func shownBy(instruction string) string {
 	return ""
 }
 
-// CheckBox returns what a form's check box shows.
-func CheckBox(checked bool) string {
-	if checked {
-		return "☒"
-	}
-	return "☐"
-}
-
 // HeadingLevel goes by a built-in style's name, which is English in every language's
 // files. It is 0 for any other style.
 func HeadingLevel(styleName string) int {

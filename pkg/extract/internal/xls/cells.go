@@ -2,15 +2,12 @@ package xls
 
 import (
 	"cmp"
-	"errors"
 	"math"
 	"slices"
 
-	"conch.example/conch.git/pkg/extract/internal/doc"
 	"conch.example/conch.git/pkg/extract/internal/raw"
+	"conch.example/conch.git/pkg/extract/internal/sheet"
 )
-
-var errNoString = errors.New("a cell refers to a string that is not there")
 
 // cellCount returns how many cells with a value a record holds.
 func cellCount(id int, data raw.Bytes) int {
@@ -35,6 +32,9 @@ func (s *sheetReader) writeCells(start int64) {
 	if s.isSorted {
 		s.eachRecord(start, func() {
 			r := &s.records
+			if r.id == recCellStyle2 {
+				s.nextStyle = r.data.U16(0)
+			}
 			row, column := r.data.U16(0), r.data.U16(2)
 			for i := range cellCount(r.id, r.data) {
 				s.writeCell(row, column+i)
@@ -78,31 +78,27 @@ func (s *sheetReader) writeCell(row, column int) {
 		s.row = row
 	}
 	id, data := s.records.id, s.records.data
-	styleIndex, valueAt := data.U16(4), 6
+	st, valueAt := sheet.At(s.styles, data.U16(4)), 6
 	switch {
 	case id == recMulRK:
 		valueAt += 6 * (column - data.U16(2))
-		styleIndex = data.U16(valueAt - 2)
+		st = sheet.At(s.styles, data.U16(valueAt-2))
 	case id < recFormula || id == recFormula && s.version == biff2:
-		styleIndex, valueAt = data.U8(5)&0x3F, 7
-		if s.version != biff2 {
-			styleIndex = data.U8(4) & 0x3F
-		}
+		st, valueAt = s.oldStyle(data), 7
 	}
-	st := s.style(styleIndex)
 	if s.isGraph {
-		st.format = s.formats.Format(s.b.Limits, data.U16(5))
+		st.Format = s.formats.Format(s.b.Limits, data.U16(5))
 	}
 	column++
 	switch id {
 	case recRK, recMulRK:
-		s.out.Number(column, Compact(data.U32(valueAt)), st.format, false)
+		s.out.Number(column, Compact(data.U32(valueAt)), st.Format, false)
 	case recNumber, recNumber2:
-		s.out.Number(column, data.F64(valueAt), st.format, false)
+		s.out.Number(column, data.F64(valueAt), st.Format, false)
 	case recInteger2:
-		s.out.Number(column, float64(data.U16(valueAt)), st.format, false)
+		s.out.Number(column, float64(data.U16(valueAt)), st.Format, false)
 	case recLabelSST:
-		s.sharedText(column, data.U32(valueAt), st)
+		s.out.Styled(column, s.shared.At(s.b.Limits, data.U32(valueAt)), st.Style, false)
 	case recLabel, recRString:
 		s.ownText(column, s.cursorAt(valueAt), 2, st, false)
 	case recLabel2:
@@ -112,6 +108,21 @@ func (s *sheetReader) writeCell(row, column int) {
 	default:
 		s.formula(column, data.From(valueAt), st)
 	}
+}
+
+// oldStyle returns the style of a cell in one of BIFF2's records.
+func (s *sheetReader) oldStyle(cell raw.Bytes) style {
+	const tooHigh = 0x3F
+	index := cell.U8(4) & tooHigh
+	if index == tooHigh {
+		return sheet.At(s.styles, s.nextStyle)
+	}
+	st := sheet.At(s.styles, index)
+	if s.version == biff2 {
+		// The cell names its format itself, and the file need not list any styles.
+		st.Format = s.formats.Format(s.b.Limits, cell.U8(5)&0x3F)
+	}
+	return st
 }
 
 // Compact returns the value of a number in four bytes, an RK.
@@ -126,12 +137,8 @@ func Compact(bits int) float64 {
 	return v
 }
 
-// ErrorCell returns the cell that shows an error's code.
-func ErrorCell(column, code int, formula bool) doc.Cell {
-	return doc.Cell{Column: column, Text: []byte(errorName(code)), Type: doc.ErrorCell, Formula: formula}
-}
-
-func errorName(code int) string {
+// ErrorName returns what a cell shows for an error's code.
+func ErrorName(code int) string {
 	switch code {
 	case 0x00:
 		return "#NULL!"
@@ -151,30 +158,14 @@ func errorName(code int) string {
 
 func (s *sheetReader) boolOrError(column, value int, isError, formula bool) {
 	if isError {
-		s.out.Cell(ErrorCell(column, value, formula))
+		s.out.Error(column, ErrorName(value), formula)
 	} else {
 		s.out.Bool(column, value != 0, formula)
 	}
 }
 
-func (s *sheetReader) sharedText(column, index int, st style) {
-	text, ok := s.shared.At(index)
-	if !ok {
-		s.b.Fail(errNoString)
-	}
-	if st.symbols != 0 {
-		unformatted, hasFonts := s.unformatted[index]
-		if !hasFonts {
-			unformatted = len(text)
-		}
-		text = append(st.symbols.Bytes(text[:unformatted]), text[unformatted:]...)
-	}
-	s.out.Text(column, text, st.format, false)
-}
-
 func (s *sheetReader) ownText(column int, c cursor, lengthSize int, st style, formula bool) {
-	text, _ := c.string(lengthSize, st.codePage)
-	s.out.Text(column, st.symbols.Bytes(text), st.format, formula)
+	s.out.Styled(column, c.string(lengthSize, st.codePage), st.Style, formula)
 }
 
 // formula writes a formula's saved result, which starts its fields.
@@ -184,7 +175,7 @@ func (s *sheetReader) formula(column int, fields raw.Bytes, st style) {
 	case s.lacksResult(fields):
 		s.out.Text(column, []byte(s.formulaText(fields)), nil, true)
 	case fields.U16(6) != 0xFFFF:
-		s.out.Number(column, fields.F64(0), st.format, true)
+		s.out.Number(column, fields.F64(0), st.Format, true)
 	case kind == isBool, kind == isError:
 		s.boolOrError(column, fields.U8(2), kind == isError, true)
 	case kind == isText:

@@ -1,6 +1,7 @@
 package xls
 
 import (
+	"cmp"
 	"fmt"
 
 	"conch.example/conch.git/pkg/extract/internal/chart"
@@ -8,6 +9,7 @@ import (
 	"conch.example/conch.git/pkg/extract/internal/officeart"
 	"conch.example/conch.git/pkg/extract/internal/raw"
 	"conch.example/conch.git/pkg/extract/internal/sheet"
+	"conch.example/conch.git/pkg/extract/internal/symbols"
 )
 
 // A drawing is all the shapes of a sheet. Its records are cut into pieces, and
@@ -21,6 +23,7 @@ type drawing struct {
 // The kinds of object.
 const (
 	textObject     = 0x06
+	buttonObject   = 0x07
 	pictureObject  = 0x08
 	checkBoxObject = 0x0B
 	radioObject    = 0x0C
@@ -74,9 +77,9 @@ func (o *object) readParts(data raw.Bytes) {
 	}
 }
 
-// readOldObject reads a text box of Excel 3 to 95, whose text follows its name and macro.
+// readOldObject reads a text box or a button of Excel 3 to 95, whose text follows its name and macro.
 func (s *sheetReader) readOldObject(o *object, data raw.Bytes) {
-	if o.kind != textObject {
+	if o.kind != textObject && o.kind != buttonObject {
 		return
 	}
 	even := func(n int) int { return n + n&1 }
@@ -122,15 +125,25 @@ type drawnChart struct {
 
 // readChart reads to a chart's end.
 func (w *workbook) readChart() *drawnChart {
-	const toTitle, maxBoxes = 1, 100
-	c, text := new(drawnChart), ""
+	const toTitle, deleted, maxBoxes = 1, 0x40, 100
+	c := new(drawnChart)
+	text, seriesName, seriesCount, inLabel, isDeleted := "", "", 0, false, false
 	for r := &w.records; r.scan() && r.id != recEOF; {
 		switch {
+		case r.id == recSeries:
+			seriesName, inLabel = "", false
+			seriesCount++
 		case r.id == recChartText:
-			text = ""
-		case r.id == recSeriesText:
+			text, inLabel, isDeleted = "", true, r.data.U16(24)&deleted != 0
+		case r.id == recSeriesText && inLabel:
 			text = w.stringAt(2, 1)
-		case r.id == recObjectLink && r.data.U16(0) == toTitle:
+		case r.id == recSeriesText:
+			seriesName = w.stringAt(2, 1)
+		case r.id == recObjectLink && r.data.U16(0) == toTitle && !isDeleted:
+			if seriesCount == 1 {
+				// A title that nobody typed shows the name of the only series.
+				text = cmp.Or(text, seriesName)
+			}
 			c.Title = doc.OneLine(text)
 		case r.id == recTxO && len(c.boxes) < maxBoxes:
 			c.boxes = append(c.boxes, w.objectText(r.data))
@@ -205,12 +218,10 @@ func (s *sheetReader) writeObject(o object) {
 	case o.kind == noteObject:
 	case o.chart != nil:
 		o.chart.write(s.out)
-	case o.kind != checkBoxObject && o.kind != radioObject:
-		s.out.TextBox(o.text)
-	case o.checked:
-		s.out.TextBox("☒ " + o.text)
+	case o.kind == checkBoxObject, o.kind == radioObject:
+		s.out.TextBox(symbols.CheckBox(o.checked) + " " + o.text)
 	default:
-		s.out.TextBox("☐ " + o.text)
+		s.out.TextBox(o.text)
 	}
 	if o.storage != "" {
 		s.objects.Add(s.root.Child(o.storage))

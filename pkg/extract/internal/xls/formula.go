@@ -100,7 +100,7 @@ func (d *decompiler) token(data raw.Bytes) int {
 	case kind == 0x19:
 		return d.hint(data)
 	case kind == 0x1C:
-		return d.push(2, errorName(data.U8(1)))
+		return d.push(2, ErrorName(data.U8(1)))
 	case kind == 0x1D:
 		return d.push(2, strings.ToUpper(strconv.FormatBool(data.U8(1) != 0)))
 	case kind == 0x1E:
@@ -159,7 +159,7 @@ func (w *workbook) referencedSheet(index int) (string, bool) {
 	if len(entry) < 6 || w.linkedBooks > 1 || entry.U16(2) != entry.U16(4) || entry.U16(2) >= len(w.sheets) {
 		return "", false
 	}
-	return w.sheets[entry.U16(2)].name, true
+	return w.sheets[entry.U16(2)].Name, true
 }
 
 func reference(row, column int) string {

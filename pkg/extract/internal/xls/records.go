@@ -34,6 +34,7 @@ const (
 	recContinue      = 0x003C
 	recCodePage      = 0x0042
 	recXF2           = 0x0043
+	recCellStyle2    = 0x0044
 	recWriter        = 0x005C
 	recObj           = 0x005D
 	recColInfo       = 0x007D
@@ -72,6 +73,7 @@ const (
 	recSharedFormula = 0x04BC
 	recBOF           = 0x0809
 	recMoreMargins   = 0x089C
+	recSeries        = 0x1003
 	recSeriesText    = 0x100D
 	recChartText     = 0x1025
 	recObjectLink    = 0x1027

@@ -1,6 +1,7 @@
 package xls
 
 import (
+	"errors"
 	"strings"
 
 	"conch.example/conch.git/pkg/extract/internal/doc"
@@ -13,6 +14,8 @@ type sheetReader struct {
 	*workbook
 	out *sheet.Sheet
 	row int // that is being written, from 0
+	// nextStyle is that of the next cell, where BIFF2 gives it a record of its own.
+	nextStyle int
 	// onChart is called on the first record of a chart, and must read to its last.
 	onChart func()
 
@@ -36,7 +39,7 @@ type remark struct {
 
 func (w *workbook) readSheet(out *sheet.Sheet, index int) error {
 	r := &w.records
-	r.next = w.sheets[index].offset
+	r.next = w.offsets[index]
 	if !r.scan() || !isBOF(r.id) {
 		return errNoStart
 	}
@@ -49,7 +52,10 @@ func (w *workbook) readSheet(out *sheet.Sheet, index int) error {
 	defer func() { w.b.Keep(-s.kept) }()
 	s.onChart = s.addChart
 	s.eachRecord(start, s.survey)
-	w.b.Spend(int(r.next - start))
+	w.sheetBytes += r.next - start
+	if w.sheetBytes > w.size {
+		return errors.New("the sheets overlap")
+	}
 	s.hideRows(w.filters[index+1])
 
 	s.onChart = func() { w.readChart() }
@@ -160,7 +166,7 @@ func (s *sheetReader) addMargin(label string, c cursor) cursor {
 	if s.version == biff8 {
 		lengthSize = 2
 	}
-	if codes, _ := c.string(lengthSize, 0); s.keep(len(codes) + doc.EntryCost) {
+	if codes := c.string(lengthSize, 0).Text; s.keep(len(codes) + doc.EntryCost) {
 		s.margins = append(s.margins, [2]string{label, string(codes)})
 	}
 	return c

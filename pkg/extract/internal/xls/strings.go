@@ -2,10 +2,9 @@ package xls
 
 import (
 	"cmp"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"conch.example/conch.git/pkg/extract/internal/raw"
+	"conch.example/conch.git/pkg/extract/internal/sheet"
 )
 
 // A cursor reads on from a record into the Continue records that follow it.
@@ -77,14 +76,13 @@ func (c *cursor) characters(dst []byte, count int, wide bool) []byte {
 	return raw.AppendUTF16(dst, units)
 }
 
-// string reads one whose length takes so many bytes. It is valid until the next. The
-// second result is how many of its bytes come before its first font of its own.
-func (c *cursor) string(lengthSize int, codePage raw.CodePage) (text []byte, unformatted int) {
+// string reads one whose length takes so many bytes. It is valid until the next.
+func (c *cursor) string(lengthSize int, codePage raw.CodePage) sheet.RichText {
 	const wide, hasPhonetics, hasFonts = 0x1, 0x4, 0x8
 	w, count := c.w, c.number(lengthSize)
 	if w.version < biff8 {
 		w.text = cmp.Or(codePage, w.codePage).Append(w.text[:0], c.take(count))
-		return w.text, len(w.text)
+		return sheet.RichText{Text: w.text}
 	}
 	flags, runs, phonetics := c.number(1), 0, 0
 	if flags&hasFonts != 0 {
@@ -94,48 +92,23 @@ func (c *cursor) string(lengthSize int, codePage raw.CodePage) (text []byte, unf
 		phonetics = c.number(4)
 	}
 	w.text = c.characters(w.text[:0], count, flags&wide != 0)
-	unformatted = len(w.text)
-	if runs > 0 && w.hasSymbols {
-		w.text, unformatted = c.applyFonts(w.text, runs)
-		runs = 0
+	w.runs = w.runs[:0]
+	for w.hasSymbols && len(w.runs) < 4*runs && c.more() {
+		w.runs = append(w.runs, c.take(4*runs-len(w.runs))...)
 	}
-	c.skip(4*runs + phonetics)
-	return w.text, unformatted
-}
-
-// applyFonts reads a string's runs, and translates those in a symbol font.
-func (c *cursor) applyFonts(text []byte, runs int) (shown []byte, unformatted int) {
-	var current font
-	position := 0
-	for i := 0; i < runs && c.more(); i++ {
-		start, next := c.number(2), c.w.font(c.number(2))
-		for position < start && len(text) > 0 {
-			r, size := utf8.DecodeRune(text)
-			shown, text = utf8.AppendRune(shown, current.symbols.Rune(r)), text[size:]
-			position += utf16.RuneLen(r)
-		}
-		if i == 0 {
-			unformatted = len(shown)
-		}
-		current = next
-	}
-	return append(shown, current.symbols.Bytes(text)...), unformatted
+	c.skip(4*runs - len(w.runs) + phonetics)
+	return sheet.ApplyFonts(w.text, w.runs, w.fonts)
 }
 
 // stringAt reads a string of the current record.
 func (w *workbook) stringAt(offset, lengthSize int) string {
 	c := w.cursorAt(offset)
-	text, _ := c.string(lengthSize, 0)
-	return string(text)
+	return string(c.string(lengthSize, 0).Text)
 }
 
 // readSharedStrings goes by the bytes, since programs state wrong counts.
 func (w *workbook) readSharedStrings() {
 	for c := w.cursorAt(8); w.b.Err() == nil && c.more(); {
-		text, unformatted := c.string(2, 0)
-		if unformatted < len(text) && w.b.Keep(32) {
-			w.unformatted[w.shared.Len()] = unformatted
-		}
-		w.shared.Add(w.b.Limits, text)
+		w.shared.Add(w.b.Limits, c.string(2, 0))
 	}
 }

@@ -42,21 +42,23 @@ type workbook struct {
 	root    *cfb.Entry // nil for a bare stream
 	records records
 	version int
+	// size is the stream's. The sheets that were read so far took sheetBytes of it.
+	size, sheetBytes int64
 	// isGraph is set for a chart of Microsoft Graph, which has its data on a sheet. See [MS-OGRAPH].
 	isGraph bool
 
 	book     *sheet.Book
-	sheets   []sheetEntry
+	sheets   []sheet.Listed
+	offsets  []int64 // of the sheets
 	codePage raw.CodePage
-	fonts    []font
 	formats  numfmt.Table
 	styles   []style
 	shared   sheet.Strings
-	// unformatted has, for a shared string with fonts of its own, the number of bytes
-	// at its start that are in the cell's font. Only symbol fonts make it matter.
-	unformatted map[int]int
-	hasSymbols  bool
-	filters     map[int][2]int // the first and last row, by the sheet's number
+	fonts    []symbols.Font
+	// fontPages has the code page of each font's text before BIFF8, or 0.
+	fontPages  []raw.CodePage
+	hasSymbols bool
+	filters    map[int][2]int // the first and last row, by the sheet's number
 
 	// What formulas need, if they were not worked out.
 	hasEngine, isFromCalc bool
@@ -67,54 +69,39 @@ type workbook struct {
 	pictures   *officeart.Store
 	objects    *ole.Objects
 
-	text, units []byte
-}
-
-type sheetEntry struct {
-	name   string
-	offset int64
-	hidden bool
-}
-
-type font struct {
-	symbols  symbols.Font
-	codePage raw.CodePage // of its text before BIFF8, or 0
+	text, units, runs []byte
 }
 
 type style struct {
-	font
+	sheet.Style
+	codePage raw.CodePage
 	formatID int
-	format   *numfmt.Format
 }
 
 // Read reads a workbook in a compound file.
 func Read(b *doc.Builder, root *cfb.Entry) error {
-	return read(b, root, cmp.Or(root.Child("Workbook"), root.Child("Book")).Open())
+	stream := cmp.Or(root.Child("Workbook"), root.Child("Book")).Open()
+	return read(b, root, stream, stream.Len())
 }
 
 // ReadBare reads records with no compound file around them, as Excel saved them up
 // to version 4 and as some programs still export them.
-func ReadBare(b *doc.Builder, f doc.File) error { return read(b, nil, f.Stream()) }
+func ReadBare(b *doc.Builder, f doc.File) error { return read(b, nil, f.Stream(), f.Size) }
 
-func read(b *doc.Builder, root *cfb.Entry, stream io.ReaderAt) error {
+func read(b *doc.Builder, root *cfb.Entry, stream io.ReaderAt, size int64) error {
 	w := &workbook{
-		b: b, root: root, records: records{window: cfb.Window{Stream: stream}}, book: sheet.NewBook(b),
-		codePage: raw.Western, unformatted: map[int]int{}, filters: map[int][2]int{},
+		b: b, root: root, size: size, records: records{window: cfb.Window{Stream: stream}}, book: sheet.NewBook(b),
+		codePage: raw.Western, filters: map[int][2]int{},
 		objects: ole.NewObjects(b),
 	}
 	if err := w.readGlobals(); err != nil {
 		return err
 	}
-	b.Options.Total(doc.Sheets, len(w.sheets))
-	for i := 0; i < len(w.sheets) && b.OK(); i++ {
-		if out := w.book.Sheet(w.sheets[i].name, w.sheets[i].hidden); out != nil {
-			err := w.readSheet(out, i)
-			out.Finish()
-			b.Fail(err)
-		}
-		b.Options.Progress(i+1, len(w.sheets))
-	}
-	w.book.Finish()
+	w.book.Read(w.sheets, func(out *sheet.Sheet, i int) {
+		err := w.readSheet(out, i)
+		out.Finish()
+		b.Fail(err)
+	})
 	return nil
 }
 
@@ -137,10 +124,9 @@ func (w *workbook) readGlobals() error {
 	}
 	w.parseFormats()
 	if isLoneSheet {
-		// Its formats lie among its own records. Where it breaks off, it does so again.
-		w.sheets, r.err = []sheetEntry{{name: "Sheet1"}}, nil
-	}
-	if r.err == nil && !isLoneSheet {
+		// Its formats lie among its own records. If it is cut off, reading the sheet finds that.
+		w.sheets, w.offsets, r.err = []sheet.Listed{{}}, []int64{0}, nil
+	} else if r.err == nil {
 		w.findSheets()
 	}
 	return r.err
@@ -150,8 +136,8 @@ func (w *workbook) readGlobals() error {
 // then follow in their order.
 func (w *workbook) findSheets() {
 	r := &w.records
-	startsWell := func(entry sheetEntry) bool { return isBOF(r.window.At(entry.offset, headerSize).U16(0)) }
-	if len(w.sheets) == 0 || startsWell(w.sheets[0]) && startsWell(w.sheets[len(w.sheets)-1]) {
+	startsWell := func(i int) bool { return isBOF(r.window.At(w.offsets[i], headerSize).U16(0)) }
+	if len(w.sheets) == 0 || startsWell(0) && startsWell(len(w.sheets)-1) {
 		return
 	}
 	for found, depth := 0, 0; found < len(w.sheets) && r.scan(); {
@@ -159,7 +145,7 @@ func (w *workbook) findSheets() {
 		case r.id == recEOF:
 			depth = max(0, depth-1)
 		case isBOF(r.id) && depth == 0:
-			w.sheets[found].offset = r.at
+			w.offsets[found] = r.at
 			found++
 			depth++
 		case isBOF(r.id):
@@ -196,12 +182,12 @@ func (w *workbook) readGlobal() {
 	case recBoundSheet:
 		const module = 6
 		if data.U8(5) != module && w.b.Keep(4*doc.EntryCost) {
-			entry := sheetEntry{offset: int64(data.U32(0)), hidden: data.U8(4)&3 != 0}
-			entry.name = w.stringAt(6, 1)
-			if w.isGraph {
-				entry.name = "Chart data"
+			w.offsets = append(w.offsets, int64(data.U32(0)))
+			listed := sheet.Listed{Hidden: data.U8(4)&3 != 0, Name: "Chart data"}
+			if !w.isGraph {
+				listed.Name = w.stringAt(6, 1)
 			}
-			w.sheets = append(w.sheets, entry)
+			w.sheets = append(w.sheets, listed)
 		}
 	case recFont, recFont3:
 		w.readFont(data)
@@ -232,30 +218,22 @@ func (w *workbook) readGlobal() {
 }
 
 func (w *workbook) readFont(data raw.Bytes) {
-	var f font
-	nameAt := 6
+	nameAt, codePage := 6, raw.CodePage(0)
 	switch {
 	case w.version == biff2:
 		nameAt = 4
 	case w.version >= biff5:
-		nameAt, f.codePage = 14, raw.OfCharset(data.U8(12))
+		nameAt, codePage = 14, raw.OfCharset(data.U8(12))
 	}
-	f.symbols = symbols.Named(w.stringAt(nameAt, 1))
-	w.hasSymbols = w.hasSymbols || f.symbols != 0
+	font := symbols.Named(w.stringAt(nameAt, 1))
+	w.hasSymbols = w.hasSymbols || font != 0
 	if len(w.fonts) == 4 {
 		// No font has the number 4.
-		w.fonts = append(w.fonts, font{})
+		w.fonts, w.fontPages = append(w.fonts, 0), append(w.fontPages, 0)
 	}
 	if w.b.Keep(32) {
-		w.fonts = append(w.fonts, f)
+		w.fonts, w.fontPages = append(w.fonts, font), append(w.fontPages, codePage)
 	}
-}
-
-func (w *workbook) font(index int) font {
-	if index >= len(w.fonts) {
-		return font{}
-	}
-	return w.fonts[index]
 }
 
 func (w *workbook) readFormat(data raw.Bytes) {
@@ -278,29 +256,15 @@ func (w *workbook) readFormat(data raw.Bytes) {
 
 func (w *workbook) addStyle(font, formatID int) {
 	if w.b.Keep(64) {
-		w.styles = append(w.styles, style{font: w.font(font), formatID: formatID})
+		w.styles = append(w.styles, style{sheet.Style{Font: sheet.At(w.fonts, font)}, sheet.At(w.fontPages, font), formatID})
 	}
 }
 
 // parseFormats waits for the last record, since a style may come before its format.
 func (w *workbook) parseFormats() {
-	if w.version == biff2 {
-		// There, each cell names its format itself.
-		w.styles = nil
-		for id := range 64 {
-			w.addStyle(0, id)
-		}
-	}
 	for i := range w.styles {
-		w.styles[i].format = w.formats.Format(w.b.Limits, w.styles[i].formatID)
+		w.styles[i].Format = w.formats.Format(w.b.Limits, w.styles[i].formatID)
 	}
-}
-
-func (w *workbook) style(index int) style {
-	if index >= len(w.styles) {
-		return style{}
-	}
-	return w.styles[index]
 }
 
 // readFilterRange reads the built-in name that says which rows a sheet's filter covers.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"conch.example/conch.git/pkg/extract/internal/bundle"
 	"conch.example/conch.git/pkg/extract/internal/doc"
 	"conch.example/conch.git/pkg/extract/internal/drawing"
 	"conch.example/conch.git/pkg/extract/internal/raw"
@@ -23,6 +24,9 @@ type sheetReader struct {
 }
 
 func (w *workbook) readSheet(out *sheet.Sheet, member string) {
+	if !w.IsNew("Sheet " + bundle.Key(member)) {
+		w.Fail(errors.New("two sheets are one member"))
+	}
 	s := &sheetReader{workbook: w, out: out, member: member, links: drawing.In(w.Bundle, member)}
 	for id, data := range w.records(member) {
 		switch {
@@ -41,7 +45,7 @@ func (w *workbook) readSheet(out *sheet.Sheet, member string) {
 	}
 	out.EndRow(s.row, 1)
 	s.readComments(xlsx.AddThreads(s.links, out, w.people))
-	xlsx.AddDrawing(s.links, out)
+	xlsx.AddDrawing(s.links, out, nil)
 	for _, object := range slices.Concat(s.links.Rels.ByKind["oleObject"], s.links.Rels.ByKind["package"]) {
 		w.Embed(object)
 	}
@@ -83,30 +87,23 @@ func (s *sheetReader) readFilters(member string) {
 
 // writeCell takes a cell's record from its style on.
 func (s *sheetReader) writeCell(id int, data raw.Bytes) {
-	var st style
-	if index := data.U32(0) & 0xFFFFFF; index < len(s.styles) {
-		st = s.styles[index]
-	}
+	st := sheet.At(s.styles, data.U32(0)&0xFFFFFF)
 	value, formula := data.From(4), id >= recFormulaText && id <= recFormulaError
 	switch id {
 	case recRK:
-		s.out.Number(s.column, xls.Compact(value.U32(0)), st.format, false)
+		s.out.Number(s.column, xls.Compact(value.U32(0)), st.Format, false)
 	case recNumber, recFormulaNumber:
-		s.out.Number(s.column, value.F64(0), st.format, formula)
+		s.out.Number(s.column, value.F64(0), st.Format, formula)
 	case recBool, recFormulaBool:
 		s.out.Bool(s.column, value.U8(0) != 0, formula)
 	case recError, recFormulaError:
-		s.out.Cell(xls.ErrorCell(s.column, value.U8(0), formula))
+		s.out.Error(s.column, xls.ErrorName(value.U8(0)), formula)
 	case recText, recFormulaText:
-		s.out.Text(s.column, st.font.Bytes(s.decode(value)), st.format, formula)
+		s.out.Styled(s.column, s.plainText(value), st, formula)
 	case recRichText:
-		s.out.Text(s.column, s.decode(value.From(1)), st.format, false)
+		s.out.Styled(s.column, s.richText(value), st, false)
 	case recSharedText:
-		text, ok := s.shared.At(value.U32(0))
-		if !ok {
-			s.Fail(errors.New("a cell refers to a string that is not there"))
-		}
-		s.out.Text(s.column, st.font.Bytes(text), st.format, false)
+		s.out.Styled(s.column, s.shared.At(s.Limits, value.U32(0)), st, false)
 	}
 }
 

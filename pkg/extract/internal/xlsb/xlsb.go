@@ -13,20 +13,12 @@ import (
 
 type workbook struct {
 	*bundle.Bundle
-	styles []style
-	shared sheet.Strings
-	people map[string]string
-	text   []byte
-}
-
-type style struct {
-	format *numfmt.Format
-	font   symbols.Font
-}
-
-type listedSheet struct {
-	name, member string
-	hidden       bool
+	styles     []sheet.Style
+	fonts      []symbols.Font
+	hasSymbols bool
+	shared     sheet.Strings
+	people     map[string]string
+	text       []byte
 }
 
 // Read reads the workbook whose main member has this name.
@@ -34,19 +26,24 @@ func Read(b *bundle.Bundle, main string) {
 	// Its names, caches and links to other workbooks are never looked at.
 	b.Unshown()
 	w, rels, book := &workbook{Bundle: b}, b.Relations(main), sheet.NewBook(b.Builder)
-	var sheets []listedSheet
+	var sheets []sheet.Listed
+	var members []string
 	for id, data := range w.records(main) {
 		switch id {
 		case recBookSettings:
 			book.From1904 = data.U8(0)&1 != 0
 		case recSheet:
 			relation, rest := cutString(data.From(8))
+			if len(relation) > 0 && rels.ByID[relation.UTF16()] == "" {
+				// The beta of Excel 2007 has one more number before it.
+				relation, rest = cutString(data.From(12))
+			}
 			if len(relation) > 0 && b.Keep(len(data)+doc.EntryCost) {
-				sheets = append(sheets, listedSheet{stringAt(rest, 0), rels.ByID[relation.UTF16()], data.U32(0) != 0})
+				sheets = append(sheets, sheet.Listed{Name: stringAt(rest, 0), Hidden: data.U32(0) != 0})
+				members = append(members, rels.ByID[relation.UTF16()])
 			}
 		}
 	}
-	b.Options.Total(doc.Sheets, len(sheets))
 	if member := rels.First("styles"); b.Has(member) {
 		w.readStyles(member)
 	}
@@ -54,33 +51,23 @@ func Read(b *bundle.Bundle, main string) {
 		w.readSharedStrings(member)
 	}
 	w.people = b.People(rels.First("person"), "displayName")
-	for i := 0; i < len(sheets) && b.OK(); i++ {
-		if out := book.Sheet(sheets[i].name, sheets[i].hidden); out != nil {
-			w.readSheet(out, sheets[i].member)
-		}
-		b.Options.Progress(i+1, len(sheets))
-	}
-	book.Finish()
+	book.Read(sheets, func(out *sheet.Sheet, i int) { w.readSheet(out, members[i]) })
 }
 
 func (w *workbook) readStyles(member string) {
 	var formats numfmt.Table
-	var fonts []symbols.Font
 	ofCells := false
 	for id, data := range w.records(member) {
 		switch {
 		case id == recFormat:
 			formats.Define(w.Limits, data.U16(0), stringAt(data, 2))
 		case id == recFont && w.Keep(2):
-			fonts = append(fonts, symbols.Named(stringAt(data, 21)))
+			font := symbols.Named(stringAt(data, 21))
+			w.fonts, w.hasSymbols = append(w.fonts, font), w.hasSymbols || font != 0
 		case id == recCellStyles, id == recCellStylesEnd:
 			ofCells = id == recCellStyles
 		case id == recStyle && ofCells && w.Keep(32):
-			s := style{format: formats.Format(w.Limits, data.U16(2))}
-			if font := data.U16(4); font < len(fonts) {
-				s.font = fonts[font]
-			}
-			w.styles = append(w.styles, s)
+			w.styles = append(w.styles, sheet.Style{Format: formats.Format(w.Limits, data.U16(2)), Font: sheet.At(w.fonts, data.U16(4))})
 		}
 	}
 }
@@ -88,14 +75,25 @@ func (w *workbook) readStyles(member string) {
 func (w *workbook) readSharedStrings(member string) {
 	for id, data := range w.records(member) {
 		if id == recSharedItem {
-			w.shared.Add(w.Limits, w.decode(data.From(1)))
+			w.shared.Add(w.Limits, w.richText(data))
 		}
 	}
 }
 
-// decode returns the string that starts data, until the next call.
-func (w *workbook) decode(data raw.Bytes) []byte {
+// plainText returns the string that starts data, until the next call.
+func (w *workbook) plainText(data raw.Bytes) sheet.RichText {
 	units, _ := cutString(data)
 	w.text = raw.AppendUTF16(w.text[:0], units)
-	return w.text
+	return sheet.RichText{Text: w.text}
+}
+
+// richText is like plainText, for a string that has flags before it and may have runs after it.
+func (w *workbook) richText(data raw.Bytes) sheet.RichText {
+	const hasRuns = 1
+	text := w.plainText(data.From(1))
+	if !w.hasSymbols || data.U8(0)&hasRuns == 0 {
+		return text
+	}
+	_, runs := cutString(data.From(1))
+	return sheet.ApplyFonts(text.Text, runs.Slice(4, 4*runs.U32(0)), w.fonts)
 }

@@ -2,7 +2,6 @@ package xlsx
 
 import (
 	"bytes"
-	"errors"
 	"math"
 	"strconv"
 	"strings"
@@ -16,29 +15,28 @@ import (
 	"conch.example/conch.git/pkg/extract/internal/xmlscan"
 )
 
-func (w *workbook) readRow(x *xmlscan.Scanner, s *sheet.Sheet, row int, from1904 bool) {
+func (w *workbook) readRow(x *xmlscan.Scanner, s *sheet.Sheet, row int) {
 	column := 0
 	for depth := x.Depth; x.Within(depth); {
 		if x.Token == xmlscan.Start && string(x.Name) == "c" {
 			column = max(sheet.ColumnOf(x.Attr("r")), column+1)
-			w.readCell(x, s, column, row, from1904)
+			w.readCell(x, s, column, row)
 		}
 	}
 }
 
 // readContent fills w.value and w.formula, and reports whether a value is stored.
 func (w *workbook) readContent(x *xmlscan.Scanner) (stored bool) {
-	w.value, w.formula = w.value[:0], w.formula[:0]
+	w.value, w.formula = sheet.RichText{Text: w.value.Text[:0]}, w.formula[:0]
 	for depth := x.Depth; x.Within(depth); {
 		if x.Token != xmlscan.Start {
 			continue
 		}
 		switch string(x.Name) {
 		case "v":
-			w.value, stored = append(w.value[:0], x.Text()...), true
+			w.value, stored = sheet.RichText{Text: append(w.value.Text[:0], x.Text()...)}, true
 		case "is":
-			w.value, w.inCellFont = appendRichText(w.Limits, w.value[:0], x)
-			stored = true
+			w.value, stored = readRichText(w.Limits, w.value.Text, x), true
 		case "f":
 			w.formula = append(append(w.formula[:0], '='), x.Text()...)
 		}
@@ -49,11 +47,8 @@ func (w *workbook) readContent(x *xmlscan.Scanner) (stored bool) {
 	return stored
 }
 
-func (w *workbook) readCell(x *xmlscan.Scanner, s *sheet.Sheet, column, row int, from1904 bool) {
-	var look style
-	if i := x.Number("s", 0); i >= 0 && i < len(w.styles) {
-		look = w.styles[i]
-	}
+func (w *workbook) readCell(x *xmlscan.Scanner, s *sheet.Sheet, column, row int) {
+	style := sheet.At(w.styles, x.Number("s", 0))
 	var scratch [16]byte
 	kind := append(scratch[:0], x.Attr("t")...)
 	rich := 0
@@ -61,48 +56,41 @@ func (w *workbook) readCell(x *xmlscan.Scanner, s *sheet.Sheet, column, row int,
 		rich = x.Number("vm", 0)
 	}
 	stored := w.readContent(x)
-	isFormula := len(w.formula) > 0
+	value, isFormula := w.value.Text, len(w.formula) > 0
 	isNumber := len(kind) == 0 || string(kind) == "n"
-	if !stored || isFormula && isNumber && (len(w.value) == 0 || w.uncalculated && string(w.value) == "0") {
-		s.Cell(doc.Cell{Column: column, Text: w.formula, Type: doc.ErrorCell, Formula: true})
+	if !stored || isFormula && isNumber && (len(value) == 0 || w.uncalculated && string(value) == "0") {
+		s.Error(column, string(w.formula), true)
 		return
 	}
 	switch string(kind) {
 	case "s":
-		text, inCellFont := w.shared.at(w.value)
-		s.Text(column, look.show(text, inCellFont), look.format, isFormula)
+		s.Styled(column, w.shared.at(value), style, isFormula)
 	case "str":
-		s.Text(column, look.font.Bytes(unescape(w.value)), look.format, isFormula)
+		s.Styled(column, sheet.RichText{Text: unescape(value)}, style, isFormula)
 	case "inlineStr":
-		s.Text(column, look.show(w.value, w.inCellFont), look.format, isFormula)
+		s.Styled(column, w.value, style, isFormula)
 	case "e":
 		if !w.addRichValue(s, column, row, rich) {
-			s.Cell(doc.Cell{Column: column, Text: w.value, Type: doc.ErrorCell, Formula: isFormula})
+			s.Error(column, string(value), isFormula)
 		}
 	case "b":
-		if len(w.value) > 0 {
-			s.Bool(column, string(w.value) == "1" || string(w.value) == "true", isFormula)
+		if len(value) > 0 {
+			s.Bool(column, string(value) == "1" || string(value) == "true", isFormula)
 		}
 	default:
-		v, ok := numfmt.Number(w.value)
-		if string(kind) == "d" && look.format.IsDate() {
-			v, ok = isoSerial(string(w.value), from1904)
+		v, ok := numfmt.Number(value)
+		if string(kind) == "d" && style.Format.IsDate() {
+			v, ok = isoSerial(string(value), w.book.From1904)
 		}
-		if ok {
-			s.Number(column, v, look.format, isFormula)
-		} else {
-			s.Text(column, w.value, nil, isFormula)
+		switch {
+		case ok:
+			s.Number(column, v, style.Format, isFormula)
+		case string(value) == "NaN":
+			s.Error(column, "#NUM!", isFormula)
+		default:
+			s.Text(column, value, nil, isFormula)
 		}
 	}
-}
-
-// show returns what a text shows, whose first n bytes are in the cell's font.
-func (s style) show(text []byte, n int) []byte {
-	if s.font == 0 {
-		return text
-	}
-	n = min(n, len(text))
-	return append(s.font.Bytes(text[:n]), text[n:]...)
 }
 
 // isoSerial reads a date as the strict form of the format stores it.
@@ -127,40 +115,30 @@ type sharedStrings struct {
 	x      *xmlscan.Scanner
 	table  sheet.Strings
 	text   []byte
-	// inCellFont is set for the strings that have runs in fonts of their own.
-	inCellFont map[int]int
 }
 
-func (s *sharedStrings) at(index []byte) (text []byte, inCellFont int) {
+func (s *sharedStrings) at(index []byte) sheet.RichText {
 	if len(index) == 0 {
-		return nil, 0
+		return sheet.RichText{}
 	}
 	i, err := strconv.Atoi(string(bytes.TrimSpace(index)))
+	s.Fail(err)
 	if s.x == nil {
-		s.x, s.inCellFont = s.Scan(s.member), map[int]int{}
+		s.x = s.Scan(s.member)
 	}
 	for i >= s.table.Len() && s.x.Within(1) {
 		if s.x.Token == xmlscan.Start && string(s.x.Name) == "si" {
-			s.text, inCellFont = appendRichText(s.Limits, s.text[:0], s.x)
-			if inCellFont < len(s.text) && s.Keep(32) {
-				s.inCellFont[s.table.Len()] = inCellFont
-			}
-			s.table.Add(s.Limits, s.text)
+			read := readRichText(s.Limits, s.text, s.x)
+			s.table.Add(s.Limits, read)
+			s.text = read.Text
 		}
 	}
-	text, ok := s.table.At(i)
-	if err != nil || !ok {
-		s.Fail(errors.New("a cell points to no shared string"))
-	}
-	if n, ok := s.inCellFont[i]; ok {
-		return text, n
-	}
-	return text, len(text)
+	return s.table.At(s.Limits, i)
 }
 
-// appendRichText reads text that may come in runs, without its phonetic guide. It
-// also returns how much of the start is in the cell's font.
-func appendRichText(limits *doc.Limits, text []byte, x *xmlscan.Scanner) ([]byte, int) {
+// readRichText reads text that may come in runs, without its phonetic guide. It reuses buf.
+func readRichText(limits *doc.Limits, buf []byte, x *xmlscan.Scanner) sheet.RichText {
+	text := buf[:0]
 	var font symbols.Font
 	inCellFont := math.MaxInt
 	for depth := x.Depth; x.Within(depth); {
@@ -179,7 +157,7 @@ func appendRichText(limits *doc.Limits, text []byte, x *xmlscan.Scanner) ([]byte
 			x.Skip()
 		}
 	}
-	return text, inCellFont
+	return sheet.RichText{Text: text, InOwnFonts: max(0, len(text)-inCellFont)}
 }
 
 // unescape decodes the likes of _x000D_, and drops that carriage return.

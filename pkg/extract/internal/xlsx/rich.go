@@ -26,7 +26,7 @@ func (w *workbook) addRichValue(s *sheet.Sheet, column, row, number int) bool {
 		w.rich = w.readRichValues()
 	}
 	// Where the file doesn't say what the value is, it is most often a picture.
-	value := richValue{isPicture: len(w.rich) == 0 && string(w.value) == "#VALUE!"}
+	value := richValue{isPicture: len(w.rich) == 0 && string(w.value.Text) == "#VALUE!"}
 	if number <= len(w.rich) {
 		value = w.rich[number-1]
 	}
@@ -49,7 +49,6 @@ func (w *workbook) readRichValues() []richValue {
 		x.Each("s", func() {
 			var fields []string
 			x.Each("k", func() { fields = append(fields, x.Str("n")) })
-			w.Keep(doc.EntryCost)
 			types = append(types, fields)
 		})
 	})
@@ -57,31 +56,23 @@ func (w *workbook) readRichValues() []richValue {
 	member := w.rels.First("richValueRel")
 	w.ParseIf(member, func(x *xmlscan.Scanner) {
 		r := drawing.In(w.Bundle, member)
-		x.Each("rel", func() {
-			w.Keep(doc.EntryCost)
-			pictures = append(pictures, r.Target(x))
-		})
+		x.Each("rel", func() { pictures = append(pictures, r.Target(x)) })
 	})
 	var values []richValue
 	w.ParseIf(w.rels.First("rdRichValue"), func(x *xmlscan.Scanner) {
-		x.Each("rv", func() {
-			value := readRichValue(x, at(types, x.Number("s", 0)), pictures)
-			w.Keep(len(value.text) + doc.EntryCost)
-			values = append(values, value)
-		})
+		x.Each("rv", func() { values = append(values, readRichValue(x, sheet.At(types, x.Number("s", 0)), pictures)) })
 	})
 	var blocks []richValue
 	byNumber := []richValue{}
 	w.ParseIf(w.rels.First("sheetMetadata"), func(x *xmlscan.Scanner) {
 		for name := range x.Descendants() {
-			w.Keep(doc.EntryCost / 4)
 			switch string(name) {
 			case "rvb":
-				blocks = append(blocks, at(values, x.Number("i", -1)))
+				blocks = append(blocks, sheet.At(values, x.Number("i", -1)))
 			case "cellMetadata":
 				x.Skip()
 			case "rc":
-				byNumber = append(byNumber, at(blocks, x.Number("v", -1)))
+				byNumber = append(byNumber, sheet.At(blocks, x.Number("v", -1)))
 			}
 		}
 	})
@@ -91,10 +82,10 @@ func (w *workbook) readRichValues() []richValue {
 func readRichValue(x *xmlscan.Scanner, fields, pictures []string) (value richValue) {
 	i := 0
 	x.Each("v", func() {
-		switch at(fields, i) {
+		switch sheet.At(fields, i) {
 		case "_rvRel:LocalImageIdentifier":
 			n, _ := strconv.Atoi(string(x.Text()))
-			value.isPicture, value.member = true, at(pictures, n)
+			value.isPicture, value.member = true, sheet.At(pictures, n)
 		case "WebImageIdentifier":
 			value.isPicture = true
 		case "Text", "_DisplayString":
@@ -103,12 +94,4 @@ func readRichValue(x *xmlscan.Scanner, fields, pictures []string) (value richVal
 		i++
 	})
 	return value
-}
-
-// at returns an element of a list, or the zero value if there is none.
-func at[T any](list []T, i int) (element T) {
-	if i >= 0 && i < len(list) {
-		return list[i]
-	}
-	return element
 }

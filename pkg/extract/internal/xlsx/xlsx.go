@@ -3,7 +3,6 @@ package xlsx
 
 import (
 	"conch.example/conch.git/pkg/extract/internal/bundle"
-	"conch.example/conch.git/pkg/extract/internal/doc"
 	"conch.example/conch.git/pkg/extract/internal/drawing"
 	"conch.example/conch.git/pkg/extract/internal/numfmt"
 	"conch.example/conch.git/pkg/extract/internal/sheet"
@@ -13,96 +12,78 @@ import (
 
 type workbook struct {
 	*bundle.Bundle
-	rels   bundle.Relations
-	shared sharedStrings
-	styles []style
-	rich   []richValue // once a cell has one
-	people map[string]string
+	rels    bundle.Relations
+	book    *sheet.Book
+	formats numfmt.Table
+	shared  sharedStrings
+	styles  []sheet.Style
+	rich    []richValue // once a cell has one
+	people  map[string]string
 	// uncalculated is set by programs that write formulas without working them out.
-	uncalculated   bool
-	value, formula []byte
-	inCellFont     int // how much of value is
-}
-
-type style struct {
-	format *numfmt.Format
-	font   symbols.Font
-}
-
-// A listedSheet is a sheet as the workbook lists it.
-type listedSheet struct {
-	name, member string
-	hidden       bool
-	filterRange  string
+	uncalculated bool
+	// What the current cell holds.
+	value   sheet.RichText
+	formula []byte
 }
 
 // Read reads the workbook whose main member x stands in.
 func Read(b *bundle.Bundle, x *xmlscan.Scanner, rels bundle.Relations) {
-	w := &workbook{Bundle: b, rels: rels, shared: sharedStrings{Bundle: b, member: rels.First("sharedStrings")}}
-	book := sheet.NewBook(b.Builder)
-	var sheets []listedSheet
+	w := &workbook{Bundle: b, rels: rels, book: sheet.NewBook(b.Builder)}
+	w.shared = sharedStrings{Bundle: b, member: rels.First("sharedStrings")}
+	var sheets []sheet.Listed
+	var members []string
+	filterRanges := map[int]string{}
 	for name := range x.Descendants() {
 		switch string(name) {
 		case "workbookPr":
-			book.From1904 = x.Flag("date1904", book.From1904)
+			w.book.From1904 = x.Flag("date1904", w.book.From1904)
+			w.formats.Converted = w.formats.Converted || !x.Flag("dateCompatibility", true)
 		case "calcPr":
 			w.uncalculated = x.Flag("fullCalcOnLoad", false)
 		case "sheet":
 			// Old macro modules are listed as sheets that lead nowhere.
 			if id := x.RelationID(); id != "" {
 				hidden := x.Is("state", "hidden") || x.Is("state", "veryHidden")
-				sheets = append(sheets, listedSheet{name: x.Str("name"), member: rels.ByID[id], hidden: hidden})
+				sheets = append(sheets, sheet.Listed{Name: x.Str("name"), Hidden: hidden})
+				members = append(members, rels.ByID[id])
 			}
 		case "definedName":
 			if i := x.Number("localSheetId", -1); i >= 0 && i < len(sheets) && x.Is("name", "_xlnm._FilterDatabase") {
-				sheets[i].filterRange = string(x.Text())
-				b.Keep(len(sheets[i].filterRange))
+				filterRanges[i] = string(x.Text())
 			}
 		}
 	}
-	b.Options.Total(doc.Sheets, len(sheets))
 	b.ParseIf(rels.First("styles"), w.readStyles)
 	w.people = b.People(rels.First("person"), "displayName")
-	for i := 0; i < len(sheets) && b.OK(); i++ {
-		if s := book.Sheet(sheets[i].name, sheets[i].hidden); s != nil {
-			w.readSheet(s, sheets[i], book.From1904)
-		}
-		b.Options.Progress(i+1, len(sheets))
-	}
-	book.Finish()
+	w.book.Read(sheets, func(s *sheet.Sheet, i int) { w.readSheet(s, members[i], filterRanges[i]) })
 }
 
 func (w *workbook) readStyles(x *xmlscan.Scanner) {
-	var formats numfmt.Table
-	symbolFonts := map[int]symbols.Font{}
+	var fonts []symbols.Font
 	for name := range x.Children() {
 		switch string(name) {
 		case "numFmts":
-			x.Each("numFmt", func() { formats.Define(w.Limits, x.Number("numFmtId", -1), x.Str("formatCode")) })
+			x.Each("numFmt", func() { w.formats.Define(w.Limits, x.Number("numFmtId", -1), x.Str("formatCode")) })
 		case "fonts":
-			number := 0
 			for range x.Children() {
-				x.Each("name", func() {
-					if font := symbols.Named(x.Str("val")); font != 0 && w.Keep(doc.EntryCost) {
-						symbolFonts[number] = font
-					}
-				})
-				number++
+				var font symbols.Font
+				x.Each("name", func() { font = symbols.Named(x.Str("val")) })
+				fonts = append(fonts, font)
 			}
 		case "cellXfs":
 			x.Each("xf", func() {
-				format := formats.Format(w.Limits, x.Number("numFmtId", 0))
-				w.Keep(32)
-				w.styles = append(w.styles, style{format, symbolFonts[x.Number("fontId", 0)]})
+				format := w.formats.Format(w.Limits, x.Number("numFmtId", 0))
+				w.styles = append(w.styles, sheet.Style{Format: format, Font: sheet.At(fonts, x.Number("fontId", 0))})
 			})
 		}
 	}
 }
 
-func (w *workbook) readSheet(s *sheet.Sheet, listed listedSheet, from1904 bool) {
-	r := drawing.In(w.Bundle, listed.member)
-	filters := filters{Reader: r, member: listed.member}
-	w.Parse(listed.member, func(x *xmlscan.Scanner) {
+func (w *workbook) readSheet(s *sheet.Sheet, member, filterRange string) {
+	r := drawing.In(w.Bundle, member)
+	filters := filters{Reader: r, member: member}
+	marks := map[string]string{}
+	w.Parse(member, func(x *xmlscan.Scanner) {
 		row := 0
 		for name := range x.Descendants() {
 			switch string(name) {
@@ -112,11 +93,11 @@ func (w *workbook) readSheet(s *sheet.Sheet, listed listedSheet, from1904 bool) 
 				if x.Flag("hidden", false) && !folded && !filters.cover(row) || x.Is("ht", "0") && !x.Flag("hidden", false) {
 					s.HideRows(row, row)
 				}
-				w.readRow(x, s, row, from1904)
+				w.readRow(x, s, row)
 				s.EndRow(row, 1)
 			case "sheetPr":
 				if x.Flag("filterMode", false) {
-					filters.add(listed.filterRange)
+					filters.add(filterRange)
 				}
 			case "col":
 				if x.Flag("hidden", false) || x.Is("width", "0") {
@@ -128,6 +109,8 @@ func (w *workbook) readSheet(s *sheet.Sheet, listed listedSheet, from1904 bool) 
 				s.Margin("Header", string(unescape(x.Text())))
 			case "oddFooter", "evenFooter", "firstFooter":
 				s.Margin("Footer", string(unescape(x.Text())))
+			case "control":
+				marks[x.Str("shapeId")] = checkMark(r, r.Target(x))
 			case "oleObject":
 				w.Embed(r.Target(x))
 			}
@@ -138,70 +121,10 @@ func (w *workbook) readSheet(s *sheet.Sheet, listed listedSheet, from1904 bool) 
 		x.Each("comment", func() {
 			// Excel starts the text with the author's name.
 			if cell := x.Str("ref"); !threaded[cell] {
-				text, _ := appendRichText(w.Limits, nil, x)
-				s.Comment(cell, "", string(text))
+				s.Comment(cell, "", string(readRichText(w.Limits, nil, x).Text))
 			}
 		})
 	})
-	AddDrawing(r, s)
+	AddDrawing(r, s, marks)
 	s.Finish()
-}
-
-// AddThreads adds a sheet's threaded comments, and returns the cells that have one.
-// Each is also stored as a plain comment, with an apology to old programs.
-func AddThreads(r drawing.Reader, s *sheet.Sheet, people map[string]string) map[string]bool {
-	threaded := map[string]bool{}
-	r.ParseIf(r.Rels.First("threadedComment"), func(x *xmlscan.Scanner) {
-		x.Each("threadedComment", func() {
-			cell, author := x.Str("ref"), people[x.Str("personId")]
-			threaded[cell] = true
-			x.Each("text", func() { s.Comment(cell, author, string(x.Text())) })
-		})
-	})
-	return threaded
-}
-
-// AddDrawing adds a sheet's text boxes, pictures and charts.
-func AddDrawing(ofSheet drawing.Reader, s *sheet.Sheet) {
-	member := ofSheet.Rels.First("drawing")
-	ofSheet.ParseIf(member, func(x *xmlscan.Scanner) {
-		r := drawing.In(ofSheet.Bundle, member)
-		for name := range x.Descendants() {
-			switch string(name) {
-			case "cNvPr":
-				shape := x.Depth - 2
-				if isHidden(x) {
-					r.Unshown()
-					x.Leave(shape)
-				}
-			case "txBody":
-				s.TextBox(r.PlainText(x))
-			case "pic":
-				var p doc.Picture
-				hidden := false
-				for range x.Descendants() {
-					hidden = hidden || x.Flag("hidden", false)
-					r.PictureElement(x, &p)
-				}
-				if hidden {
-					r.Unshown()
-				} else {
-					s.Remark(p.Text())
-				}
-			case "chart":
-				r.ParseIf(r.Target(x), func(x *xmlscan.Scanner) { s.Remark(r.Chart(x, false).Caption()) })
-			case "Fallback":
-				x.Skip()
-			}
-			r.Release(doc.MaxHeld)
-		}
-	})
-}
-
-// isHidden reads a shape's properties. A button or a check box is marked as hidden
-// only so that old programs don't draw it twice.
-func isHidden(x *xmlscan.Scanner) bool {
-	hidden := x.Flag("hidden", false)
-	x.Each("compatExt", func() { hidden = false })
-	return hidden
 }
