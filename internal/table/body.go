@@ -16,17 +16,18 @@ type body struct {
 	first, last int64
 	// latest is the last row of data. It is counted only when another follows,
 	// because the last of all may be a total in words that aren't known.
-	latest      row
-	ownsLatest  bool
-	previous    int64 // the last line of the row before, whatever it was
-	afterAside  bool  // that row was not data
-	afterTotal  bool  // the last row with values was a total
-	totals      totals
-	listed      [reasons]listing
-	skipped     []int64
-	sample      []row // copies of the first stored rows
-	jumps       [][2]int64
-	labelColumn int // the first that is not empty
+	latest       row
+	ownsLatest   bool
+	previous     int64 // the last line of the row before, whatever it was
+	afterAside   bool  // that row was not data
+	afterTotal   bool  // the last row with values was a total
+	totals       totals
+	listed       [reasons]listing
+	skipped      []int64
+	sample       []row // copies of the first stored rows
+	hasSubtotals bool  // the sample has some, so it goes on
+	jumps        [][2]int64
+	labelColumn  int // the first that is not empty
 }
 
 func newBody(r *Reader, l layout) *body {

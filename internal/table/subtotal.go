@@ -6,6 +6,8 @@ import "slices"
 // of them. So a table's first rows are copied, and looked at again at its end.
 const (
 	sampleCells = 100_000
+	// longSampleCells holds for a query of a table whose first rows have such subtotals.
+	longSampleCells = 4_000_000
 	// maxRuns bounds the runs of rows that one row is compared with.
 	maxRuns = 16
 	// lastRows is how far from its end a block of formulas may have its total, which looks like its other rows.
@@ -31,15 +33,20 @@ type suspect struct {
 }
 
 func (b *body) addToSample(r row) {
-	if b.reader.opt.Format != JSONLines && b.stored == int64(len(b.sample)) && b.stored*int64(len(b.columns)) < sampleCells {
+	if b.reader.opt.Format == JSONLines || b.stored != int64(len(b.sample)) {
+		return
+	}
+	cells := b.stored * int64(len(b.columns))
+	if cells >= sampleCells && !b.hasSubtotals && b.reader.opt.Keep {
+		b.hasSubtotals = slices.ContainsFunc(b.markedSample(), func(r *sampledRow) bool { return r.isSubtotal })
+	}
+	if cells < sampleCells || b.hasSubtotals && cells < longSampleCells {
 		b.sample = append(b.sample, r.clone())
 	}
 }
 
-// finishSubtotals takes out the rows that add up the rows next to them. In a
-// table that is longer than its sample they stay, and a note warns of them.
-func (b *body) finishSubtotals() {
-	var rows []*sampledRow
+// markedSample returns the sample's rows of data, with the subtotals among them marked.
+func (b *body) markedSample() (rows []*sampledRow) {
 	for i, r := range b.sample {
 		if _, skipped := slices.BinarySearch(b.skipped, int64(i)); !skipped {
 			rows = append(rows, &sampledRow{row: r, stored: int64(i), isSummary: r.hasFormula() && labelOfRow(r) == summaryLabel})
@@ -52,7 +59,13 @@ func (b *body) finishSubtotals() {
 		slices.Reverse(rows)
 	}
 	slices.Reverse(rows)
+	return rows
+}
 
+// finishSubtotals takes out the rows that add up the rows next to them. In a
+// table that is longer than its sample they stay, and a note warns of them.
+func (b *body) finishSubtotals() {
+	rows := b.markedSample()
 	isWhole := b.stored == int64(len(b.sample))
 	var data []row
 	for i, r := range rows {

@@ -53,10 +53,17 @@ func TestASumThatMayBeChanceStaysAndIsNamed(t *testing.T) {
 	}
 }
 
-func TestSubtotalsInALongTableAreNamed(t *testing.T) {
-	table := read(t, Separated, "k,v\n"+strings.Repeat(",35\na,10\nb,25\n,97\nc,40\nd,57\n", sampleCells/10))[0]
-	if !strings.Contains(remarks(table), "every sum is too high") {
-		t.Error(remarks(table))
+func TestSubtotalsInALongTable(t *testing.T) {
+	const groups = sampleCells / 10
+	text := "k,v\n" + strings.Repeat(",35\na,10\nb,25\n,97\nc,40\nd,57\n", groups)
+	if table := read(t, Separated, text)[0]; table.Columns[1].Sum != 132*groups {
+		t.Errorf("the sum is %v: %s", table.Columns[1].Sum, remarks(table))
+	}
+	// A profile keeps no cells, so it can only name them.
+	r := NewReader(Options{Format: Separated})
+	_, _ = r.Write([]byte(text))
+	if tables, _ := r.Close(); !strings.Contains(remarks(tables[0]), "every sum is too high") {
+		t.Error(remarks(tables[0]))
 	}
 }
 

@@ -166,10 +166,11 @@ func TestCloudNameIsRelayed(t *testing.T) {
 func TestLimitsComeFromTheTable(t *testing.T) {
 	each(t, []target{{Engine: "openai"}}, func(r *rig) {
 		for id, want := range map[string]string{
-			"gemini-3.5-flash": "1048576 true 0", "models/gemini-2.5-pro": "1048576 true 0", "gpt-5.6-sol": "1050000 true 0", "gpt-5.4-mini": "272000 true 0",
+			"gemini-3.5-flash": "1048576 true 0", "models/gemini-2.5-pro": "1048576 true 0", "gpt-5.6-sol": "922000 true 0", "gpt-5.4-mini": "272000 true 0",
 			"gpt-5-2025-08-07": "272000 true 0", "gpt-4.1": "1000000 true 0", "gpt-4": "8192 false 0", "o3-mini": "200000 false 0", "chatgpt-4o-latest": "128000 true 0",
 			"grok-4.5": "256000 true 0", "gemma3:27b": "128000 true 0", "google/gemma-3-1b-it": "32768 false 0", "prod-gpt-4o": "128000 true 0",
 			"us.anthropic.claude-sonnet-5-6": "1000000 true 4784", "Qwen/Qwen2.5-VL-7B": "128000 true 0", "deepseek-chat": "128000 false 0",
+			"deepseek-v4-pro": "1000000 false 0", "kimi-k2.6": "256000 true 0", "Qwen/Qwen3.5-27B": "128000 true 0", "Qwen/Qwen3-32B": "128000 false 0",
 		} {
 			r.Model = id
 			if can := r.request().Model.Capabilities; fmt.Sprint(can.ContextTokens, can.Images, can.ImageTokens) != want {

@@ -160,6 +160,21 @@ func TestOptionalFieldIsLeftOutWhereItIsRefused(t *testing.T) {
 	}
 }
 
+func TestThinkingIsTurnedOffByTheNameThatTheModelTakes(t *testing.T) {
+	each(t, []target{{Engine: "anthropic"}}, func(r *rig) {
+		req := r.request(words("hi"))
+		req.Effort = "none"
+		r.provider.Script(enginetest.Step{Status: 400, Message: `"thinking.type.disabled" is not supported for this model. Use "thinking.type.between_tools"`})
+		r.must(r.try(req).err)
+		r.sent("thinking.type", `"between_tools"`)
+
+		r.provider.Script(enginetest.Step{Status: 400, Message: `"thinking.type.disabled" is not supported for this model.`, Always: true})
+		if got := r.fails(r.try(req).err, engines.Unsupported).Setting; got != "effort" {
+			r.Errorf("the setting is %q", got)
+		}
+	})
+}
+
 func TestAgentTakesSettings(t *testing.T) {
 	each(t, realAgents, func(r *rig) {
 		req := r.request(words("hi"))

@@ -151,7 +151,7 @@ func (t *text) startLong() {
 		t.whole = t.newBodyWriter(io.Discard)
 	case t.alone:
 		t.scan = t.newScan()
-	case t.file.Found && c.shared:
+	case t.file.Found && c.shared, c.opt.OnlyAnswers:
 		t.survey = c.question.Survey(t.source())
 	}
 	// An agent gets the path of a document's whole text, but not of a pipe's.

@@ -3,9 +3,7 @@ package anthropic
 
 import (
 	"cmp"
-	"context"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -15,17 +13,9 @@ import (
 	"conch.example/conch.git/pkg/engines/internal/limits"
 	"conch.example/conch.git/pkg/engines/internal/turn"
 	"conch.example/conch.git/pkg/engines/internal/wire"
-	"conch.example/conch.git/pkg/plan"
 )
 
-const (
-	name         = "anthropic"
-	setup        = "Set ANTHROPIC_API_KEY to a key from the Claude Console."
-	defaultModel = "claude-sonnet-5-6"
-	mostPages    = 50 // of the list of models
-)
-
-type engine struct{ *wire.Client }
+const defaultModel = "claude-sonnet-5-6"
 
 // New returns the engine, set up from the variables that getenv gives.
 func New(getenv func(string) string) engines.Engine {
@@ -35,29 +25,23 @@ func New(getenv func(string) string) engines.Engine {
 		credentials = wire.Credentials("Authorization", "Bearer ", getenv("ANTHROPIC_AUTH_TOKEN"), custom)
 	}
 	config := wire.Config{
-		Provider:    turn.Provider{Name: name, KeyAdvice: "check ANTHROPIC_API_KEY", StallTimeout: 3 * time.Minute, Getenv: getenv},
+		Provider:    turn.Provider{Name: "anthropic", KeyAdvice: "check ANTHROPIC_API_KEY", StallTimeout: 3 * time.Minute, Getenv: getenv},
 		Dialect:     dialect{getenv}.post,
 		Base:        cmp.Or(getenv("ANTHROPIC_BASE_URL"), "https://api.anthropic.com"),
 		Variable:    "ANTHROPIC_BASE_URL",
 		Suffixes:    []string{"/v1/messages", "/v1"},
 		Credentials: credentials,
 		Headers:     http.Header{"Anthropic-Version": {"2023-06-01"}},
-		Setup:       setup,
+		Setup:       "Set ANTHROPIC_API_KEY to a key from the Claude Console.",
 	}
 	if credentials.Get("X-Api-Key")+credentials.Get("Authorization")+credentials.Get("Api-Key") == "" {
 		config.Missing = "ANTHROPIC_API_KEY"
 	}
-	return &engine{Client: wire.New(config)}
+	return wire.Hosted{
+		Client: wire.New(config), Title: "Anthropic", DefaultModel: defaultModel,
+		ModelsPath: "v1/models", PageSize: "limit", PageAfter: "after_id", ReadPage: readPage, Describe: model,
+	}
 }
-
-func (e *engine) Info() engines.Info {
-	return engines.Info{Name: name, Title: "Anthropic", Setup: setup, Capabilities: e.Limits("")}
-}
-
-// Ready checks that there is a key. It doesn't ask whether the key is good.
-func (e *engine) Ready(context.Context) error { return e.Configured() }
-
-func (*engine) Limits(id string) plan.Capabilities { return model(id, gjson.Result{}).Capabilities }
 
 // model describes a model by the API's entry for it. Gateways leave fields out,
 // and the table of limits fills them in.
@@ -81,35 +65,14 @@ func model(id string, entry gjson.Result) engines.Model {
 	}
 }
 
-// Models lists the models that the key can use, newest first.
-func (e *engine) Models(ctx context.Context) ([]engines.Model, error) {
-	var models []engines.Model
-	query := url.Values{"limit": {"1000"}}
-	for range mostPages {
-		page, err := e.Ask(ctx, "v1/models?"+query.Encode(), nil)
-		if err != nil {
-			return nil, err
+func readPage(page gjson.Result) (models []engines.Model, next string) {
+	for _, entry := range page.Get("data").Array() {
+		if entry.Get("lifecycle").Str != "retired" {
+			models = append(models, model(entry.Get("id").Str, entry))
 		}
-		for _, entry := range page.Get("data").Array() {
-			if entry.Get("lifecycle").Str != "retired" {
-				models = append(models, model(entry.Get("id").Str, entry))
-			}
-		}
-		last := page.Get("last_id").Str
-		if !page.Get("has_more").Bool() || last == query.Get("after_id") {
-			break
-		}
-		query.Set("after_id", last)
 	}
-	return models, nil
-}
-
-// Model asks the API only about a model that the table doesn't know in full.
-func (e *engine) Model(ctx context.Context, id string) (engines.Model, error) {
-	id = cmp.Or(id, defaultModel)
-	if known := model(id, gjson.Result{}); known.ReplyTokens > 0 {
-		return known, nil
+	if !page.Get("has_more").Bool() {
+		return models, ""
 	}
-	entry, err := e.LookUp(ctx, "v1/models/"+url.PathEscape(id))
-	return model(id, entry), err
+	return models, page.Get("last_id").Str
 }

@@ -36,6 +36,9 @@ func (d dialect) post(c *wire.Conversation) (wire.Post, error) {
 	case "":
 	case "none":
 		body["thinking"] = wire.Object{"type": "disabled"}
+		if c.Refused[wire.ThinkingOff] {
+			body["thinking"] = wire.Object{"type": "between_tools"}
+		}
 	default:
 		output["effort"] = c.Effort
 		if !c.Refused[wire.ThinkingSummary] {

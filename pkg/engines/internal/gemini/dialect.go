@@ -3,6 +3,7 @@ package gemini
 import (
 	"cmp"
 	"encoding/json"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -53,7 +54,7 @@ func post(c *wire.Conversation) (wire.Post, error) {
 	if len(config) > 0 {
 		body["generationConfig"] = config
 	}
-	return wire.Post{Path: modelPath(c.Model.ID) + ":streamGenerateContent?alt=sse", Body: body, Read: read}, err
+	return wire.Post{Path: modelsPath + "/" + url.PathEscape(c.Model.ID) + ":streamGenerateContent?alt=sse", Body: body, Read: read}, err
 }
 
 // thinkingConfig gives the effort as a level or, to Gemini 2, as a number of tokens.

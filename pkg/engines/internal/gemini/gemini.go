@@ -4,9 +4,7 @@ package gemini
 
 import (
 	"cmp"
-	"context"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -17,18 +15,13 @@ import (
 	"conch.example/conch.git/pkg/engines/internal/limits"
 	"conch.example/conch.git/pkg/engines/internal/turn"
 	"conch.example/conch.git/pkg/engines/internal/wire"
-	"conch.example/conch.git/pkg/plan"
 )
 
 const (
-	name         = "gemini"
-	setup        = "Set GEMINI_API_KEY to a key from Google AI Studio."
 	defaultModel = "gemini-flash-latest"
+	modelsPath   = "v1beta/models"
 	requestBytes = 20_000_000
-	mostPages    = 50 // of the list of models
 )
-
-type engine struct{ *wire.Client }
 
 // New returns the engine, set up from the variables that getenv gives.
 func New(getenv func(string) string) engines.Engine {
@@ -38,28 +31,22 @@ func New(getenv func(string) string) engines.Engine {
 		variable = "GOOGLE_API_KEY"
 	}
 	config := wire.Config{
-		Provider:    turn.Provider{Name: name, KeyAdvice: "check " + variable, StallTimeout: 5 * time.Minute, Getenv: getenv},
+		Provider:    turn.Provider{Name: "gemini", KeyAdvice: "check " + variable, StallTimeout: 5 * time.Minute, Getenv: getenv},
 		Dialect:     post,
 		Base:        cmp.Or(getenv("GOOGLE_GEMINI_BASE_URL"), "https://generativelanguage.googleapis.com"),
 		Variable:    "GOOGLE_GEMINI_BASE_URL",
 		Suffixes:    []string{"/models", "/v1beta", "/v1"},
 		Credentials: wire.Credentials("X-Goog-Api-Key", "", getenv(variable), ""),
-		Setup:       setup,
+		Setup:       "Set GEMINI_API_KEY to a key from Google AI Studio.",
 	}
 	if len(config.Credentials) == 0 {
 		config.Missing = variable
 	}
-	return &engine{Client: wire.New(config)}
+	return wire.Hosted{
+		Client: wire.New(config), Title: "Gemini", DefaultModel: defaultModel,
+		ModelsPath: modelsPath, PageSize: "pageSize", PageAfter: "pageToken", ReadPage: readPage, Describe: model,
+	}
 }
-
-func (e *engine) Info() engines.Info {
-	return engines.Info{Name: name, Title: "Gemini", Setup: setup, Capabilities: e.Limits("")}
-}
-
-// Ready checks that there is a key. It doesn't ask whether the key is good.
-func (e *engine) Ready(context.Context) error { return e.Configured() }
-
-func (*engine) Limits(id string) plan.Capabilities { return model(id, gjson.Result{}).Capabilities }
 
 // mediaTypes maps the types of audio and video, as Conch finds them in a file's
 // bytes, to Gemini's names for them.
@@ -95,39 +82,14 @@ func model(id string, entry gjson.Result) engines.Model {
 	}
 }
 
-// Models lists the models that answer in text.
-func (e *engine) Models(ctx context.Context) ([]engines.Model, error) {
-	var models []engines.Model
-	query := url.Values{"pageSize": {"1000"}}
-	for range mostPages {
-		page, err := e.Ask(ctx, "v1beta/models?"+query.Encode(), nil)
-		if err != nil {
-			return nil, err
+// readPage gives the models that answer in text.
+func readPage(page gjson.Result) (models []engines.Model, next string) {
+	for _, entry := range page.Get("models").Array() {
+		id := strings.TrimPrefix(entry.Get("name").Str, "models/")
+		generates := entry.Get(`supportedGenerationMethods.#(=="generateContent")`).Exists()
+		if generates && !turn.Mentions(id, "-tts", "-image", "nano-banana", "lyria") {
+			models = append(models, model(id, entry))
 		}
-		for _, entry := range page.Get("models").Array() {
-			id := strings.TrimPrefix(entry.Get("name").Str, "models/")
-			generates := entry.Get(`supportedGenerationMethods.#(=="generateContent")`).Exists()
-			if generates && !turn.Mentions(id, "-tts", "-image", "nano-banana", "lyria") {
-				models = append(models, model(id, entry))
-			}
-		}
-		next := page.Get("nextPageToken").Str
-		if next == "" {
-			break
-		}
-		query.Set("pageToken", next)
 	}
-	return models, nil
+	return models, page.Get("nextPageToken").Str
 }
-
-// Model asks the API only about a model that the table doesn't know in full.
-func (e *engine) Model(ctx context.Context, id string) (engines.Model, error) {
-	id = cmp.Or(strings.TrimPrefix(id, "models/"), defaultModel)
-	if known := model(id, gjson.Result{}); known.ReplyTokens > 0 {
-		return known, nil
-	}
-	entry, err := e.LookUp(ctx, modelPath(id))
-	return model(id, entry), err
-}
-
-func modelPath(id string) string { return "v1beta/models/" + url.PathEscape(id) }

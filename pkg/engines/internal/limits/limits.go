@@ -41,9 +41,9 @@ var table = []struct {
 	{"-o3-mini-", Facts{Context: 200_000, Reasons: true}},
 	{"-o1- -o3- -o4-", Facts{Context: 200_000, Sees: true, Reasons: true}},
 	{"-gpt-5-chat- -gpt-5-1-chat- -gpt-5-2-chat- -gpt-5-3-chat- gpt-4o- -gpt-4-turbo-", Facts{Context: 128_000, Sees: true}},
-	// The models with 400,000 tokens keep 128,000 of them for the reply.
+	// These keep 128,000 of their 400,000 or 1,050,000 tokens for the reply.
 	{"-gpt-5-4-mini- -gpt-5-4-nano-", Facts{Context: 272_000, Sees: true, Reasons: true}},
-	{"-gpt-5-4- -gpt-5-5- -gpt-5-6- -gpt-6-", Facts{Context: 1_050_000, Sees: true, Reasons: true}},
+	{"-gpt-5-4- -gpt-5-5- -gpt-5-6- -gpt-6-", Facts{Context: 922_000, Sees: true, Reasons: true}},
 	{"-gpt-5-", Facts{Context: 272_000, Sees: true, Reasons: true}},
 	{"-gpt-4-1-", Facts{Context: 1_000_000, Sees: true}},
 	{"-gpt-4-32k-", Facts{Context: 32_768}},
@@ -56,7 +56,11 @@ var table = []struct {
 	{"-gemma-3-1b- -gemma3-1b- -gemma-3-270m- -gemma3-270m-", Facts{Context: 32_768}},
 	{"-gemma-3- -gemma3- -gemma-4- -gemma4-", Facts{Sees: true}},
 	{"-grok-4-", Facts{Context: 256_000, Sees: true}},
-	{"-llama-4- -llama4-", Facts{Sees: true}},
+	{"-deepseek-v4- -glm-5-2- -glm-5-3- -qwen3-7-max-", Facts{Context: 1_000_000}},
+	{"-kimi-k3-", Facts{Context: 1_000_000, Sees: true}},
+	{"-kimi-k2-5- -kimi-k2-6- -kimi-k2-7-", Facts{Context: 256_000, Sees: true}},
+	{"-qwen3-6-max-", Facts{Context: 256_000}},
+	{"-llama-4- -llama4- -qwen3-5- -qwen3-6- -qwen3-7- -glm-4-6v- -mistral-medium-3- -mistral-small-3-2-", Facts{Sees: true}},
 	{"vision llava pixtral -vl vl-", Facts{Sees: true}},
 }
 

@@ -11,6 +11,7 @@ func TestAddress(t *testing.T) {
 	for value, want := range map[string]string{
 		"":                     "http://127.0.0.1:11434/",
 		"0.0.0.0":              "http://0.0.0.0:11434/",
+		"ollama.com":           "https://ollama.com",
 		":8000":                "http://127.0.0.1:8000/",
 		`"box.example"`:        "http://box.example:11434/",
 		"::1":                  "http://[::1]:11434/",

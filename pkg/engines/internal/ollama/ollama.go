@@ -49,6 +49,9 @@ func address(value string) string {
 	if strings.Contains(value, "://") {
 		return value
 	}
+	if value == "ollama.com" {
+		return "https://ollama.com"
+	}
 	hostport, path, _ := strings.Cut(value, "/")
 	at := strings.LastIndexByte(hostport, '@') + 1
 	user, hostport := hostport[:at], hostport[at:]

@@ -21,6 +21,7 @@ const (
 	CacheField                      // a cache_control at the top
 	MaxTokensField                  // its older name, or a value from the table of limits
 	PhaseField                      // of an earlier reply, which only newer models have
+	ThinkingOff                     // which one Claude model has under another name
 	ThinkingSummary                 // which OpenAI gives only to verified organisations
 	StrictSchema                    // which OpenAI allows only for a subset of JSON Schema
 	schemaField                     // without it, the system prompt asks for the schema
@@ -39,6 +40,8 @@ func (o Optional) phrases() []string {
 		return []string{"max_tokens"}
 	case PhaseField:
 		return []string{"phase"}
+	case ThinkingOff:
+		return []string{"between_tools"}
 	case ThinkingSummary:
 		return []string{"summar", "thinking", "thought", "reasoning"}
 	}
