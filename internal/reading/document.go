@@ -77,10 +77,12 @@ type document struct {
 	// These say what its extraction for the cache has found.
 	hasScans, hasNotes bool
 	// shift turns the reader's line numbers into those of the text that was picked.
-	shift    int64
-	pictures int // seen so far
-	repeats  map[[32]byte]bool
-	files    UniqueNames
+	shift       int64
+	pictures    int                     // seen so far
+	examined    map[string]pictureFacts // by name
+	pictureHead []byte
+	repeats     map[[32]byte]bool
+	files       UniqueNames
 }
 
 func (d *document) read(file extract.Document) error {

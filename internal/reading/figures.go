@@ -68,7 +68,10 @@ func examine(head []byte, identity string) pictureFacts {
 	head = head[:min(len(head), pictureHead)]
 	info, _ := sniff.Reader(bytes.NewReader(head), "", "")
 	small := max(info.Width, info.Height) <= iconSide || min(info.Width, info.Height) <= ruleSide
-	return pictureFacts{Sum: sha256.Sum256(append([]byte(identity), head...)), Icon: info.Width > 0 && small}
+	sum := sha256.New()
+	sum.Write([]byte(identity))
+	sum.Write(head)
+	return pictureFacts{Sum: [32]byte(sum.Sum(nil)), Icon: info.Width > 0 && small}
 }
 
 // examine opens a picture part, unless it is a page, which would have to be drawn.
@@ -76,12 +79,24 @@ func (d *document) examine(p extract.Part) pictureFacts {
 	if p.Kind != extract.Picture || p.Unit == extract.Pages || p.Open == nil {
 		return pictureFacts{}
 	}
+	// A deck shows one logo on every slide. Its names, unlike a mail's, are unique.
+	isShared := p.Unit == extract.Slides && p.Name != ""
+	if facts, ok := d.examined[p.Name]; ok && isShared {
+		return facts
+	}
 	r, err := p.Open()
 	if err != nil {
 		return pictureFacts{}
 	}
-	head, _ := io.ReadAll(io.LimitReader(r, pictureHead)) // Damage shows if it comes to be sent.
-	return examine(head, cmp.Or(p.Name, fmt.Sprint(p.Line)))
+	if d.examined == nil {
+		d.examined, d.pictureHead = map[string]pictureFacts{}, make([]byte, pictureHead)
+	}
+	n, _ := io.ReadFull(r, d.pictureHead) // Damage shows if it comes to be sent.
+	facts := examine(d.pictureHead[:n], cmp.Or(p.Name, fmt.Sprint(p.Line)))
+	if isShared {
+		d.examined[p.Name] = facts
+	}
+	return facts
 }
 
 func (d *document) figure(p extract.Part, facts pictureFacts) {
