@@ -49,6 +49,9 @@ type Item struct {
 	HasText bool
 	Text    Cost
 	Markup  int64
+	// Interest says how strongly the person's words point to it and not to the other
+	// texts. From about 1 it gets most of the room that those can spare.
+	Interest float64
 	// Once says that its text can't be read again, and so can't join a pool.
 	Once bool
 
@@ -75,7 +78,7 @@ type Picture struct {
 type Decision struct {
 	Text     Fate
 	Limit    int64
-	Pool     int  // for Pooled: the item's own, or one below zero for those that had none
+	Pool     int  // for Pooled: the item's own, or else NamedPool or ListedPool
 	Pictures int  // how many of its pictures travel, from the first on
 	Native   bool // the file travels as it is, as a PDF, audio or video
 	Path     bool // the model gets the path of the original

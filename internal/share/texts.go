@@ -17,6 +17,12 @@ const (
 	stub      = 2000
 )
 
+// The pools of named and of listed files, where they are too many for a share each.
+const (
+	NamedPool  = -1
+	ListedPool = -2
+)
+
 // boundNotes drops the files of which the model would get only a tag, once such
 // tags take a quarter of the total: a thousand of them must not crowd out the text.
 func (p *Plan) boundNotes() {
@@ -65,15 +71,15 @@ func (p *Plan) share() {
 			listed = append(listed, i)
 		}
 	}
-	s.equally(named, manyFiles, -1)
-	s.equally(listed, 1, -2)
+	s.amongTexts(named, manyFiles, NamedPool)
+	s.amongTexts(listed, 1, ListedPool)
 	s.amongPools(pools)
 	p.taken = min(p.total, p.total-s.left(0))
 }
 
-// equally keeps small texts whole, and cuts the others to one length. If that
-// leaves stubs of more than most texts, they become a pool.
-func (s *sharing) equally(texts []int, most, pool int) {
+// amongTexts keeps small texts whole, and cuts the others. If that leaves stubs
+// of more than most texts, they become a pool.
+func (s *sharing) amongTexts(texts []int, most, pool int) {
 	if len(texts) == 0 {
 		return
 	}
@@ -93,6 +99,7 @@ func (s *sharing) equally(texts []int, most, pool int) {
 		limit = s.left(0) / int64(len(texts)-len(poolable)+1) / 2
 	}
 	limit = max(0, min(limit, s.each))
+	var cut []int
 	for _, i := range texts {
 		it, d := s.items[i], &s.Decisions[i]
 		if pooled && !it.Once {
@@ -101,12 +108,41 @@ func (s *sharing) equally(texts []int, most, pool int) {
 		d.Text, d.Limit = Whole, 0
 		if it.Text.Chars > limit {
 			d.Text, d.Limit = Cut, limit
+			cut = append(cut, i)
 		}
 		s.bodies += min(it.Text.Chars, limit)
 		s.markup += it.Markup
 	}
+	s.favour(cut, limit)
 	if pooled {
 		s.amongPools(map[int][]int{pool: poolable})
+	}
+}
+
+const (
+	// leastOfEqual is the part of an equal share that a text keeps, whatever the words say.
+	leastOfEqual = 0.3
+	// favourGain is how many times the weight of a text grows by an interest of 1.
+	favourGain = 40
+)
+
+// favour moves room among texts that are cut to one limit, towards those that the words point to.
+func (s *sharing) favour(cut []int, limit int64) {
+	if !slices.ContainsFunc(cut, func(i int) bool { return s.items[i].Interest > 0 }) {
+		return
+	}
+	least := int64(leastOfEqual * float64(limit))
+	wanted, weights := make([]int64, len(cut)), make([]float64, len(cut))
+	for n, i := range cut {
+		wanted[n] = min(s.items[i].Text.Chars, s.each) - least
+		weights[n] = 1 + favourGain*s.items[i].Interest
+	}
+	for n, more := range fair.ByWeight(wanted, weights, (limit-least)*int64(len(cut))) {
+		d := &s.Decisions[cut[n]]
+		d.Limit = least + more
+		if d.Limit >= s.items[cut[n]].Text.Chars {
+			d.Text, d.Limit = Whole, 0
+		}
 	}
 }
 

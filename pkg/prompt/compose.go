@@ -72,6 +72,7 @@ type entry struct {
 	figures     []*figure         // those that are sent
 	paths       map[bool]string   // where it was placed, by whether as the original
 
+	interest float64 // see share.Item
 	decision share.Decision
 	chosen   *excerpt.Chosen // if its pool chose it
 }

@@ -2,12 +2,16 @@ package prompt
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
+	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/share"
-	"conch.example/conch.git/internal/tokens"
 )
 
 // message is a set of attachments that are planned together.
@@ -38,17 +42,20 @@ func (m *message) parts() ([]*Part, error) {
 			return nil, err
 		}
 		cost, err := m.textCost(parts)
-		switch {
-		case err != nil:
+		if err != nil {
 			return nil, err
-		case m.plan.Fits(cost):
-			return parts, m.finish(parts)
-		case m.plan.Tighten(cost):
-		case m.opt.Budget.Tokens > 0:
-			return nil, fmt.Errorf("the words and the attachments' tags alone take more than %s", plural(share.MessageRoom(*m.opt.Budget, m.opt.Model).Tokens, "token"))
-		default:
-			return parts, m.finish(parts) // The provider's refusal says more than a guess would.
 		}
+		if m.plan.Fits(cost) {
+			return parts, m.finish(parts)
+		}
+		if tightened := m.plan.Tighten(cost); tightened {
+			continue
+		}
+		if m.opt.Budget.Tokens > 0 {
+			room := share.MessageRoom(*m.opt.Budget, m.opt.Model)
+			return nil, fmt.Errorf("the words and the attachments' tags alone take more than %s", plural(room.Tokens, "token"))
+		}
+		return parts, m.finish(parts) // The provider's refusal says more than a guess would.
 	}
 }
 
@@ -68,18 +75,59 @@ func (m *message) decide() error {
 		var err error
 		switch {
 		case e.text != nil && e.text.isWebPage() && e.decision.Text == share.Cut:
-			changed, err = true, m.readAsWebPage(e)
+			err = m.readAsWebPage(e)
 		case len(e.file.Scans) > 0 && !e.file.Found && m.takesPicturesIn(e):
-			changed, err = true, m.prepareScans(e)
+			err = m.prepareScans(e)
+		default:
+			continue
 		}
 		if err != nil {
 			return err
 		}
+		changed = true
 	}
 	if changed {
 		m.makePlan()
 	}
+	if err := m.weighCutTexts(); err != nil {
+		return err
+	}
 	return m.chooseFigures()
+}
+
+// weighCutTexts plans again where texts take room from each other, so that
+// those which the words point to get more of it.
+func (m *message) weighCutTexts() error {
+	if m.opt.Words == "" || !m.shared || cmp.Or(m.opt.Keep, excerpt.Auto) != excerpt.Auto {
+		return nil
+	}
+	var cut []*entry
+	for _, e := range m.entries {
+		if e.decision.Text == share.Cut {
+			cut = append(cut, e)
+		}
+	}
+	if len(cut) < 2 {
+		return nil
+	}
+	usages := make([]excerpt.Usage, len(cut))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, e := range cut {
+		group.Go(func() error {
+			scanned, err := e.text.scanned()
+			usages[i] = scanned.Usage()
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for i, interest := range m.question.Interest(usages) {
+		cut[i].interest = interest
+	}
+	m.makePlan()
+	return nil
 }
 
 func (m *message) makePlan() {
@@ -108,7 +156,7 @@ const (
 func (m *message) measure(e *entry) share.Item {
 	f := e.file
 	item := share.Item{
-		Pool: e.pool, Listing: f.Archive && m.shared, HasText: e.text != nil, Markup: int64(len(f.Name) + len(f.Type) + plainMarkup),
+		Interest: e.interest, Pool: e.pool, Listing: f.Archive && m.shared, HasText: e.text != nil, Markup: int64(len(f.Name) + len(f.Type) + plainMarkup),
 		Picture: f.Picture && !f.Member && f.Problem == "", Type: f.Type, Size: f.Size, Pages: f.Pages,
 		Original: (f.Extracted || f.Opaque || len(f.Scans) > 0) && f.Open != nil && !f.Member && f.Problem == "" && !f.Private &&
 			!e.fromWebPage && !m.alwaysChooses(),
@@ -163,49 +211,6 @@ func (m *message) readAsWebPage(e *entry) error {
 		e.file, e.text, e.fromWebPage = page.file, page.text, true
 	}
 	return err
-}
-
-// wordsCost returns the cost of all in the prompt that is not an attachment.
-func (m *message) wordsCost() share.Cost {
-	if !m.hasOtherLimits() {
-		return share.Cost{}
-	}
-	return m.cost(share.Frame(m.opt.Words))
-}
-
-// hasOtherLimits reports whether anything but the characters of bodies is limited.
-func (m *message) hasOtherLimits() bool {
-	model := m.opt.Model
-	return m.opt.Budget.Tokens > 0 || model.ContextTokens > 0 || model.RequestChars > 0 || model.RequestBytes > 0
-}
-
-func (m *message) textCost(parts []*Part) (share.Cost, error) {
-	if !m.hasOtherLimits() {
-		return share.Cost{}, nil
-	}
-	var text bytes.Buffer
-	for _, p := range parts {
-		if err := p.Write(&text); err != nil {
-			return share.Cost{}, err
-		}
-	}
-	return m.cost(text.Bytes()), nil
-}
-
-// cost returns what a text costs. A model's context is held to an estimate, and a
-// budget of tokens to their count; both are scaled to the smaller of the two.
-func (m *message) cost(text []byte) share.Cost {
-	cost := share.TextCost(text)
-	budget := m.opt.Budget
-	if budget.Tokens == 0 {
-		return cost
-	}
-	room := float64(share.MessageRoom(*budget, m.opt.Model).Tokens)
-	estimated := float64(cost.Tokens) / float64(share.Room(m.opt.Model).Tokens)
-	// Texts that are counted apart can join to a token or two more.
-	counted := float64(tokens.Count(text)+2) / float64(budget.Tokens)
-	cost.Tokens = int64(room*max(estimated, counted) + 0.999)
-	return cost
 }
 
 // finish adds to the parts what takes no room in the block.

@@ -163,7 +163,7 @@ func (m *message) leftOut(parts []*Part) *Part {
 	p := &Part{Tag: fence.Tag{Name: "(left out)"}, Status: Noted, Input: -1}
 	p.tell(NoRoom, m.didNotFit(omitted))
 	var maps string
-	for _, key := range []int{-1, -2, folderPool} {
+	for _, key := range []int{share.NamedPool, share.ListedPool, folderPool} {
 		if pool := m.pools[key]; pool != nil && pool.archive == nil {
 			maps += pool.mapOfRest
 		}
