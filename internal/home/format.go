@@ -82,7 +82,7 @@ func (h *Home) openDatabase(ctx context.Context, create bool) error {
 	if !create && isReadOnly(err) && !h.Has(logFile) {
 		return h.openReadOnly(ctx)
 	}
-	if err == nil && create {
+	if err == nil && create && !h.Has(logFile) {
 		// A copy by VACUUM INTO has no log, and its readers would block writers.
 		err = db.Run(ctx, h.DB, "PRAGMA journal_mode = wal")
 	}

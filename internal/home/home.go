@@ -91,7 +91,8 @@ func Open(ctx context.Context, dir string, create bool) (*Home, error) {
 		_ = h.Close()
 		return nil, Failed("open "+dir, err)
 	}
-	if create {
+	// Sizing the reserve reads the schema, which can wait until something is stored.
+	if create && !h.Has(ReserveFile) {
 		h.FillReserve(ctx)
 	}
 	return h, nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
 
 	"conch.example/conch.git/internal/scratch"
 	"conch.example/conch.git/pkg/store"
@@ -111,7 +112,8 @@ func (s *Service) launch(ctx context.Context, o *outgoing, lock *turnLock) (*Rep
 	receipt, err := store.Receipt{Chat: o.m.Chat}, ctx.Err()
 	if err == nil && !o.m.NoSave {
 		if ahead {
-			go d.first() //nolint:errcheck // The next call gets the same error.
+			go d.first()      //nolint:errcheck // The next call gets the same error.
+			runtime.Gosched() // The request takes this core, and saving waits for the next.
 			ctx = context.WithoutCancel(ctx)
 		}
 		receipt, err = o.save(ctx, d.req.notices)

@@ -38,6 +38,7 @@ func (s *Store) sweep(ctx context.Context, o SweepOptions, swept *Swept) error {
 		return err
 	}
 	if !o.DryRun {
+		defer s.home.FillReserve(ctx)
 		defer s.shelveNew(ctx)
 	}
 	// A file that won't go must not stop every sweep from now on.
