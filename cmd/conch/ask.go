@@ -190,12 +190,27 @@ func (o *askOptions) run(ctx context.Context, a *app, out *replyPrinter, args []
 	ctx, stop := interruptible(ctx)
 	defer stop()
 
-	st, err := o.open(ctx, a, &m)
-	if err != nil {
-		return err
+	ask := func(st *store.Store) error { return o.ask(ctx, st, settings, out, m) }
+	switch {
+	case o.needsStore():
+		err = a.withStore(ctx, store.OpenExisting, ask)
+	case o.dryRun || o.noSave:
+		err = ask(nil)
+	default:
+		err = a.withStore(ctx, store.Open, ask)
 	}
-	if st != nil {
-		defer st.Close()
+	if o.latest && errors.Is(err, store.ErrNoStore) {
+		return errNoChats()
+	}
+	return err
+}
+
+func (o *askOptions) ask(ctx context.Context, st *store.Store, settings chat.Options, out *replyPrinter, m chat.Message) (err error) {
+	if o.latest {
+		m.Chat, err = latestChat(ctx, st)
+		if err != nil {
+			return err
+		}
 	}
 	chats := chat.New(st, settings)
 	defer chats.Close()
@@ -207,29 +222,6 @@ func (o *askOptions) run(ctx context.Context, a *app, out *replyPrinter, args []
 		send = chats.Retry
 	}
 	return out.turn(ctx, send, m)
-}
-
-// open opens the store if the turn needs one, and finds the latest chat.
-func (o *askOptions) open(ctx context.Context, a *app, m *chat.Message) (*store.Store, error) {
-	if !o.needsStore() {
-		if o.dryRun || o.noSave {
-			return nil, nil
-		}
-		return a.openStore(ctx)
-	}
-	st, err := a.openExistingStore(ctx)
-	switch {
-	case errors.Is(err, store.ErrNoStore) && o.latest:
-		return nil, errNoChats()
-	case err != nil || !o.latest:
-		return st, err
-	}
-	m.Chat, err = latestChat(ctx, st)
-	if err != nil {
-		_ = st.Close()
-		return nil, err
-	}
-	return st, nil
 }
 
 // askError gives wrong choices the status of wrong usage.

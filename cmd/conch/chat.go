@@ -44,17 +44,15 @@ copy made from them. A reply that is being written stops.`,
 
 // withChats runs work on the saved chats, for a command that starts no turn.
 func (a *app) withChats(ctx context.Context, work func(*store.Store, *chat.Service) error) error {
-	st, err := a.openExistingStore(ctx)
+	err := a.withStore(ctx, store.OpenExisting, func(st *store.Store) error {
+		chats := chat.New(st, chat.Options{})
+		defer chats.Close()
+		return work(st, chats)
+	})
 	if errors.Is(err, store.ErrNoStore) {
 		return errNoChats()
 	}
-	if err != nil {
-		return err
-	}
-	defer st.Close()
-	chats := chat.New(st, chat.Options{})
-	defer chats.Close()
-	return work(st, chats)
+	return err
 }
 
 func errNoChats() error {

@@ -71,11 +71,10 @@ if one matched, and the text around the match.`,
 // listStored prints what find gives. A home that has no store holds nothing.
 func listStored[T any](ctx context.Context, a *app, asJSON bool, find func(*store.Store) ([]T, error), header []string, cells func(T) []string) error {
 	var all []T
-	st, err := a.openExistingStore(ctx)
-	if err == nil {
-		defer st.Close()
+	err := a.withStore(ctx, store.OpenExisting, func(st *store.Store) (err error) {
 		all, err = find(st)
-	}
+		return err
+	})
 	switch {
 	case err != nil && !errors.Is(err, store.ErrNoStore):
 		return err

@@ -14,13 +14,8 @@ import (
 	"conch.example/conch.git/pkg/store"
 )
 
-type chatShowOptions struct {
-	id   string
-	json bool
-}
-
 func newChatShowCommand(a *app) *cobra.Command {
-	var o chatShowOptions
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "show [ID]",
 		Short: "Print a chat, or the latest one",
@@ -30,28 +25,27 @@ each reply. With no id, it is the latest chat.`,
   conch chat show 4k7wq2m5xd3vb6ha > chat.md`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			o.id = strings.Join(args, "")
 			return a.withChats(cmd.Context(), func(st *store.Store, chats *chat.Service) error {
-				return o.run(cmd.Context(), a, st, chats)
+				return showChat(cmd.Context(), a, st, chats, strings.Join(args, ""), asJSON)
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&o.json, "json", false, "print the chat as one JSON object")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the chat as one JSON object")
 	return cmd
 }
 
-func (o chatShowOptions) run(ctx context.Context, a *app, st *store.Store, chats *chat.Service) (err error) {
-	if o.id == "" {
-		o.id, err = latestChat(ctx, st)
+func showChat(ctx context.Context, a *app, st *store.Store, chats *chat.Service, id string, asJSON bool) (err error) {
+	if id == "" {
+		id, err = latestChat(ctx, st)
 		if err != nil {
 			return err
 		}
 	}
-	all, err := chats.Turns(ctx, o.id, 0, 0)
+	all, err := chats.Turns(ctx, id, 0, 0)
 	if err != nil {
 		return err
 	}
-	if o.json {
+	if asJSON {
 		return writeJSON(a.stdout, all)
 	}
 	var b strings.Builder

@@ -73,22 +73,40 @@ func runServe(ctx context.Context, a *app, o serveOptions) error {
 	if err != nil {
 		return err
 	}
-	s, err := a.openStore(ctx)
+	return a.withStore(ctx, store.Open, func(s *store.Store) error {
+		opt.Store = s
+		return serve(ctx, a, opt, o)
+	})
+}
+
+func serve(ctx context.Context, a *app, opt server.Options, o serveOptions) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	s := opt.Store
+	// This comes first, since the port is then likely to be busy too.
+	running, err := s.Internal().Gateway()
 	if err != nil {
 		return err
 	}
-	defer s.Close()
-	l, release, err := claimGateway(ctx, s, o.addr)
+	if running != "" {
+		return withHint(fmt.Errorf("%s is already being served, at http://%s", s.Home(), running),
+			"open that address; 'conch serve link' prints a link that signs a browser in")
+	}
+	l, err := server.Listen(ctx, o.addr)
+	if err != nil {
+		return listenError(o.addr, err)
+	}
+	defer l.Close()
+	addr := l.Addr().String()
+	release, err := s.Internal().HoldGateway(ctx, addr)
 	if err != nil {
 		return err
 	}
 	defer release()
-	addr := l.Addr().String()
 	if err := a.printLink(ctx, s, addr); err != nil {
 		return err
 	}
 
-	opt.Store = s
 	opt.Log.Info("serving", "address", "http://"+addr)
 	var opening sync.WaitGroup
 	if !o.noOpen && isTerminal(a.stdout) && a.hasDesktop() {
@@ -137,36 +155,6 @@ func (a *app) gatewayOptions(o serveOptions) (server.Options, error) {
 	}
 	// No program that the gateway starts, be it a browser or a converter, inherits it.
 	return opt, os.Unsetenv("CONCH_TOKEN")
-}
-
-// claimGateway listens, and makes this process the home's one gateway.
-func claimGateway(ctx context.Context, s *store.Store, addr string) (net.Listener, func(), error) {
-	// This comes first, since the port is then likely to be busy too.
-	if err := checkNotServed(s); err != nil {
-		return nil, nil, err
-	}
-	l, err := server.Listen(ctx, addr)
-	if err != nil {
-		return nil, nil, listenError(addr, err)
-	}
-	release, err := s.Internal().HoldGateway(ctx, l.Addr().String())
-	if err != nil {
-		_ = l.Close()
-		return nil, nil, err
-	}
-	return l, func() {
-		_ = l.Close()
-		release()
-	}, nil
-}
-
-func checkNotServed(s *store.Store) error {
-	running, err := s.Internal().Gateway()
-	if err != nil || running == "" {
-		return err
-	}
-	return withHint(fmt.Errorf("%s is already being served, at http://%s", s.Home(), running),
-		"open that address; 'conch serve link' prints a link that signs a browser in")
 }
 
 func listenError(addr string, err error) error {

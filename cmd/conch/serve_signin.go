@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,21 +29,17 @@ func newServeLinkCommand(a *app) *cobra.Command {
 
 func runServeLink(ctx context.Context, a *app) error {
 	notServing := withHint(errors.New("the gateway is not running"), "start it with 'conch serve', which prints a link too")
-	s, err := a.openExistingStore(ctx)
+	err := a.withStore(ctx, store.OpenExisting, func(s *store.Store) error {
+		addr, err := s.Internal().Gateway()
+		if addr == "" {
+			return cmp.Or(err, notServing)
+		}
+		return a.printLink(ctx, s, addr)
+	})
 	if errors.Is(err, store.ErrNoStore) {
 		return notServing
-	} else if err != nil {
-		return err
 	}
-	defer s.Close()
-	addr, err := s.Internal().Gateway()
-	if err != nil {
-		return err
-	}
-	if addr == "" {
-		return notServing
-	}
-	return a.printLink(ctx, s, addr)
+	return err
 }
 
 func (a *app) printLink(ctx context.Context, s *store.Store, addr string) error {
@@ -71,14 +68,9 @@ not the gateway is running. CONCH_TOKEN stays good.`,
 
 func runServeSignOut(ctx context.Context, a *app) error {
 	// A mistyped CONCH_HOME must not pass for a sign-out, so no store is an error.
-	s, err := a.openExistingStore(ctx)
-	if err != nil {
-		return err
+	err := a.withStore(ctx, store.OpenExisting, func(s *store.Store) error { return s.Internal().SignOutAll(ctx) })
+	if err == nil {
+		a.tell("every browser is signed out")
 	}
-	defer s.Close()
-	if err := s.Internal().SignOutAll(ctx); err != nil {
-		return err
-	}
-	a.tell("every browser is signed out")
-	return nil
+	return err
 }

@@ -29,23 +29,21 @@ These commands are safe to run while others use the same home.`,
 	)
 }
 
-// openStore opens the store in Conch's home, and makes both if need be.
-func (a *app) openStore(ctx context.Context) (*store.Store, error) {
-	home, err := a.home()
-	if err != nil {
-		return nil, err
-	}
-	return store.Open(ctx, home)
-}
+// opener is store.Open, or store.OpenExisting for a command that adds nothing.
+type opener func(ctx context.Context, home string) (*store.Store, error)
 
-// openExistingStore is for a command that adds nothing: where there is no
-// store, it fails with store.ErrNoStore.
-func (a *app) openExistingStore(ctx context.Context) (*store.Store, error) {
+// withStore runs work on the store in Conch's home.
+func (a *app) withStore(ctx context.Context, open opener, work func(*store.Store) error) error {
 	home, err := a.home()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return store.OpenExisting(ctx, home)
+	s, err := open(ctx, home)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	return work(s)
 }
 
 // eachStored runs do for each argument, and goes on past one that fails.
@@ -63,3 +61,19 @@ func (a *app) eachStored(args []string, do func(string) error) error {
 
 // shortTime writes a time for a table.
 func shortTime(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
+
+func newStoreRmCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "rm ID...",
+		Short: "Delete unsent uploads",
+		Long: `Delete unsent uploads, with every copy made from them. An attachment that was
+sent goes when its chats do: see 'conch chat rm'.`,
+		Example: `  conch store rm 4k7wq2m5xd3vb6ha`,
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, ids []string) error {
+			return a.withStore(cmd.Context(), store.OpenExisting, func(s *store.Store) error {
+				return a.eachStored(ids, func(id string) error { return s.Remove(cmd.Context(), id) })
+			})
+		},
+	}
+}

@@ -40,7 +40,7 @@ With no file, or for -, standard input is stored.
 			if o.name != "" && len(args) > 1 {
 				return usageError("store the files one at a time", "--name can't name %d files", len(args))
 			}
-			return runStoreAdd(cmd.Context(), a, o)
+			return a.withStore(cmd.Context(), store.Open, func(s *store.Store) error { return runStoreAdd(cmd.Context(), a, s, o) })
 		},
 	}
 	cmd.Flags().StringVar(&o.name, "name", "", "store under this `name` (default: the file's, or stdin)")
@@ -48,12 +48,7 @@ With no file, or for -, standard input is stored.
 	return cmd
 }
 
-func runStoreAdd(ctx context.Context, a *app, o storeAddOptions) error {
-	s, err := a.openStore(ctx)
-	if err != nil {
-		return err
-	}
-	defer s.Close()
+func runStoreAdd(ctx context.Context, a *app, s *store.Store, o storeAddOptions) error {
 	return a.eachStored(o.files, func(file string) error {
 		r, name := a.stdin, "stdin"
 		if file != "-" {

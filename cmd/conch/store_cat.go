@@ -21,18 +21,14 @@ control characters.`,
 		Example: `  conch store cat 4k7wq2m5xd3vb6ha > report.pdf`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, ids []string) error {
-			return runStoreCat(cmd.Context(), a, ids)
+			return a.withStore(cmd.Context(), store.OpenExisting, func(s *store.Store) error { return runStoreCat(cmd.Context(), a, s, ids) })
 		},
 	}
 }
 
-func runStoreCat(ctx context.Context, a *app, ids []string) error {
-	s, err := a.openExistingStore(ctx)
-	if err != nil {
-		return err
-	}
-	defer s.Close()
+func runStoreCat(ctx context.Context, a *app, s *store.Store, ids []string) error {
 	for _, id := range ids {
+		var err error
 		if isTerminal(a.stdout) {
 			err = showStored(ctx, a, s, id)
 		} else {

@@ -8,12 +8,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"conch.example/conch.git/internal/bytesize"
+	"conch.example/conch.git/pkg/store"
 )
 
-type storeCheckOptions struct{ json bool }
-
 func newStoreCheckCommand(a *app) *cobra.Command {
-	var o storeCheckOptions
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "check",
 		Short: "Verify the database and every attachment",
@@ -22,22 +21,19 @@ It lists what is damaged, and then fails. It changes nothing.`,
 		Example: `  conch store check
   CONCH_HOME=/mnt/backup/conch conch store check`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return runStoreCheck(cmd.Context(), a, o) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.withStore(cmd.Context(), store.OpenExisting, func(s *store.Store) error { return runStoreCheck(cmd.Context(), a, s, asJSON) })
+		},
 	}
-	cmd.Flags().BoolVar(&o.json, "json", false, "print one JSON object a problem")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a problem")
 	return cmd
 }
 
-func runStoreCheck(ctx context.Context, a *app, o storeCheckOptions) error {
-	s, err := a.openExistingStore(ctx)
-	if err != nil {
-		return err
-	}
-	defer s.Close()
+func runStoreCheck(ctx context.Context, a *app, s *store.Store, asJSON bool) error {
 	checked, err := s.Check(ctx)
 	for _, p := range checked.Problems {
 		// A closed pipe must not turn damage into success.
-		if o.json {
+		if asJSON {
 			_ = writeJSON(a.stdout, p)
 		} else {
 			fmt.Fprintln(a.stdout, printable(p.Path+": "+p.What))

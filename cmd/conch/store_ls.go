@@ -37,7 +37,11 @@ unsent, bytes, when it was added, type and name.`,
 			if o.Limit < 0 {
 				return usageError(seeHelp(cmd), "--limit can't be negative")
 			}
-			return runStoreLs(cmd.Context(), a, o)
+			err := a.withStore(cmd.Context(), store.OpenExisting, func(s *store.Store) error { return runStoreLs(cmd.Context(), a, s, o) })
+			if errors.Is(err, store.ErrNoStore) && o.Chat == "" {
+				return nil
+			}
+			return err
 		},
 	}
 	cmd.Flags().BoolVar(&o.Unsent, "unsent", false, "list only what no message holds")
@@ -47,15 +51,7 @@ unsent, bytes, when it was added, type and name.`,
 	return cmd
 }
 
-func runStoreLs(ctx context.Context, a *app, o storeLsOptions) error {
-	s, err := a.openExistingStore(ctx)
-	if errors.Is(err, store.ErrNoStore) && o.Chat == "" {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	defer s.Close()
+func runStoreLs(ctx context.Context, a *app, s *store.Store, o storeLsOptions) error {
 	if o.json {
 		out := a.listWriter()
 		err := s.EachAttachment(ctx, o.Listing, func(at store.Attachment) error { return writeJSON(out, listedAttachment{at, at.Sent}) })
@@ -66,7 +62,7 @@ func runStoreLs(ctx context.Context, a *app, o storeLsOptions) error {
 		size = bytesize.String
 	}
 	t := a.newTable("ID", "STATE", "SIZE", "ADDED", "TYPE", "NAME")
-	err = s.EachAttachment(ctx, o.Listing, func(at store.Attachment) error {
+	err := s.EachAttachment(ctx, o.Listing, func(at store.Attachment) error {
 		state := "unsent"
 		if at.Sent {
 			state = "sent"

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -55,14 +56,12 @@ With nothing to do it prints nothing, except on a terminal, so it suits cron.`,
 
 func runStoreSweep(ctx context.Context, a *app, o storeSweepOptions) error {
 	var swept store.Swept
-	s, err := a.openExistingStore(ctx)
-	if err == nil {
-		defer s.Close()
+	err := a.withStore(ctx, store.OpenExisting, func(s *store.Store) (err error) {
 		swept, err = s.Sweep(ctx, store.SweepOptions{OlderThan: max(time.Duration(o.olderThan), time.Nanosecond), DryRun: o.dryRun})
-	} else if errors.Is(err, store.ErrNoStore) {
+		return err
+	})
+	if err == nil || errors.Is(err, store.ErrNoStore) {
 		err = nil
-	}
-	if err == nil {
 		swept.Debris = append(swept.Debris, scratch.SweepAll(a.getenv, o.dryRun)...)
 	}
 	var items []sweptItem
@@ -79,11 +78,7 @@ func runStoreSweep(ctx context.Context, a *app, o storeSweepOptions) error {
 		return err
 	}
 	// What went before a failure is listed too.
-	printErr := printSwept(a, items, o)
-	if err == nil {
-		err = printErr
-	}
-	return err
+	return cmp.Or(err, printSwept(a, items, o))
 }
 
 func printSwept(a *app, items []sweptItem, o storeSweepOptions) error {
@@ -117,24 +112,16 @@ func (v *age) String() string {
 }
 
 func (v *age) Set(text string) error {
-	var days, rest time.Duration
-	var err error
-	if count, after, ok := strings.Cut(text, "d"); ok {
-		days, err = time.ParseDuration(count + "h")
-		text = after
-		if after == "" {
-			text = "0"
-		}
-		if strings.ContainsAny(count, "hms") {
-			days = -1
-		}
+	days, rest, hasDays := strings.Cut(text, "d")
+	if !hasDays {
+		days, rest = "0", text
 	}
-	if err == nil {
-		rest, err = time.ParseDuration(text)
-	}
-	if err != nil || days < 0 || rest < 0 || days > (math.MaxInt64-rest)/24 {
+	count, badCount := strconv.ParseFloat(days, 64)
+	more, badRest := time.ParseDuration(cmp.Or(rest, "0"))
+	total := count*float64(oneDay) + float64(more)
+	if text == "" || badCount != nil || badRest != nil || count < 0 || more < 0 || !(total < math.MaxInt64) {
 		return errors.New("give an age such as 90m, 12h, 7d or 0")
 	}
-	*v = age(24*days + rest)
+	*v = age(total)
 	return nil
 }

@@ -86,7 +86,8 @@ scenario('an upload that a restart cuts off starts again by itself, and the send
   await tab.throttle(-1);
   await tab.sees('Conch can’t be reached');
   await gateway.run();
-  await tab.ready(1);
+  // A send is held back until the card has told of the cut.
+  await tab.card('slow.txt').locator('.loss').waitFor();
   await tab.send('Read it');
   await tab.sees('Attachment slow.txt', await tab.replied());
 }, { failures: true });

@@ -28,7 +28,7 @@ const (
 
 // Write runs work in a transaction: all of it happens, or none.
 func (h *Home) Write(ctx context.Context, begin string, work func(tx db.Querier) error) error {
-	h.writes.Add(1)
+	defer func() { close(*h.written.Swap(new(make(chan struct{})))) }()
 	return h.alone(ctx, func(conn *sql.Conn) error {
 		if err := h.runWhenUnlocked(ctx, conn, begin); err != nil {
 			return err
@@ -45,6 +45,9 @@ func (h *Home) Write(ctx context.Context, begin string, work func(tx db.Querier)
 		})
 	})
 }
+
+// NextWrite returns a channel that closes when this process next ends a [Home.Write].
+func (h *Home) NextWrite() <-chan struct{} { return *h.written.Load() }
 
 // runWhenUnlocked runs a statement that takes the write lock. It waits in short
 // spells, since SQLite's own wait can't be cancelled, and looks so seldom that

@@ -20,7 +20,7 @@ const largeDatabase = 64 * mb
 func (h *Home) Vacuum(ctx context.Context) error {
 	large := h.reserveSize(ctx) > h.large
 	if large {
-		h.awaitLull(ctx)
+		h.awaitLull()
 	}
 	// The copy would take twice the database's size in memory.
 	onDisk := large && h.mkdir(TmpDir) == nil
@@ -36,11 +36,12 @@ func (h *Home) Vacuum(ctx context.Context) error {
 }
 
 // awaitLull lets a reply that is being saved, or a run of uploads, end first.
-func (h *Home) awaitLull(ctx context.Context) {
+func (h *Home) awaitLull() {
 	const lull, longest = 100 * time.Millisecond, 10 * time.Second
 	for start := time.Now(); time.Since(start) < longest; {
-		before := h.writes.Load()
-		if pause(ctx, lull) != nil || h.writes.Load() == before {
+		select {
+		case <-h.NextWrite():
+		case <-time.After(lull):
 			return
 		}
 	}

@@ -1,6 +1,7 @@
 package home
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -37,45 +38,26 @@ const (
 )
 
 func (e Error) Error() string {
-	switch e {
-	case ErrNotFound:
-		return "not found"
-	case ErrSent:
-		return "it was sent in a chat"
-	case ErrEmpty:
-		return "it is empty"
-	case ErrTooLarge:
-		return fmt.Sprintf("it is larger than %d MB", MaxSize/mb)
-	case ErrTooMany:
-		return fmt.Sprintf("a message holds at most %d attachments", MaxAttachments)
-	case ErrUnsentLimit:
-		return fmt.Sprintf("unsent uploads would take more than %d MB in all", MaxUnsent/mb)
-	case ErrDiskFull:
-		return "the disk is full"
-	case ErrNoAccess:
-		return "the home can't be used"
-	case ErrNewerFormat:
-		return "a newer version of Conch wrote it"
-	case ErrNoStore:
-		return "nothing was ever stored there"
-	case ErrDamaged:
-		return "the store is damaged"
-	case ErrBusy:
-		return "another process keeps the database locked"
-	case ErrTurnRunning:
-		return "a reply is still being written"
-	case ErrServing:
-		return "another gateway is running there"
-	case ErrKeyReused:
-		return "its idempotency key was used for another message"
-	case ErrDraftChanged:
-		return "the draft has changed since that revision"
-	case ErrBadCode:
-		return "the sign-in link is wrong, used or expired"
-	case ErrBadTitle:
-		return fmt.Sprintf("a title has from 1 to %d characters", MaxTitle)
-	}
-	return string(e)
+	return cmp.Or(map[Error]string{
+		ErrNotFound:     "not found",
+		ErrSent:         "it was sent in a chat",
+		ErrEmpty:        "it is empty",
+		ErrTooLarge:     fmt.Sprintf("it is larger than %d MB", MaxSize/mb),
+		ErrTooMany:      fmt.Sprintf("a message holds at most %d attachments", MaxAttachments),
+		ErrUnsentLimit:  fmt.Sprintf("unsent uploads would take more than %d MB in all", MaxUnsent/mb),
+		ErrDiskFull:     "the disk is full",
+		ErrNoAccess:     "the home can't be used",
+		ErrNewerFormat:  "a newer version of Conch wrote it",
+		ErrNoStore:      "nothing was ever stored there",
+		ErrDamaged:      "the store is damaged",
+		ErrBusy:         "another process keeps the database locked",
+		ErrTurnRunning:  "a reply is still being written",
+		ErrServing:      "another gateway is running there",
+		ErrKeyReused:    "its idempotency key was used for another message",
+		ErrDraftChanged: "the draft has changed since that revision",
+		ErrBadCode:      "the sign-in link is wrong, used or expired",
+		ErrBadTitle:     fmt.Sprintf("a title has from 1 to %d characters", MaxTitle),
+	}[e], string(e))
 }
 
 // Damage is an ErrDamaged that knows its place in the home.

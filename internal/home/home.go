@@ -61,8 +61,8 @@ type Home struct {
 
 	// writing queues this process's writers, which SQLite would leave to poll.
 	writing chan struct{}
-	writes  atomic.Int64 // so far
-	large   int64        // largeDatabase, but in tests
+	written atomic.Pointer[chan struct{}]
+	large   int64 // largeDatabase, but in tests
 	// usedReserve says that the disk was found full.
 	usedReserve atomic.Bool
 }
@@ -87,6 +87,7 @@ func Open(ctx context.Context, dir string, create bool) (*Home, error) {
 		return nil, Failed("open "+dir, err)
 	}
 	h := &Home{Disk: Disk{Root: root}, Path: dir, Now: time.Now, Patience: busyTimeout, large: largeDatabase, writing: make(chan struct{}, 1)}
+	h.written.Store(new(make(chan struct{})))
 	if err := h.openDatabase(ctx, create); err != nil {
 		_ = h.Close()
 		return nil, Failed("open "+dir, err)

@@ -22,25 +22,12 @@ type Lock struct {
 
 // tryLock takes the lock of an id, or returns nil if it is held.
 func (d *Disk) tryLock(ctx context.Context, id string) (*Lock, error) {
-	name := path.Join(LocksDir, id)
 	if err := d.mkdir(LocksDir); err != nil {
 		return nil, err
 	}
 	for ctx.Err() == nil {
-		if _, err := d.Regular(name); UnlessMissing(err) != nil {
-			return nil, err
-		}
-		f, err := d.Root.OpenFile(name, os.O_RDWR|os.O_CREATE, fileMode)
-		if err != nil {
-			return nil, err
-		}
-		got, err := filelock.Take(f, name, d.Root.Lstat)
-		if got {
-			return &Lock{d, name, f}, nil
-		}
-		_ = f.Close()
-		if err != nil {
-			return nil, err
+		if l, err := d.take(id, os.O_CREATE); l != nil || err != nil {
+			return l, err
 		}
 		// Someone who only looks is in the way for a moment, too.
 		if held, err := d.locked(id); held || err != nil {
@@ -53,20 +40,26 @@ func (d *Disk) tryLock(ctx context.Context, id string) (*Lock, error) {
 // TakeAbandoned takes a lock whose holder died. Where there is no such file it
 // makes none, since that would look like a crash to another sweep.
 func (d *Disk) TakeAbandoned(id string) (l *Lock, busy bool, err error) {
+	l, err = d.take(id, 0)
+	return l, l == nil && err == nil, UnlessMissing(err)
+}
+
+// take tries a lock once, and returns nil if someone is in the way.
+func (d *Disk) take(id string, create int) (*Lock, error) {
 	name := path.Join(LocksDir, id)
-	if _, err := d.Regular(name); err != nil {
-		return nil, false, UnlessMissing(err)
+	if _, err := d.Regular(name); UnlessMissing(err) != nil {
+		return nil, err
 	}
-	f, err := d.Root.OpenFile(name, os.O_RDWR, 0)
+	f, err := d.Root.OpenFile(name, os.O_RDWR|create, fileMode)
 	if err != nil {
-		return nil, false, UnlessMissing(err)
+		return nil, err
 	}
 	got, err := filelock.Take(f, name, d.Root.Lstat)
-	if got {
-		return &Lock{d, name, f}, false, nil
+	if !got {
+		_ = f.Close()
+		return nil, err
 	}
-	_ = f.Close()
-	return nil, true, err
+	return &Lock{d, name, f}, nil
 }
 
 // waitLock takes the lock of an id as soon as it is free.

@@ -32,7 +32,7 @@ func TestInputPastTheLimitsIsSavedAsSent(t *testing.T) {
 	same(t, "attachments", len(turn.Attachments), store.MaxAttachments)
 	for i, a := range turn.Attachments {
 		same(t, a.Name+" is saved as sent", a.AsSent, i < 2 || i == store.MaxAttachments-1)
-		given, err := f.Given(f.ctx, a.ID, chat.Message{}, 0)
+		given, _, err := f.Given(f.ctx, a.ID, chat.Message{}, 0)
 		f.ok(err)
 		in := given.Input
 		in.NoRedact = true

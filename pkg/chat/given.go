@@ -4,34 +4,19 @@ import (
 	"context"
 	"slices"
 
-	"conch.example/conch.git/internal/excerpt"
+	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/pkg/prompt"
 )
 
-// Given is a stored attachment, and what a model gets of its text.
-type Given struct {
-	// Input reads it whole, by the rules of its messages.
-	Input prompt.Input
-	// Attachment is nil, and the rest is empty, if the model gets nothing of it.
-	*Attachment
-	// All says that it is all of the text that was picked. Otherwise Spans has the
-	// bytes of that text, by the name of each file. It is nil if they are not known.
-	All   bool
-	Spans map[string][]excerpt.Span
-	// Converted says that the text came by OCR, or is a web page's Markdown.
-	Converted bool
-	// OCRLanguage is the one that its scans were read in, or empty for the default.
-	OCRLanguage string
-}
-
-// Given returns what a message would give the model of a stored attachment. With a
-// turn's number, it returns what the message's chat had given by then.
-func (s *Service) Given(ctx context.Context, id string, m Message, turn int) (*Given, error) {
+// Given is for the gateway's previews. It returns what a message would give the model
+// of a stored attachment or, with a turn's number, what the message's chat had given
+// by then. The card is nil if that is nothing.
+func (s *Service) Given(ctx context.Context, id string, m Message, turn int) (g reading.Given, card *Attachment, err error) {
 	stored, err := s.store.Attachment(ctx, id)
 	if err != nil {
-		return nil, err
+		return g, nil, err
 	}
-	g := &Given{OCRLanguage: s.opt.OCRLanguage}
+	g.OCRLanguage = s.opt.OCRLanguage
 	a, rules := Attachment{ID: id, Name: stored.Name, Info: stored.Info}, masking{}
 	if t := s.lastSentIn(ctx, nil, stored); t != nil && !t.sentOf(id).attachment.AsSent {
 		a.Name, rules = t.sentOf(id).attachment.Name, t.sentOf(id).Masking
@@ -39,21 +24,21 @@ func (s *Service) Given(ctx context.Context, id string, m Message, turn int) (*G
 	}
 	g.Input = copies{store: s.store}.storedInput(ctx, a, rules).later()
 	if turn == 0 && !slices.Contains(m.Attachments, id) {
-		return g, nil
+		return g, card, nil
 	}
 	turns, err := s.turnsUpTo(ctx, m, turn)
 	if err != nil {
-		return nil, err
+		return g, nil, err
 	}
 	for _, t := range turns {
 		for _, sent := range t.sent {
 			switch a := sent.attachment; {
 			case a.ID != id:
 			case sent.Of == nil:
-				g.Attachment, g.Spans, g.Converted = a, sent.Spans, sent.Converted
+				card, g.Place, g.Spans, g.Converted = a, a.Place, sent.Spans, sent.Converted
 				g.All = !sent.More && a.Status != prompt.Cut && a.Status != prompt.Noted
 				if a.AsSent {
-					g.Place, g.Spans = "", nil // They are of files that were not stored.
+					a.Place, g.Place, g.Spans = "", "", nil // They are of files that were not stored.
 				}
 			case g.Spans != nil:
 				for name, spans := range sent.Spans {
@@ -62,7 +47,7 @@ func (s *Service) Given(ctx context.Context, id string, m Message, turn int) (*G
 			}
 		}
 	}
-	return g, nil
+	return g, card, nil
 }
 
 // turnsUpTo reads a chat up to a turn. For 0 it plans the message as the only one.

@@ -322,3 +322,23 @@ func TestAChatGoesOnFromTheReplyThatAFailedRetryLeft(t *testing.T) {
 	f.say("second")
 	same(t, "the history", f.api.last().Messages[1].Text, kept)
 }
+
+func TestWaitSeesAnotherProcess(t *testing.T) {
+	f := setUp(t)
+	f.say("1")
+	all, err := f.Turns(f.ctx, f.chat, 0, 0)
+	f.ok(err)
+	f.ok(f.Wait(f.ctx, f.chat, all.Seq-1))
+	short, cancel := context.WithTimeout(f.ctx, 10*time.Millisecond)
+	defer cancel()
+	same(t, "with nothing new", f.Wait(short, f.chat, all.Seq), context.DeadlineExceeded)
+
+	other := f.again()
+	var wg sync.WaitGroup
+	wg.Go(func() { other.say("2") })
+	f.ok(f.Wait(f.ctx, f.chat, all.Seq))
+	wg.Wait()
+	wg.Go(func() { f.ok(other.Delete(f.ctx, f.chat)) })
+	same(t, "after the deletion", errors.Is(f.Wait(f.ctx, f.chat, 1<<40), store.ErrNotFound), true)
+	wg.Wait()
+}

@@ -118,19 +118,22 @@ func (s *Service) endIfDead(ctx context.Context, chat string) (running bool, err
 // Wait returns once a chat has an event whose number is above after, from any
 // process. It fails once the chat is deleted or the service closes.
 func (s *Service) Wait(ctx context.Context, chat string, after int64) error {
-	const checkEvery = time.Second // whether the process that runs the turn has died
+	const poll = 100 * time.Millisecond // for what another process does
 	ctx, done := s.untilClosed(ctx)
 	defer done()
-	for {
-		quiet, cancel := context.WithTimeout(ctx, checkEvery)
-		err := s.store.Wait(quiet, chat, after)
-		timedOut := err != nil && quiet.Err() != nil
-		cancel()
-		if !timedOut {
+	for polls := 1; ; polls++ {
+		written := s.store.Internal().NextWrite()
+		c, err := s.store.Chat(ctx, chat)
+		if err == nil && c.Seq <= after && polls%10 == 0 {
+			_, err = s.endIfDead(ctx, chat)
+		}
+		if err != nil || c.Seq > after {
 			return causeOf(ctx, err)
 		}
-		if _, err := s.endIfDead(ctx, chat); err != nil {
-			return causeOf(ctx, err)
+		select {
+		case <-written:
+		case <-time.After(poll):
+		case <-ctx.Done():
 		}
 	}
 }

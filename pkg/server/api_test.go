@@ -24,16 +24,17 @@ func TestInfoHasTheLimits(t *testing.T) {
 }
 
 func TestEnginesAnswerThoughOneHangs(t *testing.T) {
-	g := start(t, func(ts *times) { ts.survey = 50 * time.Millisecond })
-	g.puppet.hangs = true
-	var out struct {
-		Engines []engines.Status
-		Default chat.Choice
-	}
-	g.do("GET /api/engines", nil).into(&out)
-	if e := out.Engines; !e[0].Ready || len(e[0].Models) == 0 || e[1].Ready || e[1].Problem.Message != "Puppet did not answer in time" || out.Default != (chat.Choice{Engine: "mock", Model: "mock"}) {
-		t.Errorf("got %+v", out)
-	}
+	onFakeClock(t, func(t *testing.T, g *gateway) {
+		g.puppet.hangs = true
+		var out struct {
+			Engines []engines.Status
+			Default chat.Choice
+		}
+		g.do("GET /api/engines", nil).into(&out)
+		if e := out.Engines; !e[0].Ready || len(e[0].Models) == 0 || e[1].Ready || e[1].Problem.Message != "Puppet did not answer in time" || out.Default != (chat.Choice{Engine: "mock", Model: "mock"}) {
+			t.Errorf("got %+v", out)
+		}
+	})
 }
 
 func TestTheOfferIsWhatAMessageWouldTake(t *testing.T) {

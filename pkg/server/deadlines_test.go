@@ -144,7 +144,7 @@ func TestStalledClientsHoldLittleMemory(t *testing.T) {
 		for range 200 {
 			defer g.dial("Content-Length: 1000000\r\n\r\nhalf").Close()
 		}
-		if held := heap() - before; held > 12*size {
+		if held := heap() - before; held > 9*size {
 			t.Errorf("they hold %d MB", held>>20)
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -72,7 +73,7 @@ func withAdvice(e *chat.Error) *chat.Error {
 	advised := *e
 	_, advice := lookUp(string(e.Code))
 	// A turn that an earlier version recorded may have advice for the command line.
-	if strings.Contains(e.Advice, " --") || strings.HasPrefix(e.Advice, "--") {
+	if strings.Contains(" "+e.Advice, " --") {
 		advised.Advice = ""
 	}
 	advised.Advice = cmp.Or(advised.Advice, advice)
@@ -81,55 +82,39 @@ func withAdvice(e *chat.Error) *chat.Error {
 
 // lookUp returns the status of a failure's code, or 0, and the web app's advice.
 func lookUp(code string) (status int, advice string) {
-	switch code {
-	case "empty":
-		return http.StatusBadRequest, "check that the file was saved, or has finished downloading"
-	case "empty_message":
-		return http.StatusBadRequest, "write something, or attach a file"
-	case "too_many":
-		return http.StatusBadRequest, "send the rest in another message, or put them in a zip file"
-	case "bad_request":
-		return http.StatusBadRequest, ""
-	case "bad_place":
-		return http.StatusBadRequest, "pick a part that it has"
-	case "unread":
-		return http.StatusBadRequest, "remove it, or attach it in another format"
-	case "no_engine", "unknown_engine", "no_model", "host_changed":
-		return http.StatusBadRequest, "choose a model from the list"
-	case "too_long", "too_many_pictures":
-		return http.StatusBadRequest, "attach less, or choose a model that takes more"
-	case "interrupted", "incomplete", "bad_reply":
-		return http.StatusBadRequest, "retry the turn"
-	case "bad_code":
-		return http.StatusUnauthorized, "open the link that 'conch serve link' prints"
-	case "not_found":
-		return http.StatusNotFound, "it was deleted, or it is an upload that was not sent within a day"
-	case "no_picture":
-		return http.StatusNotFound, ""
-	case "sent":
-		return http.StatusConflict, "it goes when its chats are deleted"
-	case "turn_running":
-		return http.StatusConflict, "wait for it to end, or stop it"
-	case "nothing_to_retry":
-		return http.StatusConflict, "send a new message"
-	case "draft_changed":
-		return http.StatusConflict, "look at it, and send it again"
-	case "not_last":
-		return http.StatusConflict, "send it as a new message"
-	case "key_reused":
-		return http.StatusConflict, "give each message a key of its own"
-	case "too_large":
-		return http.StatusRequestEntityTooLarge, "attach a part of it, or put it in a zip file"
-	case "damaged":
-		return http.StatusInternalServerError, "restore Conch's home from a backup; 'conch store check' lists the damage"
-	case "busy":
-		return http.StatusServiceUnavailable, "try again when it has finished"
-	case "closed":
-		return http.StatusServiceUnavailable, "try again when it is back"
-	case "unsent_limit":
-		return http.StatusInsufficientStorage, "send or remove some of the files in your drafts"
-	case "disk_full":
-		return http.StatusInsufficientStorage, "free some space, or delete a chat; what was stored before is safe"
+	for _, row := range []struct {
+		codes  string
+		status int
+		advice string
+	}{
+		{"empty", http.StatusBadRequest, "check that the file was saved, or has finished downloading"},
+		{"empty_message", http.StatusBadRequest, "write something, or attach a file"},
+		{"too_many", http.StatusBadRequest, "send the rest in another message, or put them in a zip file"},
+		{"bad_request", http.StatusBadRequest, ""},
+		{"bad_place", http.StatusBadRequest, "pick a part that it has"},
+		{"unread", http.StatusBadRequest, "remove it, or attach it in another format"},
+		{"no_engine unknown_engine no_model host_changed", http.StatusBadRequest, "choose a model from the list"},
+		{"too_long too_many_pictures", http.StatusBadRequest, "attach less, or choose a model that takes more"},
+		{"interrupted incomplete bad_reply", http.StatusBadRequest, "retry the turn"},
+		{"bad_code", http.StatusUnauthorized, "open the link that 'conch serve link' prints"},
+		{"not_found", http.StatusNotFound, "it was deleted, or it is an upload that was not sent within a day"},
+		{"no_picture", http.StatusNotFound, ""},
+		{"sent", http.StatusConflict, "it goes when its chats are deleted"},
+		{"turn_running", http.StatusConflict, "wait for it to end, or stop it"},
+		{"nothing_to_retry", http.StatusConflict, "send a new message"},
+		{"draft_changed", http.StatusConflict, "look at it, and send it again"},
+		{"not_last", http.StatusConflict, "send it as a new message"},
+		{"key_reused", http.StatusConflict, "give each message a key of its own"},
+		{"too_large", http.StatusRequestEntityTooLarge, "attach a part of it, or put it in a zip file"},
+		{"damaged", http.StatusInternalServerError, "restore Conch's home from a backup; 'conch store check' lists the damage"},
+		{"busy", http.StatusServiceUnavailable, "try again when it has finished"},
+		{"closed", http.StatusServiceUnavailable, "try again when it is back"},
+		{"unsent_limit", http.StatusInsufficientStorage, "send or remove some of the files in your drafts"},
+		{"disk_full", http.StatusInsufficientStorage, "free some space, or delete a chat; what was stored before is safe"},
+	} {
+		if slices.Contains(strings.Fields(row.codes), code) {
+			return row.status, row.advice
+		}
 	}
 	return 0, ""
 }

@@ -150,16 +150,17 @@ func TestStreamIsRendered(t *testing.T) {
 }
 
 func TestQuietStreamOutlivesTheTimeouts(t *testing.T) {
-	g := start(t, func(ts *times) { ts.stall, ts.heartbeat = 300*time.Millisecond, 400*time.Millisecond })
-	id := must(g.chats.Send(t.Context(), chat.Message{Text: "hello", Choice: chat.Choice{Engine: "puppet"}})).Chat
-	stream := g.open(id, "")
-	for beats := 0; beats < 2; {
-		if strings.HasPrefix(must(stream.lines.ReadString('\n')), ":") {
-			beats++
+	onFakeClock(t, func(t *testing.T, g *gateway) {
+		id := must(g.chats.Send(t.Context(), chat.Message{Text: "hello", Choice: chat.Choice{Engine: "puppet"}})).Chat
+		stream := g.open(id, "")
+		for beats := 0; beats < 2*int(g.times.stall/g.times.heartbeat); {
+			if strings.HasPrefix(must(stream.lines.ReadString('\n')), ":") {
+				beats++
+			}
 		}
-	}
-	g.puppet.end(nil)
-	stream.until(chat.TurnEnded)
+		g.puppet.end(nil)
+		stream.until(chat.TurnEnded)
+	})
 }
 
 func TestStreamEndsWithItsChat(t *testing.T) {
@@ -202,11 +203,11 @@ func TestSendsAtOnceStayInOrder(t *testing.T) {
 }
 
 func TestSendWaitsForAReplyLongerThanTheTimeouts(t *testing.T) {
-	const stall = 300 * time.Millisecond
-	g := start(t, func(ts *times) { ts.stall = stall })
-	id := must(g.chats.Send(t.Context(), chat.Message{Text: "first", Choice: chat.Choice{Engine: "puppet"}})).Chat
-	time.AfterFunc(3*stall, func() { g.puppet.end(nil) })
-	g.post(object{"conversationId": id, "text": "second", "engine": "mock"})
+	onFakeClock(t, func(t *testing.T, g *gateway) {
+		id := must(g.chats.Send(t.Context(), chat.Message{Text: "first", Choice: chat.Choice{Engine: "puppet"}})).Chat
+		time.AfterFunc(3*g.times.stall, func() { g.puppet.end(nil) })
+		g.post(object{"conversationId": id, "text": "second", "engine": "mock"})
+	})
 }
 
 func TestRetriedSendIsOneMessage(t *testing.T) {

@@ -133,10 +133,13 @@ func TestMediaURLIsForOneAttachment(t *testing.T) {
 }
 
 func TestMediaURLExpires(t *testing.T) {
-	g := start(t, func(ts *times) { ts.link = 10 * time.Millisecond })
-	link := g.linksOf(g.add("a.txt", "a"))
-	time.Sleep(20 * time.Millisecond)
-	g.do("GET "+link.URL, nil).is(http.StatusForbidden, "bad_link")
+	onFakeClock(t, func(t *testing.T, g *gateway) {
+		link := g.linksOf(g.add("a.txt", "a"))
+		time.Sleep(g.times.link - time.Second)
+		g.do("GET "+link.URL, nil).is(http.StatusOK)
+		time.Sleep(time.Second)
+		g.do("GET "+link.URL, nil).is(http.StatusForbidden, "bad_link")
+	})
 }
 
 func TestPathTricksFindNothing(t *testing.T) {

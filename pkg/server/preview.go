@@ -48,7 +48,7 @@ func (s *Server) preview(w http.ResponseWriter, r *http.Request) (err error) {
 	if err != nil {
 		return err
 	}
-	given, err := s.chats.Given(r.Context(), r.PathValue("id"), chat.Message{}, 0)
+	given, _, err := s.chats.Given(r.Context(), r.PathValue("id"), chat.Message{}, 0)
 	if err != nil {
 		return err
 	}
@@ -69,14 +69,14 @@ func (s *Server) contents(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	given, err := s.chats.Given(r.Context(), r.PathValue("id"), m, int(turn))
+	given, card, err := s.chats.Given(r.Context(), r.PathValue("id"), m, int(turn))
 	if err != nil {
 		return err
 	}
-	if given.Attachment == nil {
+	if card == nil {
 		return fmt.Errorf("attachment %.40q of the message: %w", r.PathValue("id"), store.ErrNotFound)
 	}
-	contents, err := preview.ContentsOf(r.Context(), given)
+	contents, err := preview.ContentsOf(r.Context(), given, *card)
 	if err != nil {
 		return err
 	}
@@ -122,7 +122,7 @@ func (s *Server) targetsIn(ctx context.Context, chatID string) map[string]render
 
 // addMembers adds an archive's files. A short name that fits several stands for none.
 func (s *Server) addMembers(ctx context.Context, targets map[string]render.Target, id, archive string) {
-	given, err := s.chats.Given(ctx, id, chat.Message{}, 0)
+	given, _, err := s.chats.Given(ctx, id, chat.Message{}, 0)
 	if err != nil {
 		return
 	}

@@ -128,13 +128,10 @@ func (s *Store) DeleteChat(ctx context.Context, ids ...string) error {
 			break
 		}
 	}
-	if len(gone) > 0 {
-		s.announce()
-		what := "chat " + gone[0]
-		if len(gone) > 1 {
-			what = fmt.Sprintf("each of %d chats", len(gone))
-		}
-		errs = append(errs, s.finishDeleting(ctx, what, trash))
+	if len(gone) == 1 {
+		errs = append(errs, s.finishDeleting(ctx, "chat "+gone[0], trash))
+	} else if len(gone) > 1 {
+		errs = append(errs, s.finishDeleting(ctx, fmt.Sprintf("each of %d chats", len(gone)), trash))
 	}
 	return errors.Join(errs...)
 }

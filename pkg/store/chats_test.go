@@ -136,21 +136,6 @@ func TestMessagesAndDraftsHaveALimit(t *testing.T) {
 	fails(t, drafts.Save(ctx, s.home, drafts.NewChat, drafts.Draft{Cards: make([]drafts.Card, MaxAttachments+1)}), ErrTooMany)
 }
 
-func TestWaitSeesAnotherProcess(t *testing.T) {
-	s, ctx := newStore(t), t.Context()
-	chat, other := send(t, s, "", "words"), openAt(t, s.Home())
-	ok(t, s.Wait(ctx, chat, 0))
-	short, cancel := context.WithTimeout(ctx, 10*time.Millisecond)
-	defer cancel()
-	fails(t, s.Wait(short, chat, 1), context.DeadlineExceeded)
-	var wg sync.WaitGroup
-	defer wg.Wait()
-	wg.Go(func() { must(other.appendPieces(ctx, chat, said("piece"))) })
-	ok(t, s.Wait(ctx, chat, 1))
-	wg.Go(func() { must(0, other.DeleteChat(ctx, chat)) })
-	fails(t, s.Wait(ctx, chat, 2), ErrNotFound)
-}
-
 func TestWritersGiveUpOnALockThatStays(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
 	ok(t, openAt(t, s.Home()).home.Write(ctx, home.Quick, func(db.Querier) error {

@@ -61,7 +61,6 @@ func (s *Store) Append(ctx context.Context, chat string, entries ...Entry) (last
 	if err != nil {
 		return 0, home.Failed("save to the chat", err)
 	}
-	s.announce()
 	if begin == home.Durable {
 		s.shelveNew(ctx)
 		s.home.FillReserve(ctx)
@@ -172,34 +171,4 @@ func (s *Store) Last(ctx context.Context, chat string, types ...string) (e Event
 		return e, err
 	}
 	return e, home.Failed(fmt.Sprintf("read chat %.40q", chat), err)
-}
-
-// pollInterval is how soon Wait sees what another process did.
-const pollInterval = 100 * time.Millisecond
-
-// Wait returns once the chat has an event whose number is above after, from any
-// process. It fails with [ErrNotFound] once the chat is deleted.
-func (s *Store) Wait(ctx context.Context, chat string, after int64) error {
-	for {
-		s.mu.Lock()
-		changed := s.changed
-		s.mu.Unlock()
-		if c, err := s.Chat(ctx, chat); err != nil || c.Seq > after {
-			return err
-		}
-		select {
-		case <-changed:
-		case <-time.After(pollInterval):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-}
-
-// announce wakes this process's callers of Wait.
-func (s *Store) announce() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	close(s.changed)
-	s.changed = make(chan struct{})
 }

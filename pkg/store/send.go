@@ -75,7 +75,6 @@ func (s *Store) Send(ctx context.Context, m Message) (Receipt, error) {
 	if err != nil {
 		return Receipt{}, home.Failed("send", err)
 	}
-	s.announce()
 	s.shelveNew(ctx)
 	return receipt, nil
 }

@@ -27,7 +27,6 @@ package store
 
 import (
 	"context"
-	"sync"
 
 	"conch.example/conch.git/internal/home"
 )
@@ -62,9 +61,6 @@ type Store struct {
 	home      *home.Home
 	maxUnsent int64
 	shelfSize int
-
-	mu      sync.Mutex
-	changed chan struct{} // closed and replaced when a chat changes
 }
 
 // Open opens the store in a folder, and makes both if need be. It fails with
@@ -84,7 +80,7 @@ func openStore(ctx context.Context, dir string, create bool) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Store{home: h, maxUnsent: home.MaxUnsent, shelfSize: shelfSize, changed: make(chan struct{})}, nil
+	return &Store{home: h, maxUnsent: home.MaxUnsent, shelfSize: shelfSize}, nil
 }
 
 // Home returns the absolute path of the home.

@@ -73,7 +73,7 @@ type surveyor struct {
 	headings    []Section
 }
 
-func newSurveyor(f *reading.File, g *chat.Given, place string, picked bool) *surveyor {
+func newSurveyor(f *reading.File, g reading.Given, place string, picked bool) *surveyor {
 	s := &surveyor{name: f.Name, known: g.All || g.Spans != nil}
 	s.use = s.add
 	if place != "" {
@@ -182,9 +182,9 @@ func (s *surveyor) sections() []Section {
 }
 
 // ContentsOf reads an attachment, and finds in it what a model is given.
-func ContentsOf(ctx context.Context, g *chat.Given) (*Contents, error) {
+func ContentsOf(ctx context.Context, g reading.Given, card chat.Attachment) (*Contents, error) {
 	in := g.Input
-	in.Name, in.NoRedact = g.Name, g.NoRedact
+	in.Name, in.NoRedact = card.Name, card.NoRedact
 	var isArchive bool
 	opt := readingOf(g, g.Converted)
 	opt.Receive = func(f *reading.File) reading.Receiver {
@@ -203,7 +203,7 @@ func ContentsOf(ctx context.Context, g *chat.Given) (*Contents, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Contents{Attachment: *g.Attachment, Converted: g.Converted}
+	c := &Contents{Attachment: card, Converted: g.Converted}
 	if s, ok := root.Text.(*surveyor); ok {
 		c.Marks, c.Sections = s.Marks, s.sections()
 		if len(c.Sections) == 0 && len(root.Files) > 0 {

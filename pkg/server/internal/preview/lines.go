@@ -15,7 +15,6 @@ import (
 	"conch.example/conch.git/internal/ocr"
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/scan"
-	"conch.example/conch.git/pkg/chat"
 	"conch.example/conch.git/pkg/redact"
 )
 
@@ -106,7 +105,7 @@ func (r *lineReader) pass(text []byte) error {
 }
 
 // readingOf returns the options that give the text which a model got.
-func readingOf(g *chat.Given, converted bool) (opt reading.Options) {
+func readingOf(g reading.Given, converted bool) (opt reading.Options) {
 	switch {
 	case converted && reading.IsWebPage(g.Input.Claim):
 		opt.Readable = true

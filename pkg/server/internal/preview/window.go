@@ -14,7 +14,6 @@ import (
 	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/table"
-	"conch.example/conch.git/pkg/chat"
 	"conch.example/conch.git/pkg/server/internal/render"
 )
 
@@ -96,7 +95,7 @@ type cutter struct {
 }
 
 // WindowOn returns a window on an attachment's text.
-func WindowOn(ctx context.Context, g *chat.Given, q Query) (Window, error) {
+func WindowOn(ctx context.Context, g reading.Given, q Query) (Window, error) {
 	c, in := &cutter{Query: q}, g.Input
 	if q.Place != "" {
 		c.place = reading.ParsePlace(q.Place)

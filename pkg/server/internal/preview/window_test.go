@@ -13,7 +13,6 @@ import (
 	"unicode/utf8"
 
 	"conch.example/conch.git/internal/reading"
-	"conch.example/conch.git/pkg/chat"
 	"conch.example/conch.git/pkg/server/internal/render"
 )
 
@@ -29,7 +28,7 @@ func plain(nodes []render.Node) (text string) {
 
 func windowOn(t *testing.T, name, text string, q Query) Window {
 	t.Helper()
-	w, err := WindowOn(t.Context(), &chat.Given{Input: reading.Input{Name: name, NoRedact: true, Open: reading.OpenBytes([]byte(text))}}, q)
+	w, err := WindowOn(t.Context(), reading.Given{Input: reading.Input{Name: name, NoRedact: true, Open: reading.OpenBytes([]byte(text))}}, q)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -158,7 +157,7 @@ func TestTableWindowsAddUp(t *testing.T) {
 func TestALongTableInADocumentStaysATable(t *testing.T) {
 	page := "<html><h1>Prices</h1><table>" + strings.Repeat("<tr><td>a widget of the usual kind<td>12", 4000) + "</table>"
 	in := reading.Input{Name: "a.html", Claim: "text/html", Open: reading.OpenBytes([]byte(page))}
-	w, err := WindowOn(t.Context(), &chat.Given{Input: in}, Query{Converted: true, Offset: math.MaxInt64})
+	w, err := WindowOn(t.Context(), reading.Given{Input: in}, Query{Converted: true, Offset: math.MaxInt64})
 	if data, _ := json.Marshal(w.Blocks); err != nil || w.Previous == "" || !strings.HasPrefix(string(data), `[[{"tag":"table"`) {
 		t.Errorf("%.200s, %v", data, err)
 	}
