@@ -181,6 +181,8 @@ func (p *page) shapeContent(x *xmlscan.Scanner, s *shape) {
 			p.PictureElement(x, &s.picture)
 		case "solidFill", "gradFill", "blipFill", "pattFill", "grpFill", "style":
 			s.isPainted = true
+		case "custGeom", "prstGeom", "extLst":
+			x.Skip()
 		case "ph":
 			s.role, s.index = x.Str("type"), x.Str("idx")
 		case "xfrm":

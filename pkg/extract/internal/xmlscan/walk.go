@@ -61,6 +61,10 @@ func (x *Scanner) Finish() {
 	for x.Next() {
 		continue
 	}
+	if cap(x.buf) == pooledSize {
+		buffers.Put((*[pooledSize]byte)(x.buf[:pooledSize]))
+	}
+	x.buf, x.pos, x.atEOF = nil, 0, true
 }
 
 // Leave passes the rest of the element at this depth.

@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"sync"
 
 	"conch.example/conch.git/pkg/extract/internal/doc"
 )
@@ -62,9 +63,19 @@ type Scanner struct {
 	gathered []byte
 }
 
+const pooledSize = 64 << 10
+
+// buffers pass from one member to the next, as a deck has thousands.
+var buffers = sync.Pool{New: func() any { return new([pooledSize]byte) }}
+
 // New returns a scanner that stands on the root element.
 func New(limits *doc.Limits, r io.Reader, sizeHint uint64) *Scanner {
-	x := &Scanner{limits: limits, r: r, buf: make([]byte, 0, min(sizeHint, 64<<10)+1)}
+	x := &Scanner{limits: limits, r: r}
+	if sizeHint < pooledSize/32 {
+		x.buf = make([]byte, 0, sizeHint+1)
+	} else {
+		x.buf = buffers.Get().(*[pooledSize]byte)[:0]
+	}
 	for x.Next() {
 		if x.Token == Start {
 			return x
