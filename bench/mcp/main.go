@@ -43,7 +43,6 @@ func connect(root string) *mcp.ClientSession {
 
 func timeCalls(root, tool string, arguments map[string]string) {
 	session := connect(root)
-	defer session.Close()
 	var took [2]int64
 	for i := range took {
 		start := time.Now()
@@ -54,6 +53,7 @@ func timeCalls(root, tool string, arguments map[string]string) {
 		}
 		took[i] = time.Since(start).Milliseconds()
 	}
+	check(session.Close())
 	fmt.Printf(" %7d %5d", took[0], took[1])
 }
 

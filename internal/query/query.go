@@ -51,13 +51,13 @@ type Limits struct {
 
 // Result is the answer to a query.
 type Result struct {
-	Columns []string
+	Columns []string `json:"columns"`
 	// Rows holds values that are nil, int64, float64 or string.
-	Rows [][]any
+	Rows [][]any `json:"rows"`
 	// More says that there are rows past the limits.
-	More bool
+	More bool `json:"-"`
 	// Notes are sentences on how the tables and columns that it used were read.
-	Notes []string
+	Notes []string `json:"notes,omitempty"`
 }
 
 // Run answers one SELECT statement. A sole table is also called t.
@@ -72,7 +72,7 @@ func Run(ctx context.Context, tables []*Table, sql string, limits Limits) (*Resu
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, limits.Time, fmt.Errorf("the query was stopped after %v, the limit", limits.Time))
 	defer cancel()
-	r := &run{ctx: ctx, tables: tables, limits: limits, used: map[*Table][]bool{}}
+	r := &run{ctx: ctx, tables: tables, limits: limits, used: map[*Table][]bool{}, result: Result{Rows: [][]any{}}}
 	done := make(chan error, 1)
 	// SQLite stops between its steps, and the caller need not wait for a long one.
 	go func() {
@@ -137,16 +137,16 @@ func (r *run) execute(sql string) error {
 		return err
 	}
 	for _, t := range r.tables {
-		if err := r.account(t, sql); err != nil {
+		if err := r.addNotes(t, sql); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// account adds the notes on a table, if it was used, and checks that none of its
+// addNotes adds the notes on a table, if it was used, and checks that none of its
 // text was taken for numbers.
-func (r *run) account(t *Table, sql string) error {
+func (r *run) addNotes(t *Table, sql string) error {
 	used, opened := r.used[t]
 	if !opened {
 		return nil
@@ -155,21 +155,26 @@ func (r *run) account(t *Table, sql string) error {
 	if len(r.tables) > 1 {
 		prefix = Quote(t.Name) + ": "
 	}
-	for _, note := range t.Notes {
-		r.result.Notes = append(r.result.Notes, prefix+note)
-	}
 	for i, c := range t.Columns {
-		if !used[i] {
-			continue
-		}
-		if c.WhyText != "" && tokenize(sql).calculatesWith(c) {
+		if used[i] && c.WhyText != "" && tokenize(sql).calculatesWith(c) {
 			return notNumbers(c)
 		}
-		if remarks := t.Remarks(i); remarks != "" {
-			r.result.Notes = append(r.result.Notes, prefix+"Column "+Quote(c.Name)+": "+remarks)
+	}
+	r.result.Notes = append(r.result.Notes, t.NotesOn(prefix, func(column int) bool { return used[column] })...)
+	return nil
+}
+
+// NotesOn returns the notes on a table and on some of its columns, each after a prefix.
+func (t *Table) NotesOn(prefix string, wanted func(column int) bool) (notes []string) {
+	for _, note := range t.Notes {
+		notes = append(notes, prefix+note)
+	}
+	for i, c := range t.Columns {
+		if remarks := t.Remarks(i); remarks != "" && wanted(i) {
+			notes = append(notes, prefix+"Column "+Quote(c.Name)+": "+remarks)
 		}
 	}
-	return nil
+	return notes
 }
 
 // Remarks returns what anyone who uses a column should know of it.

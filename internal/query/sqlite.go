@@ -201,6 +201,9 @@ func (r *run) collect() error {
 		row := make([]any, len(result.Columns))
 		for i := range row {
 			row[i] = goValue(r.tls, sqlite3.Xsqlite3_column_value(r.tls, statement, int32(i)))
+			if _, ok := row[i].(float64); ok {
+				row[i], _ = strconv.ParseFloat(Text(row[i]), 64) // 0.1 * 3 is 0.3.
+			}
 			text, _ := row[i].(string)
 			size += len(text) + 2
 		}

@@ -53,7 +53,7 @@ func listFolders(folders map[string][]string, names int) string {
 		files := folders[folder]
 		shown := files
 		if len(files) > names {
-			shown = append(files[:names:names], "…")
+			shown = slices.Concat(files[:names], []string{"…"})
 		}
 		fmt.Fprintf(&out, "%s/ (%s): %s\n", folder, english.Plural(len(files), "file", ""), strings.Join(shown, ", "))
 	}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -33,18 +32,9 @@ const (
 	maxFiles = 50
 )
 
-// Result is the answer to a query.
-type Result struct {
-	Columns []string `json:"columns"`
-	// Rows holds values that are nil, int64, float64 or string.
-	Rows [][]any `json:"rows"`
-	// Notes are sentences on how the tables were read, such as which rows are left out.
-	Notes []string `json:"notes,omitempty"`
-}
-
 // Query answers one SELECT statement over the tables of some inputs. With no SQL,
 // it gives a row for each of their columns. A result of over a million rows is an error.
-func Query(ctx context.Context, inputs []prompt.Input, sql string, opt Options) (*Result, error) {
+func Query(ctx context.Context, inputs []prompt.Input, sql string, opt Options) (*query.Result, error) {
 	s := ForAttachments(inputs, opt)
 	defer s.Close()
 	var sources []source
@@ -67,15 +57,7 @@ func Query(ctx context.Context, inputs []prompt.Input, sql string, opt Options) 
 	if result.More {
 		return nil, errors.New("the result has more than a million rows or 256 MB, the limit")
 	}
-	for _, row := range result.Rows {
-		for i, value := range row {
-			// A model gets 0.3 for 0.1 * 3, and so does a person.
-			if _, ok := value.(float64); ok {
-				row[i], _ = strconv.ParseFloat(query.Text(value), 64)
-			}
-		}
-	}
-	return &Result{result.Columns, append([][]any{}, result.Rows...), result.Notes}, nil
+	return result, nil
 }
 
 // tablesOf loads the tables of some inputs, and names them. With a title, it
@@ -144,17 +126,12 @@ func nameTables(tables []*query.Table, sheets []*sheet) {
 	}
 }
 
-func listColumns(tables []*query.Table) *Result {
-	result := &Result{Columns: []string{"table", "rows", "column", "type", "profile"}}
+func listColumns(tables []*query.Table) *query.Result {
+	result := &query.Result{Columns: []string{"table", "rows", "column", "type", "profile"}}
 	for _, t := range tables {
-		for _, note := range t.Notes {
-			result.Notes = append(result.Notes, query.Quote(t.Name)+": "+note)
-		}
-		for i, c := range t.Columns {
+		result.Notes = append(result.Notes, t.NotesOn(query.Quote(t.Name)+": ", func(int) bool { return true })...)
+		for _, c := range t.Columns {
 			result.Rows = append(result.Rows, []any{t.Name, t.Rows, c.Name, c.Type.String(), c.Profile(t.Rows)})
-			if remarks := t.Remarks(i); remarks != "" {
-				result.Notes = append(result.Notes, query.Quote(t.Name)+": Column "+query.Quote(c.Name)+": "+remarks)
-			}
 		}
 	}
 	return result
