@@ -52,6 +52,9 @@ type Item struct {
 	// Interest says how strongly the person's words point to it and not to the other
 	// texts. From about 1 it gets most of the room that those can spare.
 	Interest float64
+	// Enough is the length of an excerpt that would use no more room, as that of a
+	// log which mostly repeats itself. It is 0 where that is not known.
+	Enough int64
 	// Once says that its text can't be read again, and so can't join a pool.
 	Once bool
 

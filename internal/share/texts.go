@@ -50,6 +50,12 @@ func (s *sharing) left(markup int64) int64 {
 	return s.total - s.bodies - max(0, s.markup+markup-freeMarkup)
 }
 
+// wanted returns the most characters that a text can use.
+func (s *sharing) wanted(item int) int64 {
+	it := s.items[item]
+	return min(it.Text.Chars, s.each, orUnlimited(it.Enough))
+}
+
 // share gives each text its fate.
 func (p *Plan) share() {
 	if p.each == unlimited && p.total >= unlimited/2 {
@@ -87,7 +93,7 @@ func (s *sharing) amongTexts(texts []int, most, pool int) {
 	var markup int64
 	var poolable []int
 	for _, i := range texts {
-		sizes = append(sizes, min(s.items[i].Text.Chars, s.each))
+		sizes = append(sizes, s.wanted(i))
 		markup += s.items[i].Markup
 		if !s.items[i].Once {
 			poolable = append(poolable, i)
@@ -106,11 +112,14 @@ func (s *sharing) amongTexts(texts []int, most, pool int) {
 			continue
 		}
 		d.Text, d.Limit = Whole, 0
-		if it.Text.Chars > limit {
-			d.Text, d.Limit = Cut, limit
+		given := min(s.wanted(i), limit)
+		if given < it.Text.Chars {
+			d.Text, d.Limit = Cut, given
+		}
+		if given < s.wanted(i) {
 			cut = append(cut, i)
 		}
-		s.bodies += min(it.Text.Chars, limit)
+		s.bodies += given
 		s.markup += it.Markup
 	}
 	s.favour(cut, limit)
@@ -134,7 +143,7 @@ func (s *sharing) favour(cut []int, limit int64) {
 	least := int64(leastOfEqual * float64(limit))
 	wanted, weights := make([]int64, len(cut)), make([]float64, len(cut))
 	for n, i := range cut {
-		wanted[n] = min(s.items[i].Text.Chars, s.each) - least
+		wanted[n] = s.wanted(i) - least
 		weights[n] = 1 + favourGain*s.items[i].Interest
 	}
 	for n, more := range fair.ByWeight(wanted, weights, (limit-least)*int64(len(cut))) {

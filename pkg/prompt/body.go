@@ -158,8 +158,17 @@ func (t *text) join(pieces []excerpt.Piece) []byte {
 	return body
 }
 
+// cutting is an excerpt that was made for a limit.
+type cutting struct {
+	*excerpt.Excerpt
+	chars, limit int64
+}
+
 // cut returns an excerpt that comes to at most limit characters as a body.
-func (t *text) cut(limit int64) (*excerpt.Excerpt, error) {
+func (t *text) cut(limit int64) (*cutting, error) {
+	if last := t.lastCut; last != nil && last.chars <= limit && limit <= last.limit {
+		return last, nil
+	}
 	scanned, err := t.scanned()
 	if err != nil {
 		return nil, err
@@ -168,17 +177,19 @@ func (t *text) cut(limit int64) (*excerpt.Excerpt, error) {
 		chosen := scanned.Choose(share)
 		chars := t.sentChars(chosen)
 		if chars <= limit {
-			return chosen, nil
+			t.lastCut = &cutting{chosen, chars, limit}
+			return t.lastCut, nil
 		}
 		share = smallerShare(min(share, chosen.Chars), limit, chars)
 	}
 }
 
 // sentChars returns an excerpt's length with its numbers and backslashes.
-func (t *text) sentChars(e *excerpt.Excerpt) int64 {
-	var p Part
-	t.c.setBody(&p, t.join(e.Pieces))
-	return p.Chars
+func (t *text) sentChars(e *excerpt.Excerpt) int64 { return t.c.escapedChars(t.join(e.Pieces)) }
+
+func (c *composer) escapedChars(body []byte) int64 {
+	escaped, _, _ := fence.Escape(body, c.opt.Exists)
+	return scan.Chars(escaped)
 }
 
 // smallerShare returns the share to try after one came to chars, which is past

@@ -72,7 +72,8 @@ type entry struct {
 	figures     []*figure         // those that are sent
 	paths       map[bool]string   // where it was placed, by whether as the original
 
-	interest float64 // see share.Item
+	interest float64 // these two are as in share.Item
+	enough   int64
 	decision share.Decision
 	chosen   *excerpt.Chosen // if its pool chose it
 }

@@ -2,10 +2,8 @@ package prompt
 
 import (
 	"cmp"
-	"runtime"
+	"maps"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/share"
@@ -130,12 +128,8 @@ func (m *message) prepareFigures(figures []*figure) error {
 	for _, f := range figures {
 		byOwner[f.owner] = append(byOwner[f.owner], f)
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for owner, own := range byOwner {
-		group.Go(func() error { return m.prepareFiguresOf(owner, own) })
-	}
-	return group.Wait()
+	owners := slices.Collect(maps.Keys(byOwner))
+	return onEveryCore(owners, func(_ int, owner *entry) error { return m.prepareFiguresOf(owner, byOwner[owner]) })
 }
 
 func (m *message) prepareFiguresOf(e *entry, figures []*figure) error {

@@ -2,14 +2,9 @@ package prompt
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
-	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/share"
 )
@@ -89,45 +84,10 @@ func (m *message) decide() error {
 	if changed {
 		m.makePlan()
 	}
-	if err := m.weighCutTexts(); err != nil {
+	if err := m.reshare(); err != nil {
 		return err
 	}
 	return m.chooseFigures()
-}
-
-// weighCutTexts plans again where texts take room from each other, so that
-// those which the words point to get more of it.
-func (m *message) weighCutTexts() error {
-	if m.opt.Words == "" || !m.shared || cmp.Or(m.opt.Keep, excerpt.Auto) != excerpt.Auto {
-		return nil
-	}
-	var cut []*entry
-	for _, e := range m.entries {
-		if e.decision.Text == share.Cut {
-			cut = append(cut, e)
-		}
-	}
-	if len(cut) < 2 {
-		return nil
-	}
-	usages := make([]excerpt.Usage, len(cut))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, e := range cut {
-		group.Go(func() error {
-			scanned, err := e.text.scanned()
-			usages[i] = scanned.Usage()
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	for i, interest := range m.question.Interest(usages) {
-		cut[i].interest = interest
-	}
-	m.makePlan()
-	return nil
 }
 
 func (m *message) makePlan() {
@@ -156,7 +116,7 @@ const (
 func (m *message) measure(e *entry) share.Item {
 	f := e.file
 	item := share.Item{
-		Interest: e.interest, Pool: e.pool, Listing: f.Archive && m.shared, HasText: e.text != nil, Markup: int64(len(f.Name) + len(f.Type) + plainMarkup),
+		Interest: e.interest, Enough: e.enough, Pool: e.pool, Listing: f.Archive && m.shared, HasText: e.text != nil, Markup: int64(len(f.Name) + len(f.Type) + plainMarkup),
 		Picture: f.Picture && !f.Member && f.Problem == "", Type: f.Type, Size: f.Size, Pages: f.Pages,
 		Original: (f.Extracted || f.Opaque || len(f.Scans) > 0) && f.Open != nil && !f.Member && f.Problem == "" && !f.Private &&
 			!e.fromWebPage && !m.alwaysChooses(),

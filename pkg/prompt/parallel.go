@@ -4,7 +4,19 @@ import (
 	"context"
 	"iter"
 	"runtime"
+
+	"golang.org/x/sync/errgroup"
 )
+
+// onEveryCore calls work for each item, and returns one of its errors.
+func onEveryCore[T any](items []T, work func(i int, item T) error) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, item := range items {
+		group.Go(func() error { return work(i, item) })
+	}
+	return group.Wait()
+}
 
 // ahead is how many inputs may be worked on before the first of them is used.
 const ahead = 64

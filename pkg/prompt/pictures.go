@@ -4,8 +4,6 @@ import (
 	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/pkg/picture"
@@ -36,15 +34,11 @@ func (m *message) preparePictures() error {
 	room := share.MessageRoom(*m.opt.Budget, m.opt.Model)
 	for batch := range slices.Chunk(pictures, 2*runtime.GOMAXPROCS(0)) {
 		fitted := make([]reading.Fitted, len(batch))
-		var group errgroup.Group
-		group.SetLimit(runtime.GOMAXPROCS(0))
-		for i, e := range batch {
-			group.Go(func() (err error) {
-				fitted[i], err = e.file.Fit(m.ctx, m.pictureLimits())
-				return err
-			})
-		}
-		if err := group.Wait(); err != nil {
+		err := onEveryCore(batch, func(i int, e *entry) (err error) {
+			fitted[i], err = e.file.Fit(m.ctx, m.pictureLimits())
+			return err
+		})
+		if err != nil {
 			return err
 		}
 		for i, e := range batch {

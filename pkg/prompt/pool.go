@@ -3,16 +3,12 @@ package prompt
 import (
 	"cmp"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"conch.example/conch.git/internal/bytesize"
 	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/oneline"
-	"conch.example/conch.git/internal/scan"
 	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/pkg/fence"
 )
@@ -61,28 +57,24 @@ func (m *message) choosePooled() error {
 
 // rank surveys the files that were not surveyed while they were read.
 func (m *message) rank(p *pool) error {
-	texts := make([]*text, len(p.files))
+	surveys := make([]*excerpt.File, len(p.files))
+	var late []*text
 	for i, e := range p.files {
-		texts[i] = e.text
-	}
-	surveys := make([]*excerpt.File, len(texts))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, t := range texts {
-		surveys[i] = t.survey
-		if t.survey == nil {
-			surveys[i] = m.question.Survey(t.source())
-			group.Go(func() error { return cmp.Or(t.copyTo(surveys[i]), surveys[i].Close()) })
+		if e.text.survey == nil {
+			e.text.survey = m.question.Survey(e.text.source())
+			late = append(late, e.text)
 		}
+		surveys[i] = e.text.survey
 	}
-	if err := group.Wait(); err != nil {
+	if err := onEveryCore(late, func(_ int, t *text) error { return cmp.Or(t.copyTo(t.survey), t.survey.Close()) }); err != nil {
 		return err
 	}
 	p.folder = m.question.Folder(surveys, m.opt.Keep, m.longest, func(i int, to *excerpt.Text) error {
-		for _, l := range texts[i].landmarks {
+		t := p.files[i].text
+		for _, l := range t.landmarks {
 			to.Mark(l)
 		}
-		return texts[i].copyTo(to)
+		return t.copyTo(to)
 	})
 	return nil
 }
@@ -110,18 +102,19 @@ func (m *message) choose(p *pool) error {
 		if err != nil {
 			return err
 		}
-		mapOfRest := mapWithin(selection.Map, each, m.opt.Exists)
-		var all, longest Part
-		m.setBody(&all, []byte(mapOfRest))
+		mapOfRest := m.mapWithin(selection.Map, each)
+		all := m.escapedChars([]byte(mapOfRest))
+		var longest int64
 		for _, chosen := range selection.Files {
 			chars := p.files[chosen.File].text.sentChars(chosen.Excerpt)
-			all.Chars, longest.Chars = all.Chars+chars+budget.Tag(chosen.File), max(longest.Chars, chars)
+			all += chars + budget.Tag(chosen.File)
+			longest = max(longest, chars)
 		}
 		switch {
-		case longest.Chars > each:
-			budget.Each = smallerShare(budget.Each, each, longest.Chars)
-		case all.Chars > limit:
-			budget.Total = smallerShare(budget.Total, limit-limit/200, all.Chars)
+		case longest > each:
+			budget.Each = smallerShare(budget.Each, each, longest)
+		case all > limit:
+			budget.Total = smallerShare(budget.Total, limit-limit/200, all)
 		default:
 			for _, chosen := range selection.Files {
 				p.files[chosen.File].chosen = &chosen
@@ -141,8 +134,8 @@ func (m *message) selectFrom(p *pool, budget excerpt.Budget) (*excerpt.Selection
 }
 
 // mapWithin returns a map whole, or nothing if it is longer as a body than limit.
-func mapWithin(lines string, limit int64, exists func(string) bool) string {
-	if escaped, _, _ := fence.Escape([]byte(lines), exists); scan.Chars(escaped) > limit {
+func (m *message) mapWithin(lines string, limit int64) string {
+	if m.escapedChars([]byte(lines)) > limit {
 		return ""
 	}
 	return lines
@@ -168,7 +161,7 @@ func (m *message) leftOut(parts []*Part) *Part {
 			maps += pool.mapOfRest
 		}
 	}
-	m.setMap(p, mapWithin(maps, cmp.Or(m.longest, m.total), m.opt.Exists))
+	m.setMap(p, m.mapWithin(maps, cmp.Or(m.longest, m.total)))
 	return p
 }
 

@@ -136,7 +136,7 @@ func (m *message) renderText(p *Part, e *entry) error {
 		if err != nil {
 			return err
 		}
-		t.setExcerpt(p, chosen)
+		t.setExcerpt(p, chosen.Excerpt)
 	case e.decision.Text == share.Pooled && !pool.keepsListing:
 		m.setMap(p, pool.mapOfRest)
 	default:

@@ -50,6 +50,8 @@ type text struct {
 	whole  *bodyWriter // measures a long one that has no bound
 	scan   *excerpt.Text
 	survey *excerpt.File
+
+	lastCut *cutting
 }
 
 // Landmark is part of [reading.Receiver].
