@@ -32,7 +32,7 @@ func (d *Document) headingLevel(lines []*line, text string, c column) int {
 		return 0
 	}
 	all := newPhrase(wordsIn(lines))
-	isLarge, isBold := first.size >= 1.15*d.bodySize, all.is(Bold) && !d.bodyIsBold
+	isLarge, isBold := first.size >= 1.15*d.body.size, all.is(Bold) && !d.body.isMostly(d.body.bold)
 	rank := first.size
 	if isBold {
 		rank += 0.3
@@ -50,8 +50,8 @@ func (d *Document) headingLevel(lines []*line, text string, c column) int {
 		return d.openSection(rank, level)
 	}
 	isSentence := endsWithAny(text, ".,;。") && len(all.words) > 6 || endsWithAny(text, ",;") || unicode.IsLower(firstRune(text)) && !isLarge
-	isAddress := !isBold && strings.Count(text, "\n") > 1 && first.size < 1.5*d.bodySize
-	if isSentence || isAddress || isCaption(text) || first.hasValues() || len(first.phrases) > 2 || first.size < 0.9*d.bodySize || d.page.inFigure(all.Box) {
+	isAddress := !isBold && strings.Count(text, "\n") > 1 && first.size < 1.5*d.body.size
+	if isSentence || isAddress || strings.Contains(text, "://") || isCaption(text) || first.hasValues() || len(first.phrases) > 2 || first.size < 0.9*d.body.size || d.page.inFigure(all.Box) {
 		return 0
 	}
 	isItalicTitle := all.is(Italic) && len(lines) == 1 && len(all.words) <= 8 && unicode.IsUpper(firstRune(text)) &&
@@ -90,8 +90,17 @@ func (d *Document) openSection(rank float32, stated int) int {
 	return level
 }
 
-// measureBody keeps up what the document's ordinary text looks like.
-func (d *Document) measureBody(lines []*line) {
+// A bodyType is what the document's ordinary text has looked like so far.
+type bodyType struct {
+	size float32
+	// These count letters: all of them, those in each style, and those of each size in half points.
+	letters, bold, italic, monospaced int
+	sizes                             [160]int
+}
+
+func (b *bodyType) isMostly(letters int) bool { return 3*letters > 2*b.letters }
+
+func (b *bodyType) measure(lines []*line) {
 	const proseWords, proseWeight = 8, 10
 	for _, l := range lines {
 		// Tables are often set smaller than the text, and may outweigh it.
@@ -99,19 +108,20 @@ func (d *Document) measureBody(lines []*line) {
 		if count(l.words, func(w *word) bool { return firstRune(w.text) >= 'a' }) >= proseWords {
 			weight = proseWeight
 		}
-		letters := 0
 		for _, w := range l.words {
-			letters += weight * len(w.text)
+			letters := weight * len(w.text)
+			b.letters += letters
+			b.sizes[min(int(2*l.size+0.5), len(b.sizes)-1)] += letters
 			if w.style&Bold != 0 {
-				d.boldLetters += weight * len(w.text)
+				b.bold += letters
+			}
+			if w.style&Italic != 0 {
+				b.italic += letters
 			}
 			if w.style&Monospaced != 0 {
-				d.monospacedLetters += weight * len(w.text)
+				b.monospaced += letters
 			}
 		}
-		d.letters += letters
-		d.sizes[min(int(2*l.size+0.5), len(d.sizes)-1)] += letters
 	}
-	d.bodySize = float32(slices.Index(d.sizes[:], slices.Max(d.sizes[:]))) / 2
-	d.bodyIsBold = 3*d.boldLetters > 2*d.letters
+	b.size = float32(slices.Index(b.sizes[:], slices.Max(b.sizes[:]))) / 2
 }

@@ -76,6 +76,8 @@ func (h *hyphenator) joint(text, next string) (drop int, between string) {
 		return 0, ""
 	case (last == '—' || last == '–' || last == '/') && !strings.HasSuffix(text, " "+string(last)) && len(text) > utf8.RuneLen(last):
 		return 0, ""
+	case last == '.' && unicode.IsLower(first) && isInAddress(text):
+		return 0, ""
 	case !hyphenated || !isLetterOrDigit(lastRune(stem)):
 		return 0, " "
 	}
@@ -90,11 +92,16 @@ func (h *hyphenator) joint(text, next string) (drop int, between string) {
 	return 0, ""
 }
 
+// isInAddress reports whether text ends in a web address.
+func isInAddress(text string) bool {
+	return strings.Contains(text[strings.LastIndexByte(text, ' ')+1:], "://")
+}
+
 // isBroken reports whether the hyphen between two halves came from the line break.
 func (h *hyphenator) isBroken(before, after string) bool {
 	last, first := lastRune(before), firstRune(after)
-	// A key or a UUID is broken only at hyphens of its own. Digits at the end may be a footnote's mark.
-	isCode := strings.ContainsAny(before+strings.TrimRightFunc(after, notLetter), "0123456789_") || strings.Count(before+after, "-") > 1
+	// A key, a UUID or an address is broken only at hyphens of its own. Digits at the end may be a footnote's mark.
+	isCode := strings.ContainsAny(before+strings.TrimRightFunc(after, notLetter), "0123456789_@") || isInAddress(before) || strings.Count(before+after, "-") > 1
 	if notLetter(last) || notLetter(first) || unicode.IsUpper(first) != unicode.IsUpper(last) || isCode {
 		return false
 	}

@@ -30,12 +30,7 @@ type Document struct {
 	margins   map[string]marginLine
 	open      []openHeading
 	page      *page
-
-	// sizes counts the letters so far by their size, in half points.
-	sizes                                   [160]int
-	letters, boldLetters, monospacedLetters int
-	bodySize                                float32
-	bodyIsBold                              bool
+	body      bodyType
 }
 
 // NewDocument takes the names of the programs that made the file, and the level
@@ -56,6 +51,7 @@ type page struct {
 	box     Box
 	rules   *rules
 	figures []Box
+	links   []Link
 	hyphens *hyphenator
 	// textTop is where the body starts.
 	textTop float32
@@ -74,7 +70,7 @@ func (d *Document) Read(in Page) (blocks doc.Blocks, hasFigure bool) {
 	for i := range in.Shapes {
 		in.Shapes[i].Box = in.Shapes[i].turned(direction)
 	}
-	p := &page{number: in.Number, box: in.Box.turned(direction), rules: rulesOf(in.Shapes), hyphens: d.hyphens}
+	p := &page{number: in.Number, box: in.Box.turned(direction), rules: rulesOf(in.Shapes), links: in.Links, hyphens: d.hyphens}
 	if d.page.number+1 == p.number {
 		p.openTable = d.page.lastTable
 	}
@@ -82,19 +78,22 @@ func (d *Document) Read(in Page) (blocks doc.Blocks, hasFigure bool) {
 	if direction == Right {
 		markStruck(in.Glyphs, p.rules.level)
 	}
+	markLinks(in.Glyphs, in.Links)
 	words := wordsOf(in.Glyphs)
 	d.hyphens.learn(words)
 	if len(words) > maxWords {
 		return plainLines(words), true
 	}
 	words, turned := p.takeTurned(words, direction)
-	attachMarks(words)
-	p.figures = findFigures(in.Shapes, words, p.box)
 	lines := linesOf(words)
+	dropOverprints(lines)
+	attachMarks(lines)
+	words = wordsIn(lines)
+	p.figures = findFigures(in.Shapes, words, p.box)
 	if len(lines) > maxLines {
 		return append(plainLines(words), plainLines(turned)...), true
 	}
-	d.measureBody(lines)
+	d.body.measure(lines)
 	words = p.takeRuledTables(words)
 	header, body, footer := d.takeMargins(p, linesOf(withDrawnBullets(words, in.Shapes)))
 
@@ -118,7 +117,10 @@ func (d *Document) appendColumn(blocks, column doc.Blocks) doc.Blocks {
 	if last.Kind != doc.Paragraph && last.Kind != doc.Item || len(text) < shortest || endsWithAny(text, ".!?:") || !unicode.IsLower(firstRune(next)) {
 		return append(blocks, column...)
 	}
-	last.Text = doc.Plain(d.hyphens.join(text, next))
+	drop, between := d.hyphens.joint(text, next)
+	end := &last.Text[len(last.Text)-1]
+	end.Text = end.Text[:len(end.Text)-drop] + between
+	last.Text = append(last.Text, column[0].Text...)
 	return append(blocks, column[1:]...)
 }
 
@@ -138,17 +140,18 @@ func (d *Document) readColumn(lines []*line) (blocks doc.Blocks) {
 	c := newColumn(lines)
 	// The lines from done to i are plain text that waits to be written.
 	done := 0
-	put := func(start, end int, block doc.Block, t *table) {
-		blocks = append(append(blocks, d.paragraphs(lines[done:start], c)...), block)
+	put := func(start, end int, t *table, found ...doc.Block) {
+		blocks = append(blocks, d.paragraphs(lines[done:start], c)...)
+		blocks = append(blocks, found...)
 		done, p.lastTable = end, t
 	}
 	for i := 0; i < len(lines); i = max(i+1, done) {
 		if t := lines[i].words[0].table; t != nil {
-			put(i, i+1, t.block(), t)
+			put(i, i+1, t, t.block())
 			continue
 		}
 		if n := d.codeLength(lines[i:]); n > 1 || n == 1 && (i == done || !c.isWrapped(lines[i-1], lines[i])) {
-			put(i, i+n, spacedBlock(lines[i:i+n]), nil)
+			put(i, i+n, nil, spacedBlock(lines[i:i+n]))
 			continue
 		}
 		if len(lines[i].phrases) < 2 {
@@ -160,11 +163,16 @@ func (d *Document) readColumn(lines []*line) (blocks doc.Blocks) {
 		}
 		start, end := p.tableExtent(lines[done:], i-done)
 		start, end = start+done, end+done
+		blockEnd := tightEnd(lines, end)
+		if beside := p.sideBySide(lines[start:blockEnd]); beside != nil {
+			put(start, blockEnd, nil, d.addressBlocks(beside)...)
+			continue
+		}
 		switch t, verdict := p.alignedTable(lines[start:end]); verdict {
 		case isTable:
-			put(start, end, t.block(), t)
+			put(start, end, t, t.block())
 		case isUnclear:
-			put(start, end, spacedBlock(lines[start:end]), nil)
+			put(start, end, nil, spacedBlock(lines[start:end]))
 		case isText:
 			i = end - 1
 		}
@@ -196,7 +204,7 @@ func (d *Document) codeLength(lines []*line) (n int) {
 		n++
 	}
 	const fewestRows = 5
-	isTyped := 3*d.monospacedLetters > 2*d.letters
+	isTyped := d.body.isMostly(d.body.monospaced)
 	if isTyped && count(lines[:n], func(l *line) bool { return len(l.phrases) > 2 && l.hasValues() }) >= min(fewestRows, n) {
 		return 0
 	}

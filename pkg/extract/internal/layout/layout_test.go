@@ -173,3 +173,49 @@ func FuzzRead(f *testing.F) {
 	f.Add([]byte("a table, or some such thing, is what these bytes may draw"))
 	f.Fuzz(keepsEveryWord)
 }
+
+func TestBoldItalicsAndLinks(t *testing.T) {
+	s := newSheet().text(50, 200, "Pay the whole sum of ").in(10, Bold).text(155, 200, "forty pounds").in(10, 0).text(215, 200, ", or ")
+	s.in(10, Italic).text(240, 200, "else x").in(10, 0).text(270, 200, " see our terms and ").in(10, Italic).text(365, 200, "y")
+	s.in(10, 0).text(50, 240, "- See https://shop.example/terms.")
+	s.Links = []Link{{Box{295, 190, 340, 200}, "https://shop.example/terms"}, {Box{80, 230, 210, 240}, "https://shop.example/terms"}}
+	want(t, `
+Pay the whole sum of **forty pounds**, or *else x* see [our terms](https://shop.example/terms) and y
+
+- See https://shop.example/terms.
+`, s)
+}
+
+func TestAddressesSideBySideAreNoTable(t *testing.T) {
+	s := newSheet().text(50, 200, "Bill to", "Harbour Stores", "4 Quay Road", "20457 Hamburg", "Germany")
+	s.text(200, 200, "Ship to", "North Depot", "Leeds LS1 4DY").text(350, 200, "Date:", "Terms:", "Order:").text(450, 200, "3 May", "Net 30", "A-17")
+	want(t, `
+Bill to
+Harbour Stores
+4 Quay Road
+20457 Hamburg
+Germany
+
+Ship to
+North Depot
+Leeds LS1 4DY
+
+Date: 3 May
+Terms: Net 30
+Order: A-17
+`, s)
+	want(t, `
+| Firm | Harbour Stores |
+| --- | --- |
+| Street | Quay Road |
+| Town | 20457 Hamburg |
+`, newSheet().rows([]float32{50, 200}, 200, "Firm|Harbour Stores", "Street|Quay Road", "Town|20457 Hamburg"))
+}
+
+func TestOverprintedWordsComeOnce(t *testing.T) {
+	want(t, "That is is so.\n", newSheet().text(50, 200, "That is is so.").text(50.3, 200.3, "That is is so."))
+}
+
+func TestBulletsNestByHalfAnEm(t *testing.T) {
+	want(t, "- one\n    - two\n", newSheet().text(50, 200, "• one").text(57, 212, "• two"))
+}

@@ -48,7 +48,7 @@ func (d *Document) marginLength(p *page, lines []*line, inMargin func(*line) boo
 	const most, mostPhrases = 3, 3
 	for i := 0; i < most && i+1 < len(lines); i++ {
 		l, next := lines[i], lines[i+1]
-		if l.words[0].table != nil || !inMargin(l) || l.size > 1.25*d.bodySize {
+		if l.words[0].table != nil || !inMargin(l) || l.size > 1.25*d.body.size {
 			break
 		}
 		l.findPhrases(p.rules)

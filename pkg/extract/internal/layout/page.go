@@ -83,6 +83,14 @@ type Glyph struct {
 	Direction Direction
 	Style     Style
 	Tag       Tag
+
+	link uint16
+}
+
+// A Link is an area that leads to a web or mail address.
+type Link struct {
+	Box
+	Address string
 }
 
 // A ShapeKind says what is drawn in a shape's box.
@@ -108,4 +116,5 @@ type Page struct {
 	Box    Box
 	Glyphs []Glyph
 	Shapes []Shape
+	Links  []Link
 }

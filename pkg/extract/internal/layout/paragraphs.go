@@ -46,19 +46,19 @@ func (d *Document) paragraphs(lines []*line, c column) (blocks doc.Blocks) {
 			blocks, item = append(blocks, doc.Block{Kind: doc.Heading, Level: level, Text: doc.Plain(text)}), nil
 			continue
 		}
-		block := doc.Block{Text: doc.Plain(text)}
+		block := doc.Block{Text: d.marked(text, group)}
 		marker := first.marker()
 		switch rest, found := strings.CutPrefix(text, marker); {
 		case marker != "" && found:
-			// Markers are often aligned at their right, and so only a full em counts.
+			rest := d.marked(rest, append([]*line{first.withoutMarker()}, group[1:]...))
 			level := int(first.Left)
-			if item != nil && abs(item.Left-first.Left) < first.size {
+			if item != nil && first.isLevelWith(item) {
 				level, first = int(item.Left), item
 			}
 			if !isNumbering(marker) {
 				marker = doc.Bullet
 			}
-			block, item = doc.Block{Kind: doc.Item, Level: level, Label: marker, Text: doc.Plain(rest)}, first
+			block, item = doc.Block{Kind: doc.Item, Level: level, Label: marker, Text: rest}, first
 		case item != nil && abs(first.Left-item.words[1].Left) < 0.3*first.size:
 			block.Kind = doc.Continued
 		default:
@@ -67,6 +67,22 @@ func (d *Document) paragraphs(lines []*line, c column) (blocks doc.Blocks) {
 		blocks = append(blocks, block)
 	}
 	return blocks
+}
+
+// isLevelWith reports whether two items are of one list. Numbers are often aligned
+// at their right, and so only a full em sets them apart.
+func (l *line) isLevelWith(item *line) bool {
+	if !isNumbering(l.marker()) && !isNumbering(item.marker()) {
+		return abs(l.Left-item.Left) < 0.5*l.size
+	}
+	return abs(l.Left-item.Left) < l.size
+}
+
+func (l *line) withoutMarker() *line {
+	if readsRightToLeft(l.words) {
+		return newLine(l.words[:len(l.words)-1])
+	}
+	return newLine(l.words[1:])
 }
 
 // marker gives the bullet or the number that the line starts with, if any.

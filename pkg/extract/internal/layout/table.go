@@ -3,6 +3,7 @@ package layout
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"conch.example/conch.git/pkg/extract/internal/doc"
 )
@@ -41,6 +42,10 @@ func newPiece(p phrase, first, last int) piece {
 	if p.hasLeader() {
 		text = strings.Trim(strings.TrimRight(text, ". "), " ")
 		text = strings.TrimPrefix(text, "... ")
+	}
+	// A symbol font's bullet is a private character, which means nothing to a model.
+	if first := p.words[0].text; isBullet(first) && unicode.Is(unicode.Co, firstRune(first)) && len(p.words) > 1 {
+		text = strings.Replace(text, first, "•", 1)
 	}
 	return piece{p, text, first, last, isValue(text)}
 }

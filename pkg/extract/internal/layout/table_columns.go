@@ -187,6 +187,11 @@ func (t *table) splitAtColumns(p phrase, inBody bool) []phrase {
 		endsColumn := func(w *word, c int) bool { return abs(w.Right-t.columns[c].Right) < 1.5 }
 		isAligned := endsColumn(b, right) && isValue(b.text) || left > 0 && endsColumn(a, left) && endsColumn(p.words[len(p.words)-1], right)
 		startsColumn := inBody && left > 0 && abs(b.Left-t.columns[right].Left) < 0.3
+		// Two headers may stand only a space apart, each flush with its column.
+		isFlush := abs(b.Left-t.columns[last].Left) < 1.5 || endsColumn(p.words[len(p.words)-1], last)
+		if !inBody && last == first+1 && first > 0 && gap > 0.15 && endsColumn(a, first) && isFlush {
+			return true
+		}
 		return left < right && (wide || gap > 0.15 && (isAligned || startsColumn))
 	})
 }

@@ -79,6 +79,9 @@ func (t *table) records(start, end int) int {
 // text, or a section's title and a row.
 func (t *table) isListOfRows(start, end int) bool {
 	const fewest = 3
+	if t.ruled && slices.ContainsFunc(t.pieces[start], func(pc piece) bool { return isBullet(pc.words[0].text) && len(pc.words) > 1 }) {
+		return false // A cell holds a list.
+	}
 	if first := t.pieces[start]; end-start > 1 && len(first) == 1 && first[0].first == 0 && !t.ruled && first[0].isTitle() {
 		return true
 	}

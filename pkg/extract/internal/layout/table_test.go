@@ -109,3 +109,13 @@ func TestChartLabelsAreNoTable(t *testing.T) {
 		t.Errorf("got\n%s", got)
 	}
 }
+
+func TestHeadersOneSpaceApart(t *testing.T) {
+	s := newSheet().text(50, 200, "Item").text(200, 200, "Rate Taxes").text(50, 216, "Oil", "Wax")
+	want(t, `
+| Item | Rate | Taxes |
+| --- | --- | --- |
+| Oil | 1.5 | 15% |
+| Wax | 2.5 | 21% |
+`, s.text(205, 216, "1.5", "2.5").text(235, 216, "15%", "21%"))
+}

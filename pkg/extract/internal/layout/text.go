@@ -132,10 +132,10 @@ func isCaption(s string) bool {
 // superscript gives a raised number in raised digits, so that a footnote's mark
 // or a power does not become the last digit of the number before it.
 func superscript(s string) (string, bool) {
-	const plain = "0123456789+-(),"
+	const plain, longest = "0123456789+-(),", 9
 	raised := []rune("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾,")
 	s = strings.ReplaceAll(s, "−", "-")
-	if strings.Trim(s, plain) != "" || !isNumber(s) {
+	if len(s) > longest || strings.Trim(s, plain) != "" || !isNumber(s) {
 		return s, false
 	}
 	return strings.Map(func(r rune) rune { return raised[strings.IndexRune(plain, r)] }, s), true

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -23,6 +24,8 @@ type word struct {
 	// spaced says that the file has a space after it.
 	spaced bool
 	raised bool
+	// looks has more than one entry if its style or its link changes part way.
+	looks []look
 	// table is set for a word that stands for a ruled table, and has no text.
 	table *table
 }
@@ -38,6 +41,7 @@ func (w *word) setBase(base float32) {
 func wordsOf(glyphs []Glyph) []*word {
 	words := make([]word, 0, len(glyphs)/5+1)
 	ends := make([]int, 0, cap(words))
+	looks := make([]look, 0, cap(words))
 	text := make([]byte, 0, len(glyphs)+len(glyphs)/8)
 	for i := 0; i < len(glyphs); {
 		if isBlank(glyphs[i].Rune) {
@@ -49,7 +53,12 @@ func wordsOf(glyphs []Glyph) []*word {
 		}
 		w, n := nextWord(glyphs[i:])
 		before := len(text)
-		text = appendGlyphs(text, glyphs[i:i+n])
+		firstLook := len(looks)
+		for part := range byLook(glyphs[i : i+n]) {
+			looks = append(looks, look{len(text) - before, part[0].Style, part[0].link})
+			text = appendGlyphs(text, part)
+		}
+		w.looks = looks[firstLook:]
 		if len(text) > before && w.isFinite() {
 			w.order = len(words)
 			words, ends = append(words, w), append(ends, len(text))
@@ -68,6 +77,35 @@ func wordsOf(glyphs []Glyph) []*word {
 		shareBaseline(list[i-1], list[i])
 	}
 	return list
+}
+
+// byLook cuts a word where its style or its link changes. One that runs from right
+// to left stays whole, since its glyphs are yet to be sorted.
+func byLook(glyphs []Glyph) iter.Seq[[]Glyph] {
+	return func(yield func([]Glyph) bool) {
+		start := 0
+		for i := 1; i < len(glyphs); i++ {
+			changes := glyphs[i].Style != glyphs[start].Style || glyphs[i].link != glyphs[start].link
+			if !changes || hasRightToLeft(glyphs) {
+				continue
+			}
+			if !yield(glyphs[start:i]) {
+				return
+			}
+			start = i
+		}
+		yield(glyphs[start:])
+	}
+}
+
+// dropOverprints keeps one of the words that are drawn over each other, as some
+// programs make bold type or a shadow.
+func dropOverprints(lines []*line) {
+	for _, l := range lines {
+		l.words = slices.CompactFunc(l.words, func(a, b *word) bool {
+			return a.text == b.text && abs(a.Left-b.Left) < 0.12*a.size && abs(a.base-b.base) < 0.12*a.size
+		})
+	}
 }
 
 func isBlank(r rune) bool { return r <= ' ' || r > unicode.MaxASCII && unicode.IsSpace(r) }
@@ -171,9 +209,8 @@ func shareBaseline(a, b *word) {
 }
 
 // attachMarks does the same for footnote marks that are drawn apart from their words.
-func attachMarks(words []*word) {
+func attachMarks(lines []*line) {
 	const longest, most = 6, 40
-	lines := linesOf(words)
 	for i := 1; i < len(lines); i++ {
 		marks, below := lines[i-1], lines[i]
 		if marks.gapAfter(below) > -0.2 || len(marks.words) > most {
@@ -201,7 +238,8 @@ func attachMarks(words []*word) {
 func raise(small, large *word) {
 	rise := large.base - small.base
 	if small.size < 0.92*large.size && rise < 0.65*large.size && rise > -0.4*large.size && gapBetween(small, large) < 4 {
-		small.raised, small.size = rise > 0.2*large.size && !isBullet(small.text), large.size
+		small.raised = rise > 0.2*large.size && !isBullet(small.text)
+		small.size = large.size
 		small.setBase(large.base)
 	}
 }

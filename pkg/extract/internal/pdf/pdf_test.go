@@ -82,6 +82,19 @@ func TestDoubleLettersThatOverlap(t *testing.T) {
 	want(t, pdfOf(page{content, "/Resources<</Font<</I<</Subtype/Type1/BaseFont/Times-Italic>>>>>>"}), "--- Page 1 ---\naffect\n")
 }
 
+func TestChineseInAFontThatIsNotEmbedded(t *testing.T) {
+	const font = "/Resources<</Font<</C<</Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H/DescendantFonts[<</Subtype/CIDFontType0" +
+		"/BaseFont/STSong-Light/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>>>]>>>>>>"
+	want(t, pdfOf(page{"BT /C 12 Tf 20 150 Td <5e74> Tj 12 0 Td <62a5> Tj ET", font}), "--- Page 1 ---\n年报\n")
+}
+
+func TestLinksAndStyles(t *testing.T) {
+	const entries = "/Resources<</Font<</F<</Subtype/Type1/BaseFont/Helvetica>>/B<</Subtype/Type1/BaseFont/Helvetica-Bold>>>>>>" +
+		"/Annots[<</Subtype/Link/Rect[42 162 20 148]/A<</S/URI/URI(https://shop.example/)>>>><</Subtype/Link/Rect[0 0 200 200]/Dest[0/Fit]>>]"
+	want(t, pdfOf(page{at(20, 150, "Pay the sum ) Tj /B 12 Tf (now) Tj /F 12 Tf (, please"), entries}),
+		"--- Page 1 ---\n[Pay](https://shop.example/) the sum **now**, please\n")
+}
+
 func TestTagsAndBookmarksMarkHeadings(t *testing.T) {
 	tagged := page{"/H2<</MCID 0>>BDC " + at(20, 150, "Terms") + "EMC /P<</MCID 1>>BDC " + at(20, 136, "Net 30") + "EMC", "/StructParents 0"}
 	want(t, pdfWith("/MarkInfo<</Marked true>>/StructTreeRoot 5 0 R", []string{

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
+
+	"conch.example/conch.git/pkg/extract/internal/layout"
 )
 
 // PDFium's subtypes of annotation, and the flag of one that is not shown.
@@ -16,7 +19,7 @@ const (
 	annotHidden = 2
 )
 
-// readAnnotations notes the filled-in fields, comments and pinned files, which
+// readAnnotations notes the filled-in fields, comments, links and pinned files, which
 // are not part of a page's text.
 func (e *engine) readAnnotations(page int) {
 	for i := range e.call("FPDFPage_GetAnnotCount", page) {
@@ -32,7 +35,9 @@ func (e *engine) readAnnotation(annotation, index int) {
 	p := &e.page
 	var line string
 	switch e.call("FPDFAnnot_GetSubtype", annotation) {
-	case annotLink, annotPopup:
+	case annotPopup:
+	case annotLink:
+		e.readLink(annotation)
 	case annotWidget:
 		line = e.field(annotation)
 	case annotFile:
@@ -52,6 +57,22 @@ func (e *engine) readAnnotation(annotation, index int) {
 	default:
 		p.Annotations = append(p.Annotations, line)
 	}
+}
+
+// readLink notes a link that leads out of the file.
+func (e *engine) readLink(annotation int) {
+	const actionURI, longest = 3, 2000
+	action := e.call("FPDFLink_GetAction", e.call("FPDFAnnot_GetLink", annotation))
+	if e.call("FPDFAction_GetType", action) != actionURI {
+		return
+	}
+	address := strings.Trim(string(e.bytes("FPDFAction_GetURIPath", e.doc, action)), "\x00 \r\n")
+	if address == "" || len(address) > longest || strings.ContainsFunc(address, unicode.IsControl) || !e.ok("FPDFAnnot_GetRect", annotation, e.out) {
+		return
+	}
+	// Its corners come in any order.
+	r := e.outRect()
+	e.page.Links = append(e.page.Links, layout.Link{Box: boxAround(point{r.Left, r.Top}, point{r.Right, r.Bottom}), Address: address})
 }
 
 // field gives a widget's label and value, or "" if it is not filled in.

@@ -36,7 +36,7 @@ type Details struct {
 
 // pack makes the answer to readPage. a and b count the glyphs and the shapes.
 func (p *Page) pack(buf []byte) message {
-	details, _ := json.Marshal(p.Details) // Strings and numbers can't fail.
+	details, _ := json.Marshal([]any{p.Details, p.Links}) // A failure shows as damage.
 	for _, part := range [][]byte{memoryOf([]layout.Box{p.Box}), memoryOf(p.Glyphs), memoryOf(p.Shapes), details} {
 		buf = append(buf, part...)
 	}
@@ -53,7 +53,7 @@ func (s *session) readPage(ctx context.Context, number int) Page {
 	page.Box = box[0]
 	page.Glyphs, rest = unpack[layout.Glyph](rest, reply.a)
 	page.Shapes, rest = unpack[layout.Shape](rest, reply.b)
-	if json.Unmarshal(rest, &page.Details) != nil || page.Corrupt {
+	if json.Unmarshal(rest, &[]any{&page.Details, &page.Links}) != nil || page.Corrupt {
 		page.Err = Damaged
 	}
 	return page

@@ -34,6 +34,7 @@ const dropped = 0
 
 // readGlyphs reports whether much of the text is in fonts that can't be read.
 func (e *engine) readGlyphs(page int) (garbled bool) {
+	e.reviveGlyphless()
 	t := textPage{library: e.library, ref: e.call("FPDFText_LoadPage", page), glyphs: e.page.Glyphs, fonts: map[int]*font{}}
 	t.loadRunes()
 	if len(t.glyphs) > 0 {
@@ -107,7 +108,8 @@ func (t *textPage) place() {
 		// Many files have an object for each glyph. One that goes on from the last
 		// at the same height is taken to be like it, which saves five calls.
 		goesOn := box.Top == last.Top && box.Bottom == last.Bottom && box.Left > last.Left && box.Left < last.Right+last.Size/8
-		if !goesOn || t.at(i-1) == ' ' || lastFont == nil {
+		// A style most often ends at a space or a punctuation mark.
+		if !goesOn || t.at(i-1) == ' ' || unicode.IsPunct(r) || unicode.IsPunct(t.at(i-1)) || lastFont == nil {
 			if object := t.call("FPDFText_GetTextObject", t.ref, i); object != lastObject || lastFont == nil {
 				last, lastFont = t.look(i, object)
 				lastObject = object
@@ -174,7 +176,8 @@ func (t *textPage) font(handle int) *font {
 	if flags&forceBold != 0 || named("bold", "black", "heavy", "demi", "-medi", "cmbx", "cmb10", "sfbx", "-bd") && !named("-medium") {
 		f.style |= layout.Bold
 	}
-	if flags&italic != 0 || named("ital", "oblique", "cmti", "cmsl") {
+	// The slant of a formula's letters is no emphasis.
+	if (flags&italic != 0 || named("ital", "oblique", "cmti", "cmsl")) && !named("math", "cmmi", "cmsy") {
 		f.style |= layout.Italic
 	}
 	// Japanese body fonts have a fixed pitch too, and so has the unseen text over a scan.
