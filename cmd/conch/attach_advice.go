@@ -37,13 +37,18 @@ func adviseOnInput(e *reading.InputError) error {
 		return withHint(e, "to pick lines, write "+asPlace(e.Name))
 	case missing && strings.Contains(e.Name, "*"):
 		return withHint(e, "arguments are paths; to match a pattern, pass -r FOLDER --include PATTERN")
-	case missing && strings.Contains(e.Name, " ") && !strings.ContainsAny(e.Name, "/."):
+	case missing && looksLikeWords(e.Name):
 		return withHint(e, "check the path; if these are your own words, put -m before them")
 	}
 	if _, onDisk := errors.AsType[*fs.PathError](e); onDisk {
 		return withHint(e, "check the path")
 	}
 	return e
+}
+
+func looksLikeWords(arg string) bool {
+	sentence := strings.TrimRight(arg, ".!")
+	return strings.HasSuffix(arg, "?") || strings.Contains(sentence, " ") && !strings.ContainsAny(sentence, "/.")
 }
 
 // asPlace respells "main.go:120" or "main.go:120:5", as compilers write them, with

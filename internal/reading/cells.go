@@ -55,10 +55,10 @@ func (d *document) row(p extract.Part) error {
 			d.rows.picked = d.picker.rows
 		}
 	}
-	if p.Title != d.title[0] {
-		d.title = [2]string{p.Title, d.masked(p.Title)}
+	if p.Title != d.sheet {
+		d.sheet, d.maskedSheet = p.Title, d.masked(p.Title)
 	}
-	p.Title = d.title[1]
+	p.Title = d.maskedSheet
 	return d.rows.add(p.Place, p.Cells)
 }
 

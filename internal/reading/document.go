@@ -67,13 +67,13 @@ type document struct {
 	file  *File
 	at    nesting
 
-	picker *partPicker // nil if nothing was picked
-	text   *masker     // nil until there is text
-	rows   *rowMasker  // nil until there are cells
-	title  [2]string   // of their sheet, and masked
-	ended  bool
-	batch  []byte
-	lines  int64 // in the text so far
+	picker             *partPicker // nil if nothing was picked
+	text               *masker     // nil until there is text
+	rows               *rowMasker  // nil until there are cells
+	sheet, maskedSheet string      // the name of their sheet
+	ended              bool
+	batch              []byte
+	lines              int64 // in the text so far
 	// These say what its extraction for the cache has found.
 	hasScans, hasNotes bool
 	// shift turns the reader's line numbers into those of the text that was picked.

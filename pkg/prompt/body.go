@@ -230,6 +230,9 @@ func masksIn(lines []byte) (marks []redact.Mark) {
 
 func (t *text) tellOfCut(p *Part, e *excerpt.Excerpt) {
 	switch {
+	case t.c.opt.OnlyAnswers && len(t.c.opt.Sent[p.Name]) > 0:
+		p.note("These passages fit the question, and add to what was sent of it earlier.")
+		return
 	case t.c.opt.OnlyAnswers:
 		p.note("Only the passages that fit the question are included.")
 		return

@@ -174,6 +174,11 @@ func TestLaterQuestionsGetOnlyWhatIsNew(t *testing.T) {
 	if block != opt.Words+"\n" {
 		t.Errorf("the second time: %s", block)
 	}
+	opt.Sent["a.txt"] = []Span{{End: 100}}
+	_, block = compose(t, opt, file("a.txt", text))
+	if !strings.Contains(block, "gate code") || !strings.Contains(block, "add to what was sent of it earlier") {
+		t.Errorf("after only its start was sent: %s", block)
+	}
 }
 
 func TestFiguresAreRankedAndBounded(t *testing.T) {
