@@ -11,7 +11,6 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"conch.example/conch.git/pkg/chat"
-	"conch.example/conch.git/pkg/engines"
 	"conch.example/conch.git/pkg/plan"
 )
 
@@ -67,29 +66,17 @@ func (a *app) readTable(table string, into any, hint string) error {
 	return nil
 }
 
-// integrationEntry is a table under [integrations].
-type integrationEntry struct {
-	Words   []string
-	Command string
-	Args    []string
-	Env     map[string]string
-	URL     string
-	Headers map[string]string
-}
-
 const integrationHint = `under [integrations.NAME], give words = ["…"], and either command, args and env, or url and headers`
 
 func (a *app) integrations() ([]chat.Integration, error) {
-	var file struct{ Integrations map[string]integrationEntry }
+	var file struct{ Integrations map[string]chat.Integration }
 	if err := a.readTable(integrationsKey, &file, integrationHint); err != nil {
 		return nil, err
 	}
 	var list []chat.Integration
 	for _, name := range slices.Sorted(maps.Keys(file.Integrations)) {
-		e := file.Integrations[name]
-		in := chat.Integration{Words: e.Words, Integration: engines.Integration{
-			Name: name, Command: e.Command, Args: e.Args, Env: e.Env, URL: e.URL, Headers: e.Headers,
-		}}
+		in := file.Integrations[name]
+		in.Name = name
 		if err := checkIntegration(in); err != nil {
 			return nil, usageError(integrationHint, "%s: %v", a.config.ConfigFileUsed(), err)
 		}

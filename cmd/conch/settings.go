@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/pelletier/go-toml/v2"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"github.com/spf13/viper"
@@ -92,7 +93,7 @@ func (a *app) readConfig(root *cobra.Command) error {
 		err = a.config.ReadConfig(strings.NewReader(text))
 	}
 	if err != nil {
-		if at, ok := errors.AsType[positioned](err); ok {
+		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ := at.Position()
 			err = fmt.Errorf("line %d: %w", line, at)
 		}
@@ -109,12 +110,6 @@ func (a *app) readConfig(root *cobra.Command) error {
 		}
 	}
 	return nil
-}
-
-// positioned is a TOML syntax error.
-type positioned interface {
-	error
-	Position() (line, column int)
 }
 
 // settingKeys lists the settable flags of a command and those below it.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -52,9 +51,12 @@ func runStoreAdd(ctx context.Context, a *app, s *store.Store, o storeAddOptions)
 	return a.eachStored(o.files, func(file string) error {
 		r, name := a.stdin, "stdin"
 		if file != "-" {
-			f, err := openToStore(file)
+			if info, err := os.Stat(file); err == nil && info.IsDir() {
+				return withHint(fmt.Errorf("%s is a folder", file), "name the files in it, or put them in a zip file")
+			}
+			f, err := os.Open(file)
 			if err != nil {
-				return err
+				return unreadable(file, err)
 			}
 			defer f.Close()
 			r, name = f, file
@@ -69,15 +71,4 @@ func runStoreAdd(ctx context.Context, a *app, s *store.Store, o storeAddOptions)
 		_, err = fmt.Fprintln(a.stdout, added.ID)
 		return err
 	})
-}
-
-func openToStore(file string) (io.ReadCloser, error) {
-	if info, err := os.Stat(file); err == nil && info.IsDir() {
-		return nil, withHint(fmt.Errorf("%s is a folder", file), "name the files in it, or put them in a zip file")
-	}
-	f, err := os.Open(file)
-	if err != nil {
-		return nil, unreadable(file, err)
-	}
-	return f, nil
 }

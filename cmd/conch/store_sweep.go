@@ -78,12 +78,8 @@ func runStoreSweep(ctx context.Context, a *app, o storeSweepOptions) error {
 		return err
 	}
 	// What went before a failure is listed too.
-	return cmp.Or(err, printSwept(a, items, o))
-}
-
-func printSwept(a *app, items []sweptItem, o storeSweepOptions) error {
 	if o.json {
-		return printJSONLines(a, items)
+		return cmp.Or(err, printJSONLines(a, items))
 	}
 	action := "removed"
 	if o.dryRun {
@@ -93,7 +89,7 @@ func printSwept(a *app, items []sweptItem, o storeSweepOptions) error {
 	for _, item := range items {
 		t.row(action, item.What, item.ID+item.Path, item.Name)
 	}
-	return t.flush()
+	return cmp.Or(err, t.flush())
 }
 
 // age is a flag's duration, which can also be in days.

@@ -122,3 +122,16 @@ scenario('tool calls, thinking and usage are folded beside the reply, also after
     assert.equal(await turn.locator('.notice').count(), 0);
   }
 });
+
+scenario('a person is told when the model can reach what does not fit, and a turn of the phone keeps the focus', async ({ tab, page }) => {
+  await tab.attach(file('short.txt', 'all of it'));
+  await tab.sees('To send', tab.card('short.txt'));
+  await tab.counts(tab.composer.getByText('add up the rest'), 0);
+  await tab.attach(file('long.log', lines(30_000)));
+  await tab.sees('can search, read and add up the rest', tab.composer);
+  await tab.input.focus();
+  await page.setViewportSize({ width: 390, height: 800 });
+  await tab.button('Show the chats').waitFor();
+  await page.keyboard.press('Space');
+  await tab.holds(' ');
+});

@@ -123,7 +123,3 @@ func explain(err error) *Error {
 	}
 	return &Error{Code: e.Code, Message: e.Error(), Advice: e.Advice, Setting: e.Setting, Limit: e.Limit}
 }
-
-func hasCode(err error, code engines.Code) bool {
-	return err != nil && explain(err).Code == code
-}

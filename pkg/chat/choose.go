@@ -52,7 +52,7 @@ func (s *Service) choose(ctx context.Context, want, chat Choice) (t target, err 
 	switch {
 	case ctx.Err() != nil:
 		return t, ctx.Err()
-	case hasCode(err, engines.NoModel):
+	case err != nil && explain(err).Code == engines.NoModel:
 		return t, explain(err)
 	case err != nil:
 		t.model, t.unreachable = engines.Model{ID: want.Model, Capabilities: t.info.Capabilities}, err

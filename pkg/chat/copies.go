@@ -48,14 +48,6 @@ func (c copies) put(ctx context.Context, id, key string, data []byte) error {
 	})
 }
 
-func (c copies) get(ctx context.Context, id, key string) ([]byte, error) {
-	f, err := c.store.OpenDerived(ctx, id, key)
-	if err != nil {
-		return nil, err
-	}
-	return readAll(f)
-}
-
 // loadAll reports whether all that was sent of an attachment is in memory.
 func (c copies) loadAll(ctx context.Context, s *sent) bool {
 	return !slices.ContainsFunc(s.blobs(), func(b *blob) bool { return !c.load(ctx, s.attachment.ID, b) })
@@ -64,7 +56,7 @@ func (c copies) loadAll(ctx context.Context, s *sent) bool {
 // load reads a blob into memory. It checks the bytes, since a damaged picture
 // would get every later turn refused.
 func (c copies) load(ctx context.Context, id string, b *blob) bool {
-	var data []byte
+	var f *os.File
 	switch {
 	case b.data != nil:
 		return true
@@ -72,28 +64,19 @@ func (c copies) load(ctx context.Context, id string, b *blob) bool {
 		b.data = []byte(b.Inline)
 		return true
 	case b.Original:
-		if f, _, err := c.store.OpenAttachment(ctx, id); err == nil {
-			data, _ = readAll(f)
-		}
+		f, _, _ = c.store.OpenAttachment(ctx, id)
 	default:
-		data, _ = c.get(ctx, id, b.key())
+		f, _ = c.store.OpenDerived(ctx, id, b.key())
 	}
-	if sum(data) == b.Sum {
+	if f == nil {
+		return false
+	}
+	defer f.Close()
+	data := make([]byte, max(0, b.Size))
+	if _, err := io.ReadFull(f, data); err == nil && sum(data) == b.Sum {
 		b.data = data
 	}
 	return b.data != nil
-}
-
-// readAll reads a file that never changes, and closes it.
-func readAll(f *os.File) ([]byte, error) {
-	defer f.Close()
-	info, err := f.Stat()
-	if err != nil {
-		return nil, err
-	}
-	data := make([]byte, info.Size())
-	_, err = io.ReadFull(f, data)
-	return data, err
 }
 
 // storedInput reads an attachment from the store.

@@ -74,7 +74,7 @@ func (o *outgoing) followUp(ctx context.Context) (passages []*sent) {
 		groups[i] = append(groups[i], g)
 	}
 	fit := h.fit()
-	budget := o.followUpBudget(*cmp.Or(o.m.Budget, &cut[0].turn.shape.Budget), fit.Cost, int64(len(groups)))
+	budget := o.followUpBudget(h, *cmp.Or(o.m.Budget, &cut[0].turn.shape.Budget), fit.Cost, int64(len(groups)))
 	for _, group := range groups {
 		c := composer{opt: o.m.Reading, copies: o.copies, dry: true}.forTurn(group[0].turn)
 		c.opt.Words, c.opt.Budget, c.opt.Keep = o.turn.Text, &budget, excerpt.Auto
@@ -145,7 +145,7 @@ func (c copies) distinctInputs(ctx context.Context, attachments []given) [][]*in
 
 // followUpBudget returns one of so many shares of a quarter of the budget, or less
 // if the message's own attachments leave less. The request costs so much without it.
-func (o *outgoing) followUpBudget(b plan.Budget, request share.Cost, shares int64) plan.Budget {
+func (o *outgoing) followUpBudget(h *history, b plan.Budget, request share.Cost, shares int64) plan.Budget {
 	var used share.Cost
 	limits := o.limits()
 	for _, s := range o.turn.sent {
@@ -162,7 +162,7 @@ func (o *outgoing) followUpBudget(b plan.Budget, request share.Cost, shares int6
 		// Fewer passages are better than pushing out the excerpt that they add to,
 		// unless there is room for hardly any.
 		const hardlyAny = 2000
-		if free := (room - request.Tokens) * 3 / 4 / shares; free >= min(part.Tokens/3, hardlyAny) {
+		if free := (h.room().Tokens - request.Tokens) * 3 / 4 / shares; free >= min(part.Tokens/3, hardlyAny) {
 			part.Tokens = max(1, min(part.Tokens, free))
 		}
 	}
@@ -199,13 +199,15 @@ func (s *sent) describePassages() string {
 	return "passages of " + strings.Join(files, ", ")
 }
 
-// offerTools lets the model search, read and query the attachments that it was
-// given, if it can gain by that.
-func (o *outgoing) offerTools(ctx context.Context, req *request, all []given) {
+// offersTools reports whether the model can gain by searching, reading and querying
+// these attachments, and may.
+func (o *outgoing) offersTools(all []given) bool {
+	return o.to.model.Capabilities.Tools && !o.turn.noTools && !o.service.opt.NoTools && slices.ContainsFunc(all, given.needsTools)
+}
+
+// addTools gives a request the tools over the attachments that the model was given.
+func (o *outgoing) addTools(ctx context.Context, req *request, all []given) {
 	can := req.Model.Capabilities
-	if o.turn.noTools || o.service.opt.NoTools || !can.Tools || !slices.ContainsFunc(all, given.needsTools) {
-		return
-	}
 	var inputs []prompt.Input
 	var opt tools.Options
 	for _, g := range slices.Backward(all) {

@@ -180,10 +180,9 @@ func (r record) entry() store.Entry {
 	return e
 }
 
-func entries(records []record) []store.Entry {
-	list := make([]store.Entry, len(records))
-	for i, r := range records {
-		list[i] = r.entry()
+func entries(records []record) (list []store.Entry) {
+	for _, r := range records {
+		list = append(list, r.entry())
 	}
 	return list
 }

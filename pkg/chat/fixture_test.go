@@ -35,6 +35,7 @@ type spy struct {
 	relays   map[string]string // by model
 	hears    string            // the model that takes sounds
 	agent    bool
+	tools    bool // all of its models call them
 	notReady error
 
 	mu       sync.Mutex
@@ -68,6 +69,7 @@ func (s *spy) Model(ctx context.Context, id string) (engines.Model, error) {
 	}
 	m, err := s.Engine.Model(ctx, id)
 	m.Capabilities.Paths, m.Relay = s.agent, s.relays[id]
+	m.Capabilities.Tools = m.Capabilities.Tools || s.tools
 	if m.ID == s.hears {
 		m.Capabilities.MediaTypes = []string{"audio/wav"}
 	}

@@ -42,6 +42,7 @@ type history struct {
 	turns  []*Turn // those that are replayed, and then the new one
 	moved  int     // how many of them went to another provider
 	limits plan.Capabilities
+	tools  bool // they are offered
 	copies copies
 	folder *agentFolder
 	// composer makes copies again that were lost.
@@ -64,7 +65,19 @@ func (o *outgoing) history() *history {
 			h.moved = i + 1
 		}
 	}
+	h.tools = o.offersTools(h.given())
 	return h
+}
+
+// room returns what the request may take. A long chat would fill all that the model
+// has, so some is kept free for the results of tools.
+func (h *history) room() share.Cost {
+	const mostKeptFree = 12_000 // tokens
+	room := share.Room(h.limits)
+	if h.tools {
+		room.Tokens -= min(room.Tokens/8, mostKeptFree)
+	}
+	return room
 }
 
 func (t *Turn) measure() (m share.Turn) {
@@ -101,7 +114,7 @@ func (h *history) fit() share.History {
 		fate := m.FateFor(h.limits)
 		fates, next = append(fates, fate), next.Add(m.Cost(fate, h.limits))
 	}
-	fit := share.FitHistory(measured[:last], next, h.limits, share.Room(h.limits))
+	fit := share.FitHistory(measured[:last], next, h.limits, h.room())
 	fit.Fates = append(fit.Fates, fates)
 	return fit
 }

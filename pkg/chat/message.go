@@ -95,6 +95,8 @@ type Plan struct {
 		MaxTokens int64 `json:"maxTokens"` // the context, less the room for the reply
 	} `json:"usage"`
 	Notices []Notice `json:"notices"`
+	// Tools says that the model can search, read and query the attachments itself.
+	Tools bool `json:"tools,omitempty"`
 	// Problem says why a send would fail. If the engine could not be asked about
 	// the model, the plan is by its built-in limits.
 	Problem *Error `json:"problem,omitempty"`
@@ -114,6 +116,7 @@ func (s *Service) Plan(ctx context.Context, m Message, request io.Writer) (*Plan
 		Choice:      o.turn.Choice,
 		Attachments: o.turn.Attachments,
 		Prompt:      req.Messages[len(req.Messages)-1].Prompt(),
+		Tools:       req.offersTools,
 		Notices:     append([]Notice{}, req.notices...),
 	}
 	p.Usage.Tokens = req.cost.Tokens

@@ -97,10 +97,14 @@ func (h *history) notices(past []*Turn, dropped int) (notices []Notice) {
 			add(aboutHistory, text, about)
 		}
 	}
+	var passages []string
 	for _, s := range lastOf(h.turns).sent {
 		if s.Of != nil {
-			add(aboutExcerpt, "Added for this question: "+s.describePassages()+".", nil)
+			passages = append(passages, s.describePassages())
 		}
+	}
+	if passages != nil {
+		add(aboutExcerpt, "Added for this question: "+strings.Join(passages, "; ")+".", nil)
 	}
 	if dropped > 0 {
 		add(aboutHistory, fmt.Sprintf("The chat is too long for the model, which gets it from message %d on.", h.turns[dropped].Number), nil)

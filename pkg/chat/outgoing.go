@@ -260,16 +260,17 @@ func (o *outgoing) checkWorthSending() error {
 // request is what an engine gets, and what the person is told of it.
 type request struct {
 	engines.Request
-	cost    share.Cost
-	notices []Notice
-	close   func() // frees what its tools hold
+	cost        share.Cost
+	offersTools bool
+	notices     []Notice
+	close       func() // frees what its tools hold
 }
 
 // request fits the history to the model. Without content, only the new message has any.
 func (o *outgoing) request(ctx context.Context, content bool) request {
 	h := o.history()
 	fit := h.fitIntact(ctx, content)
-	req := request{cost: fit.Cost, close: func() {}}
+	req := request{cost: fit.Cost, offersTools: h.tools, close: func() {}}
 	req.Request = engines.Request{Model: o.to.model, Settings: o.turn.Settings, Messages: h.messages(fit)}
 	req.notices = append(h.notices(o.past.Turns, fit.Dropped), o.copies.outOfReach(ctx, h.given())...)
 	if len(o.remasked) > 0 {
@@ -278,8 +279,8 @@ func (o *outgoing) request(ctx context.Context, content bool) request {
 	if o.folder != nil {
 		req.Dir = o.folder.dir
 	}
-	if content {
-		o.offerTools(ctx, &req, h.given())
+	if content && h.tools {
+		o.addTools(ctx, &req, h.given())
 	}
 	offerIntegrations(&req, o.service.opt.Integrations, o.to.info, h.turns)
 	return req

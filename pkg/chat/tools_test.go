@@ -99,3 +99,23 @@ func TestToolsReachOnlyWhatThisEngineWasGiven(t *testing.T) {
 	lacks(t, f.result(chat.Message{Inputs: piped("b.txt", "more")}, "read", `{"path":"a.zip/private.txt"}`), "ruled out")
 	lacks(t, f.result(chat.Message{Inputs: piped("b.zip", data.String())}, "read", `{"path":"a.zip/private.txt"}`), "ruled out")
 }
+
+func TestALongChatLeavesRoomForTools(t *testing.T) {
+	f := setUp(t)
+	f.api.tools = true
+	model := chat.Choice{Model: "mock-small"}
+	f.send(chat.Message{Text: "1", Choice: model, Inputs: piped("a.csv", "item,price\ntea,1200\n")})
+	for range 80 {
+		f.say(strings.Repeat("many words ", 40))
+	}
+	free := func(m chat.Message) float64 {
+		m.Chat = f.chat
+		p, err := f.Plan(f.ctx, m, nil)
+		f.ok(err)
+		same(t, "tools", p.Tools, !m.NoTools)
+		return 1 - float64(p.Usage.Tokens)/float64(p.Usage.MaxTokens)
+	}
+	if with, without := free(chat.Message{}), free(chat.Message{NoTools: true}); with < 0.125 || without > 0.1 {
+		t.Errorf("%.2f of the context is free with tools, and %.2f without", with, without)
+	}
+}

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"context"
 	"net/http"
 	"runtime"
 
@@ -53,8 +52,19 @@ func (s *Server) conversation(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	turns, err := renderTurns(r.Context(), page.Turns, s.replyRenderer(r.Context(), page.ID))
-	if err != nil {
+	// Highlighting is slow, so it gets every core.
+	turns, draw := make([]*renderedTurn, len(page.Turns)), s.replyRenderer(r.Context(), page.ID)
+	var work errgroup.Group
+	work.SetLimit(runtime.GOMAXPROCS(0))
+	for i, t := range page.Turns {
+		work.Go(func() error {
+			if r.Context().Err() == nil {
+				turns[i] = renderTurn(t, draw)
+			}
+			return r.Context().Err()
+		})
+	}
+	if err := work.Wait(); err != nil {
 		return err
 	}
 	out := object{"conversation": page.Chat, "turns": turns}
@@ -62,22 +72,6 @@ func (s *Server) conversation(w http.ResponseWriter, r *http.Request) error {
 		out["earlier"] = turns[0].Number
 	}
 	return writeJSON(w, out)
-}
-
-// renderTurns uses every core, because highlighting is slow.
-func renderTurns(ctx context.Context, turns []*chat.Turn, draw func(string) []render.Node) ([]renderedTurn, error) {
-	rendered := make([]renderedTurn, len(turns))
-	var work errgroup.Group
-	work.SetLimit(runtime.GOMAXPROCS(0))
-	for i, t := range turns {
-		work.Go(func() error {
-			if ctx.Err() == nil {
-				rendered[i] = *renderTurn(t, draw)
-			}
-			return ctx.Err()
-		})
-	}
-	return rendered, work.Wait()
 }
 
 func (s *Server) rename(w http.ResponseWriter, r *http.Request) error {

@@ -614,6 +614,7 @@ components:
             tokens: {type: integer, description: "Of the whole request with its history, estimated."}
             maxTokens: {type: integer, description: "The context, less the room for the reply."}
         notices: {type: array, items: {$ref: "#/components/schemas/Notice"}}
+        tools: {type: boolean, description: "The model can search, read and query the attachments itself."}
         problem: {$ref: "#/components/schemas/Error", description: "Why the engine could not be asked about the model. The plan is by its built-in limits, and a send would fail."}
         prompt: {type: string, description: Empty unless it was asked for.}
     Status: {enum: [running, done, stopped, failed, interrupted]}

@@ -112,7 +112,7 @@ func (s *Server) handler(rt route) http.HandlerFunc {
 			s.fail(w, r, err)
 			return
 		}
-		r = r.WithContext(r.Context())
+		r = r.WithContext(r.Context()) // A copy, since net/http keeps using the body that it made.
 		r.Body = s.timedBody(w, r)
 		err = rt.serve(w, r)
 		if err == nil {

@@ -53,9 +53,7 @@ func (a Attachment) fileName() string {
 
 const attachmentColumns = "id, sent, meta"
 
-func scanAttachment(r db.Row) (Attachment, error) { return scanAttachmentAnd(r) }
-
-func scanAttachmentAnd(r db.Row, more ...any) (Attachment, error) {
+func scanAttachment(r db.Row, more ...any) (Attachment, error) {
 	var (
 		a        Attachment
 		id, meta string
@@ -111,7 +109,7 @@ func (s *Store) EachAttachment(ctx context.Context, l Listing, visit func(Attach
 		where = "id IN (SELECT attachment FROM holds WHERE chat = ?3) AND " + where
 	}
 	created, number := int64(math.MaxInt64), int64(math.MaxInt64)
-	scan := func(r db.Row) (Attachment, error) { return scanAttachmentAnd(r, &created, &number) }
+	scan := func(r db.Row) (Attachment, error) { return scanAttachment(r, &created, &number) }
 	for left := cmp.Or(max(l.Limit, 0), math.MaxInt); left > 0; left -= listPage {
 		page, err := db.Collect(ctx, s.home.DB, scan, "SELECT "+attachmentColumns+", created, rowid FROM attachments WHERE "+where+" LIMIT ?4",
 			created, number, l.Chat, min(left, listPage))

@@ -118,7 +118,7 @@ func (c *checker) attachments(ctx context.Context) error {
 	// A page at a time, since a long read would keep a deletion from emptying the log.
 	for after, more := int64(0), true; more; {
 		page, err := db.Collect(ctx, c.home.DB, func(r db.Row) (Attachment, error) {
-			a, err := scanAttachmentAnd(r, &after)
+			a, err := scanAttachment(r, &after)
 			if errors.Is(err, ErrDamaged) {
 				c.problem(home.DatabaseFile, err)
 				err = nil

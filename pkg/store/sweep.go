@@ -99,7 +99,7 @@ func (s *Store) sweepUploads(ctx context.Context, o SweepOptions, swept *Swept) 
 	}
 	now := s.home.Stamp()
 	expired := func(q db.Querier, limit int) ([]Attachment, error) {
-		return db.Collect(ctx, q, scanAttachment, "SELECT "+attachmentColumns+` FROM attachments
+		return db.Collect(ctx, q, func(r db.Row) (Attachment, error) { return scanAttachment(r) }, "SELECT "+attachmentColumns+` FROM attachments
 			WHERE NOT sent AND created <= ?
 			AND NOT EXISTS (SELECT 1 FROM cards JOIN drafts ON chat = draft WHERE attachment = id AND edited >= ?)
 			ORDER BY created LIMIT ?`, now.Add(-o.OlderThan).UnixMicro(), now.Add(-home.DraftLife).UnixMicro(), db.Limit(limit))

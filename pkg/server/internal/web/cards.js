@@ -5,7 +5,7 @@ import { painted } from './dom.js';
 import { edit, savedCard } from './drafts.js';
 import { count } from './format.js';
 import { announce, draftOf, holder, state, stuck } from './state.js';
-import { BROWSER, digest, full, noRoom, start, update } from './uploads.js';
+import { BROWSER, digest, full, noRoom, start } from './uploads.js';
 
 /** How many files of one drop get a card that says there was no room for them. */
 const OVERFLOW_CARDS = 5;
@@ -58,7 +58,8 @@ export async function addFiles(files) {
       continue;
     }
     if (twin) remove(twin);
-    if (full(draft) && ++overflow > OVERFLOW_CARDS) continue;
+    if (full(draft)) overflow++;
+    if (full(draft) && overflow > OVERFLOW_CARDS) continue;
     start(put(draft, newCard({ name: file.name, blob: file, source: { name: file.name, size: file.size } })));
   }
   if (overflow > OVERFLOW_CARDS) {
@@ -125,13 +126,8 @@ export function addAgain(attachment) {
   announce(`${name} is attached again.`);
 }
 
-/** Sets a card's switch or its picked place. @param {Card} card @param {Pick<Card, 'noRedact' | 'place'>} fields */
-export const adjust = (card, fields) => update(card, fields);
-
 /** Takes a card off. The gateway deletes its upload. @param {Card} card */
 export function remove(card) {
   const draft = holder(card);
   if (draft) edit(draft, { remove: [card.key] });
 }
-
-export { start };

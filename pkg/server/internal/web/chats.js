@@ -57,7 +57,8 @@ async function open(id, sought) {
   if (id !== state.chat.id || state.chat.status !== 'ready') {
     const draft = draftOf(id);
     /** @type {Chat} */
-    const chat = (state.chat = { id, status: id === NEW ? 'ready' : 'loading', turns: [] });
+    const chat = { id, status: id === NEW ? 'ready' : 'loading', turns: [] };
+    state.chat = chat;
     state.planned = {};
     following.abort();
     changed('chat', 'draft', 'plan');
@@ -102,7 +103,8 @@ let following = new AbortController();
  */
 export async function follow() {
   following.abort();
-  const { signal } = (following = new AbortController());
+  following = new AbortController();
+  const { signal } = following;
   const chat = state.chat;
   while (chat.conversation && chat.status === 'ready' && !document.hidden && !signal.aborted) {
     try {

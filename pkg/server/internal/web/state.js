@@ -93,8 +93,8 @@ export const tabs = new BroadcastChannel('conch');
 
 /** Returns the draft of a chat: by default, of the one on the screen. */
 export function draftOf(chat = state.chat.id) {
-  let draft = state.drafts.get(chat);
-  if (!draft) state.drafts.set(chat, (draft = { chat, text: '', cards: [] }));
+  const draft = state.drafts.get(chat) ?? { chat, text: '', cards: [] };
+  state.drafts.set(chat, draft);
   return draft;
 }
 

@@ -37,6 +37,7 @@
  * @property {Attached[]} attachments
  * @property {{chars: number, maxChars: number, tokens: number, maxTokens: number}} usage
  * @property {Notice[]} notices
+ * @property {boolean} [tools]
  * @property {Problem} [problem]
  * @property {string} prompt
  *

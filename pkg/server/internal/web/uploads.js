@@ -79,7 +79,8 @@ export async function start(card) {
   if (refusalOf(original) && !scalable) return stop(card, 'refused', refusalOf(original));
   if (full(draft, card)) return stop(card, 'failed', noRoom());
 
-  const { signal } = (card.work = new AbortController());
+  card.work = new AbortController();
+  const { signal } = card.work;
   Object.assign(card, { cutOff: false, stalled: false, progress: undefined });
   if (!underway(card)) update(card, { status: 'uploading' });
   card.status = 'preparing';
@@ -156,7 +157,7 @@ export const retryCutOff = () => state.drafts.forEach(draft => draft.cards.filte
 const claimed = new WeakSet();
 
 /** Reports whether a card's bytes are needed no more. @param {Card} card */
-function settled(card) {
+function isDelivered(card) {
   const draft = holder(card);
   return !draft || (card.id && editsOf(draft.chat).length === 0);
 }
@@ -166,7 +167,7 @@ function claim(card) {
   claimed.add(card);
   navigator.locks.request(card.key, async () => {
     if (!card.blob && !card.work) await takeOver(card);
-    await until(['draft'], () => settled(card));
+    await until(['draft'], () => isDelivered(card));
     claimed.delete(card);
     stash.forget(card.key);
   });

@@ -72,13 +72,6 @@ func withImports(sheet []byte) (whole []byte) {
 // mediaType doesn't ask package mime, to which Windows' registry can give any
 // type, while a browser insists on the right one.
 func mediaType(name string) string {
-	switch path.Ext(name) {
-	case ".js":
-		return "text/javascript; charset=utf-8"
-	case ".css":
-		return "text/css; charset=utf-8"
-	case ".svg":
-		return "image/svg+xml"
-	}
-	return "text/html; charset=utf-8"
+	types := map[string]string{".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".svg": "image/svg+xml"}
+	return cmp.Or(types[path.Ext(name)], "text/html; charset=utf-8")
 }

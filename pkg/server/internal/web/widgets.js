@@ -27,9 +27,9 @@ export function copyButton(label, text) {
   return copy;
 }
 
-/** @param {'info' | 'warning' | 'error'} tone @param {string} text @param {Child[]} actions */
+/** @param {'quiet' | 'info' | 'warning' | 'error'} tone @param {string} text @param {Child[]} actions */
 export const notice = (tone, text, ...actions) =>
-  h('div', { class: `notice ${tone}` }, icon(tone === 'info' ? 'info' : 'alert'), h('div', {}, h('p', {}, text), ...actions));
+  h('div', { class: `notice ${tone}` }, icon(tone === 'warning' || tone === 'error' ? 'alert' : 'info'), h('div', {}, h('p', {}, text), ...actions));
 
 /** Fills a screen that has nothing else to show. @param {IconName} glyph @param {string} title @param {Child[]} rest */
 export const blank = (glyph, title, ...rest) =>

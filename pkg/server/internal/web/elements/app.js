@@ -4,7 +4,7 @@ import { pickFiles } from '../intake.js';
 import { openPalette } from '../deferred.js';
 import { narrow, setSidebar } from '../layout.js';
 import { NEW, View, state } from '../state.js';
-import { blank, iconButton, loading, logo, notice, shownDialog } from '../widgets.js';
+import { blank, composer, iconButton, loading, logo, notice, shownDialog } from '../widgets.js';
 import { Announcer } from './announcer.js';
 import { Composer } from './composer.js';
 import { DropOverlay } from './drop-overlay.js';
@@ -76,8 +76,9 @@ export class App extends View {
     this.#scrim.hidden = this.#sidebar.hidden = !sidebar;
     this.#main.inert = sidebar && narrow.matches;
 
-    // The button that was pressed is gone, so its counterpart takes the focus.
-    if (sidebar !== this.#wasOpen) (sidebar ? this.#sidebar.closer : this.#opener).focus();
+    // The button that was pressed is gone, so its counterpart takes the focus. A change of width leaves the typing alone.
+    const typing = !this.#main.inert && composer()?.contains(document.activeElement);
+    if (sidebar !== this.#wasOpen && !typing) (sidebar ? this.#sidebar.closer : this.#opener).focus();
     this.#wasOpen = sidebar;
   }
 }

@@ -1,12 +1,13 @@
 /** @import { Attached, Attachment, Card, Family } from '../types.js' */
 import { links, opening, report } from '../api.js';
-import { EXCERPT_LENGTH, adjust, remove, start } from '../cards.js';
+import { EXCERPT_LENGTH, remove } from '../cards.js';
 import { h, region } from '../dom.js';
 import { choiceOf } from '../engines.js';
 import { describe, dimensions } from '../format.js';
 import { icon } from '../icons.js';
 import { messageOf } from '../planning.js';
 import { announce, draftOf, state, stuck, underway } from '../state.js';
+import { start, update } from '../uploads.js';
 import { button, composer, iconButton } from '../widgets.js';
 import { coverageBar, sentencesOf, summaryOf } from './extent.js';
 import { openPasteEditor } from './paste-editor.js';
@@ -82,7 +83,7 @@ export class AttachmentCard extends HTMLElement {
       const all = messageOf(draftOf());
       return place === undefined ? all : { ...all, places: { ...all.places, [id]: place } };
     };
-    return { message, pick: (/** @type {string} */ place) => adjust(this.#card, { place }) };
+    return { message, pick: (/** @type {string} */ place) => update(this.#card, { place }) };
   }
 
   #remove() {
@@ -94,7 +95,8 @@ export class AttachmentCard extends HTMLElement {
 
   /** @param {Attachment} attachment */
   async #fetch({ id, family }) {
-    const fetched = (this.#fetched = { id, thumbnail: '', excerpt: '' });
+    const fetched = { id, thumbnail: '', excerpt: '' };
+    this.#fetched = fetched;
     try {
       const readable = this.#planned?.status !== 'note' || !this.#planned.warnings?.some(({ kind }) => kind === 'unread');
       if (family === 'picture' && readable && !this.#card.thumbnail) fetched.thumbnail = (await links(id)).thumbnail ?? '';
@@ -174,7 +176,7 @@ export class AttachmentCard extends HTMLElement {
   }
 
   #switch() {
-    const onchange = () => adjust(this.#card, { noRedact: !this.#card.noRedact });
+    const onchange = () => update(this.#card, { noRedact: !this.#card.noRedact });
     return h('label', { class: 'switch' }, h('input', { type: 'checkbox', role: 'switch', onchange }), 'Mask keys and hidden text');
   }
 }

@@ -66,7 +66,8 @@ export class Chooser extends HTMLElement {
   /** @param {number} index */
   #activate(index, reveal = true) {
     this.#rows[this.#active]?.setAttribute('aria-selected', 'false');
-    const row = this.#rows[(this.#active = index)];
+    this.#active = index;
+    const row = this.#rows[index];
     if (!row) return this.input.removeAttribute('aria-activedescendant');
     row.ariaSelected = 'true';
     this.input.setAttribute('aria-activedescendant', row.id);

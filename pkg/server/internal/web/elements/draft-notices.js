@@ -88,9 +88,11 @@ class DraftNotices extends View {
     // What the last turn says still stands just above.
     const told = state.chat.turns.at(-1)?.notices ?? [];
     const news = state.planned.plan?.notices.filter(({ text }) => !told.some(old => old.text === text)) ?? [];
+    const reachable = state.planned.plan?.tools && state.planned.plan.attachments.some(({ coverage }) => coverage);
     const editing = replaces && !sending;
-    this.#content([state.chat.id, why && heldText(draft), until, sending?.key, news, problem?.message, editing], () => [
+    this.#content([state.chat.id, why && heldText(draft), until, sending?.key, news, problem?.message, editing, reachable], () => [
       ...news.map(turnNotice),
+      reachable && notice('quiet', 'Not everything fits, but this model can search, read and add up the rest by itself.'),
       editing ? notice('info', 'This replaces your last message, once its reply is done.', action('Make it a new message', () => edit(draft, { replaces: 0 }))) : null,
       problem && notice('warning', explain(problem), ...remedies(problem)),
       until && waiting(sending?.text ?? '', until),

@@ -63,7 +63,8 @@ class Palette extends HTMLElement {
   /** @param {string} query */
   async #find(query) {
     this.#work.abort();
-    const { signal } = (this.#work = new AbortController());
+    this.#work = new AbortController();
+    const { signal } = this.#work;
     const options = commands().filter(command => matches(query, command.label));
     if (!query) {
       const recent = (state.list.items ?? []).slice(0, RECENT_CHATS);

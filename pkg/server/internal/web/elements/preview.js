@@ -190,7 +190,8 @@ class PreviewView extends HTMLElement {
 
   async #show() {
     this.#work.abort();
-    const { signal } = (this.#work = new AbortController());
+    this.#work = new AbortController();
+    const { signal } = this.#work;
     // What has the focus is about to go.
     if (this.#foot.contains(document.activeElement)) this.#body.focus();
     this.#reader = undefined;
@@ -232,7 +233,8 @@ class PreviewView extends HTMLElement {
     if (!isPDF && !this.#asText) this.#offer(page.type === 'text' ? '' : 'Show text');
     else if (!isPDF) this.#offer(page.extracted && this.#attachment.family !== 'sheet' ? 'Show formatted' : 'Show table');
 
-    const reader = (this.#reader = new Reader(this.#body, page, cursor => fetch({ cursor })));
+    const reader = new Reader(this.#body, page, cursor => fetch({ cursor }));
+    this.#reader = reader;
     this.#body.replaceChildren(reader);
     this.#body.scrollTo(0, 0);
     const target = page.sought ?? offset ?? 0;

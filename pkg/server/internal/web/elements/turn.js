@@ -22,7 +22,8 @@ function resend(label, attachments) {
 }
 
 /** Shows a notice, with a button to resend each attachment that it names. @param {Notice} notice */
-export function turnNotice({ text, attachments = [] }) {
+export function turnNotice({ kind, text, attachments = [] }) {
+  if (kind === 'excerpt') return notice('quiet', text);
   const stored = attachments.filter(attachment => attachment.id);
   if (stored.length < 2) return notice('info', text, ...stored.map(each => resend(`Resend ${each.name}`, [each])));
   return notice('info', text, h('div', { class: 'choices' },
