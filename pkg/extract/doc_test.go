@@ -174,6 +174,18 @@ Header: Internal
 `)
 }
 
+func TestDOCGivesTheObjectOfAFloatingShape(t *testing.T) {
+	d := testDocument{stories: [8][]testRun{
+		0: {{text: "a"}, {text: "\x08", character: pack(0x0855, u8(1))}, {text: "\r"}},
+		6: {{text: "\x13 EMBED Package "}, {text: "\x14", character: pack(0x080A, u8(1), 0x6A03, u32(7))}, {text: "\x15\r"}},
+	}, structures: map[int][]byte{
+		40: pack(u32(1), u32(3), u32(1025), zeros(22)),
+		50: pack(art(0xF000, 0), u8(0), art(0xF002, 0, art(0xF003, 0, art(0xF004, 0, art(0xF00A, 75, u32(1025), u32(0)), art(0xF00B, 1, 0x010B, u32(1<<16)))))),
+		56: pack(u32(0), u32(100), zeros(22)),
+	}, more: sampleDocument().more}
+	wantTranscript(t, compoundType, compound(d.streams()...), "a[Picture]\n<file notes.txt: Attached>\n")
+}
+
 func TestDOCThatIsLockedSaysSo(t *testing.T) {
 	d := sampleDocument()
 	d.flags = 0x0100

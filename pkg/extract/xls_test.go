@@ -203,10 +203,21 @@ func TestXLSChartWithOneSeriesHasItsName(t *testing.T) {
 	}
 }
 
+func TestXLSLinkToAFileOnAMac(t *testing.T) {
+	link := biff(0x01B8, 0, 0, 0, 0, zeros(20), u32(1), u32(0x0303), zeros(12), 0, u32(7), "a.xlsx\x00", zeros(24), u32(14), u32(8), 4, ":a.xlsx\x00")
+	wantEnding(t, compoundType, compound(workbookOf(nil, testSheet{name: "S", records: link})), "Link on A1: a.xlsx\n")
+}
+
 func excel95() []cfb.Node {
 	head := pack(biff(0x0809, 0x0500, 0x05), biff(0x0042, 1251))
 	sheet := pack(biff(0x0809, 0x0500, 0x10), biff(0x0204, 0, 0, 0, 3, "\xec\xe8\xf0"), biff(0x001C, 0, 0, 2, "\xe4\xe0"), biff(0x000A))
 	return []cfb.Node{stream("Book", head, biff(0x0085, u32(len(head)+16), 0, u8(1), "\xcb"), biff(0x000A), sheet)}
+}
+
+func TestXLSOfExcel95GivesItsEmbeddedFiles(t *testing.T) {
+	book := excel95()[0]
+	book.Data = slices.Insert(book.Data, len(book.Data)-4, biff(0x005D, u32(1), 8, zeros(60), u32(0xAB))...)
+	wantEnding(t, compoundType, compound(book, sampleWorkbook()[1]), "<file notes.txt: Attached>\n")
 }
 
 func excel2() []byte {

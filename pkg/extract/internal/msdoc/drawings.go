@@ -82,14 +82,22 @@ func (r *reader) writeShapes(l *doc.Line, in *layer, record officeart.Record, de
 			r.writeShapes(l, in, child, depth+1)
 		}
 	default:
-		// Word draws an object or a picture in a text box as the box's text.
-		if box := shape.TextID() - 1; box >= 0 && !in.written[box] {
-			in.written[box] = true
-			l.Box(r.b.Capture(func() { r.write(r.span(in.boxStory, in.boxes, box)) }))
+		r.boxText(in, shape.ObjectID()) // This attaches the object. The shape has its picture.
+		if text := r.boxText(in, shape.TextID()); len(text) > 0 {
+			l.Box(text)
 		} else {
 			writeShape(l, shape, r.drawings.pictures, shape.Picture())
 		}
 	}
+}
+
+// boxText reads the text box with a number from 1, unless it was read before.
+func (r *reader) boxText(in *layer, number int) doc.Blocks {
+	if number == 0 || in.written[number] {
+		return nil
+	}
+	in.written[number] = true
+	return r.b.Capture(func() { r.write(r.span(in.boxStory, in.boxes, number-1)) })
 }
 
 func writeShape(l *doc.Line, shape officeart.Shape, pictures officeart.Store, picture int) {

@@ -9,9 +9,8 @@ import (
 
 // A Table has a workbook's formats by their numbers. The zero value has the built-in ones.
 type Table struct {
-	// Converted says that LibreOffice saved the workbook from one of Excel's. It then
-	// names no language in the built-in dates.
-	Converted bool
+	// BareDates says that m/d/yyyy stands for the built-in date even without a language.
+	BareDates bool
 
 	codes  map[int]string
 	parsed map[int]*Format
@@ -25,7 +24,7 @@ func (t *Table) Define(limits *doc.Limits, id int, code string) {
 	// Other programs spell the built-in dates out, in their American form.
 	language, rest, _ := strings.Cut(strings.ToLower(code), "409]")
 	switch {
-	case !strings.HasPrefix(language, "[$-") && !t.Converted:
+	case !strings.HasPrefix(language, "[$-") && !t.BareDates:
 	case cmp.Or(rest, language) == `m/d/yyyy`:
 		code = builtIn(14)
 	case cmp.Or(rest, language) == `m/d/yyyy\ h:mm`:

@@ -134,6 +134,12 @@ func (s Shape) TextID() int {
 	return value >> 16
 }
 
+// ObjectID is like TextID, for the box that stands in for the shape's embedded object.
+func (s Shape) ObjectID() int {
+	value, _ := s.property(0x010B)
+	return value >> 16
+}
+
 // Description returns the shape's alternative text.
 func (s Shape) Description() string {
 	_, data := s.property(0x0381)

@@ -25,6 +25,7 @@ func cellCount(id int, data raw.Bytes) int {
 type cellPlace struct {
 	offset      uint32
 	row, column uint16
+	nextStyle   uint16
 }
 
 // writeCells reads the sheet a second time, now that it is known what is hidden.
@@ -32,9 +33,6 @@ func (s *sheetReader) writeCells(start int64) {
 	if s.isSorted {
 		s.eachRecord(start, func() {
 			r := &s.records
-			if r.id == recCellStyle2 {
-				s.nextStyle = r.data.U16(0)
-			}
 			row, column := r.data.U16(0), r.data.U16(2)
 			for i := range cellCount(r.id, r.data) {
 				s.writeCell(row, column+i)
@@ -49,13 +47,13 @@ func (s *sheetReader) writeCells(start int64) {
 // writeUnsorted is for programs that write cells in the order in which they were
 // filled. Of two values for one cell, the later counts.
 func (s *sheetReader) writeUnsorted(start int64) {
-	const placeCost = 16
+	const placeCost = 24
 	var places []cellPlace
 	r := &s.records
 	s.eachRecord(start, func() {
 		for i := range cellCount(r.id, r.data) {
 			s.b.Keep(placeCost)
-			places = append(places, cellPlace{uint32(r.at), uint16(r.data.U16(0)), uint16(r.data.U16(2) + i)})
+			places = append(places, cellPlace{uint32(r.at), uint16(r.data.U16(0)), uint16(r.data.U16(2) + i), uint16(s.nextStyle)})
 		}
 	})
 	defer s.b.Keep(-placeCost * len(places))
@@ -63,7 +61,7 @@ func (s *sheetReader) writeUnsorted(start int64) {
 		return cmp.Or(cmp.Compare(a.row, b.row), cmp.Compare(a.column, b.column), cmp.Compare(b.offset, a.offset))
 	})
 	for _, p := range slices.CompactFunc(places, func(a, b cellPlace) bool { return a.row == b.row && a.column == b.column }) {
-		r.next = int64(p.offset)
+		r.next, s.nextStyle = int64(p.offset), int(p.nextStyle)
 		if !s.b.OK() || !r.scan() {
 			return
 		}

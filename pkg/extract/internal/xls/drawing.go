@@ -34,7 +34,7 @@ type object struct {
 	kind, id int
 	text     string
 	checked  bool
-	storage  string // of an embedded file
+	storage  int // the number of its embedded file
 	chart    *drawnChart
 }
 
@@ -60,25 +60,23 @@ func (s *sheetReader) addObject(data raw.Bytes) {
 }
 
 func (o *object) readParts(data raw.Bytes) {
-	const pictureFlags, pictureSource, checkState, notInStorage = 0x08, 0x09, 0x12, 0x32
-	flags := 0
+	const pictureSource, checkState = 0x09, 0x12
 	for ; data.U16(0) != 0; data = data.From(4 + data.U16(2)) {
 		part := data.Slice(4, data.U16(2))
 		switch data.U16(0) {
-		case pictureFlags:
-			flags = part.U16(0)
 		case pictureSource:
-			if flags&notInStorage == 0 {
-				o.storage = fmt.Sprintf("MBD%08X", part.U32(2+part.U16(0)))
-			}
+			o.storage = part.U32(2 + part.U16(0))
 		case checkState:
 			o.checked = part.U16(0) == 1
 		}
 	}
 }
 
-// readOldObject reads a text box or a button of Excel 3 to 95, whose text follows its name and macro.
+// readOldObject reads an object of Excel 3 to 95. A text follows its name and macro.
 func (s *sheetReader) readOldObject(o *object, data raw.Bytes) {
+	if o.kind == pictureObject {
+		o.storage = data.U32(len(data) - 4)
+	}
 	if o.kind != textObject && o.kind != buttonObject {
 		return
 	}
@@ -223,8 +221,8 @@ func (s *sheetReader) writeObject(o object) {
 	default:
 		s.out.TextBox(o.text)
 	}
-	if o.storage != "" {
-		s.objects.Add(s.root.Child(o.storage))
+	if o.storage != 0 {
+		s.objects.Add(s.root.Child(fmt.Sprintf("MBD%08X", o.storage)))
 	}
 }
 

@@ -79,6 +79,8 @@ func (s *sheetReader) eachRecord(start int64, visit func()) {
 	r.next = start
 	for s.b.Err() == nil && r.scan() && r.id != recEOF {
 		switch {
+		case r.id == recCellStyle2:
+			s.nextStyle = r.data.U16(0)
 		case !isBOF(r.id):
 			visit()
 		case r.data.U16(2) == partChart:
@@ -207,7 +209,7 @@ func linkTarget(data raw.Bytes) string {
 			text()
 		}
 	}
-	const urlClass = 0x79EAC9E0
+	const urlClass, inUTF16 = 0x79EAC9E0, 3
 	target := ""
 	switch {
 	case flags&hasTarget == 0:
@@ -220,7 +222,7 @@ func linkTarget(data raw.Bytes) string {
 		parents := strings.Repeat(`..\`, min(take(2).U16(0), 32))
 		target = parents + raw.Western.Decode(take(take(4).U32(0)))
 		take(24)
-		if long := take(take(4).U32(0)); len(long) > 0 {
+		if long := take(take(4).U32(0)); long.U16(4) == inUTF16 {
 			target = parents + long.From(6).UTF16()
 		}
 	}

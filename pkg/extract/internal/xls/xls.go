@@ -92,7 +92,7 @@ func read(b *doc.Builder, root *cfb.Entry, stream io.ReaderAt, size int64) error
 	w := &workbook{
 		b: b, root: root, size: size, records: records{window: cfb.Window{Stream: stream}}, book: sheet.NewBook(b),
 		codePage: raw.Western, filters: map[int][2]int{},
-		objects: ole.NewObjects(b),
+		objects: ole.NewObjects(b), formats: numfmt.Table{BareDates: true},
 	}
 	if err := w.readGlobals(); err != nil {
 		return err

@@ -55,7 +55,7 @@ func Read(b *bundle.Bundle, main string) {
 }
 
 func (w *workbook) readStyles(member string) {
-	var formats numfmt.Table
+	formats := numfmt.Table{BareDates: true}
 	ofCells := false
 	for id, data := range w.records(member) {
 		switch {

@@ -37,7 +37,8 @@ func Read(b *bundle.Bundle, x *xmlscan.Scanner, rels bundle.Relations) {
 		switch string(name) {
 		case "workbookPr":
 			w.book.From1904 = x.Flag("date1904", w.book.From1904)
-			w.formats.Converted = w.formats.Converted || !x.Flag("dateCompatibility", true)
+			// LibreOffice sets this in the workbooks that it converts from Excel's.
+			w.formats.BareDates = w.formats.BareDates || !x.Flag("dateCompatibility", true)
 		case "calcPr":
 			w.uncalculated = x.Flag("fullCalcOnLoad", false)
 		case "sheet":
