@@ -243,3 +243,14 @@ func TestNotesOfManySheets(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
+
+// A long table is written in pieces, which must join up, and so has no limit of its own.
+func TestLongTable(t *testing.T) {
+	const rows = 200_000 // More than could be held at once.
+	row := "<tr><tc><p><r><t>¹</t></r></p></tc><tc/></tr>"
+	got, err := docxOf("<tbl><tr><tc><p><r><t>a</t></r></p></tc><tc/><tc/></tr>" + filled(rows, row) + "</tbl><tbl>" + filled(1, row) + "</tbl>").read(t)
+	want := "| a |  |  |\n| --- | --- | --- |\n" + filled(rows, "| ¹ |  |  |\n") + "\n| 1 |  |\n| --- | --- |\n"
+	if err != nil || got != want {
+		t.Errorf("%v: got %d bytes, want %d", err, len(got), len(want))
+	}
+}

@@ -21,7 +21,7 @@ const (
 	Continued                   // Text, as a further paragraph of the list item that is open
 	Code                        // Text, in the language that Label names
 	Verbatim                    // Text that has its own layout, such as a plain email
-	Table                       // Rows, of which the first is the header
+	Table                       // Rows, the first as the header; with a Level, more rows of a table of so many columns
 	Quote                       // Blocks
 	Box                         // Blocks that stand apart from the flow, such as a text box
 	Labelled                    // Blocks under a Label, such as "Speaker notes"
@@ -254,20 +254,7 @@ func (b *Block) isEmpty() bool {
 	case Quote, Box, Labelled, Comment:
 		return len(b.Blocks) == 0
 	case Table:
-		return b.Width() == 0
+		return len(b.Rows) == 0 || b.Width() == 0
 	}
 	return b.Text.IsEmpty()
-}
-
-// Width returns the number of columns of a table: that of its widest row with content.
-func (b *Block) Width() int {
-	width := 0
-	for _, row := range b.Rows {
-		for i := 0; i < len(row) && len(row) > width; i++ {
-			if len(row[i]) > 0 {
-				width = len(row)
-			}
-		}
-	}
-	return width
 }

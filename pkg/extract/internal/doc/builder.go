@@ -41,8 +41,10 @@ type Builder struct {
 	seen         map[string]bool
 	attached     []Part
 	unshown      bool
+	table        openTable
 
 	spareLine   lineBuffers
+	collapsed   []byte
 	spareRuns   []Run
 	spareBlocks []Block
 }
@@ -82,6 +84,7 @@ func (b *Builder) Add(blocks ...Block) {
 			b.captured = append(b.captured, *block)
 		} else {
 			b.sink.Block(*block)
+			b.table.citesNote = false
 			b.Release(b.held)
 		}
 	}
@@ -177,53 +180,6 @@ func (b *Builder) IsNew(text string) bool {
 	b.seen[text] = true
 	return true
 }
-
-// Cells appends a cell to a table's row n times.
-func (b *Builder) Cells(row TableRow, cell Blocks, n int) TableRow {
-	cost := cellCost
-	if n > 1 {
-		cost = TableRow{cell}.cost()
-	}
-	for ; n > 0 && b.Hold(cost); n-- {
-		row = append(row, cell)
-	}
-	return row
-}
-
-// Rows appends a row to a table n times.
-func (b *Builder) Rows(rows []TableRow, row TableRow, n int) []TableRow {
-	cost := EntryCost
-	if n > 1 {
-		cost += row.cost()
-	}
-	for ; n > 0 && b.Hold(cost); n-- {
-		rows = append(rows, row)
-	}
-	return rows
-}
-
-// cost is what a copy of the row counts as. Copies share their memory, but each is
-// written out, and tables of copies can be nested.
-func (row TableRow) cost() int {
-	cost := 0
-	for _, cell := range row {
-		cost += cellCost
-		for i := range cell {
-			b := &cell[i]
-			cost += firstBlockCost + len(b.Text) + len(b.Text.String())
-			if len(b.Blocks) > 0 {
-				cost += TableRow{b.Blocks}.cost()
-			}
-			for _, inner := range b.Rows {
-				cost += EntryCost + inner.cost()
-			}
-		}
-	}
-	return cost
-}
-
-// Table adds a table, whose first row is its header.
-func (b *Builder) Table(rows []TableRow) { b.Add(Block{Kind: Table, Rows: rows}) }
 
 // Page starts a page. One on which nothing is added leaves no marker.
 func (b *Builder) Page(number int) { b.Add(Block{Kind: PageStart, Level: number}) }

@@ -73,6 +73,7 @@ func (l *Line) Picture(p Picture) {
 func (l *Line) Note(kind NoteKind, blocks Blocks) {
 	if len(blocks) > 0 {
 		l.b.content++
+		l.b.table.citesNote = true
 		l.add(Run{Note: &Note{kind, blocks}})
 	}
 }
@@ -101,19 +102,21 @@ func (l *Line) LastByte() byte {
 	return '\n'
 }
 
-// Collapse turns each run of white space in the line's next text into one space.
-func (l *Line) Collapse(text []byte) []byte {
-	plain := make([]byte, 0, len(text))
-	afterSpace := l.LastByte() <= ' '
-	for _, c := range text {
-		if c > ' ' {
-			plain = append(plain, c)
-		} else if !afterSpace {
-			plain = append(plain, ' ')
+// Collapse turns each run of white space in the line's next text into one space. The
+// result is valid until the next call.
+func (l *Line) Collapse(text string) []byte {
+	plain := append(l.b.collapsed[:0], text...)
+	n, last := 0, max(l.LastByte(), ' ')
+	for _, c := range plain {
+		c = max(c, ' ')
+		plain[n] = c
+		if c|last != ' ' { // They are not both spaces.
+			n++
 		}
-		afterSpace = c <= ' '
+		last = c
 	}
-	return plain
+	l.b.collapsed = plain
+	return plain[:n]
 }
 
 // TakeWords is like Take for the words alone, which are valid until any line is written to.

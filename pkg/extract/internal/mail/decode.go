@@ -27,14 +27,17 @@ func undoTransfer(r io.Reader, encoding string) io.Reader {
 // base64Decoder passes over what is not in the alphabet, as RFC 2045 asks.
 type base64Decoder struct {
 	transform.NopResetter
-	values     [256]byte // one more than each letter's
+	values     [256]int32 // -1 for what is no letter
 	bits, held uint
 }
 
 func newBase64Decoder() *base64Decoder {
 	d := new(base64Decoder)
+	for c := range d.values {
+		d.values[c] = -1
+	}
 	for i, c := range "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/" {
-		d.values[c] = byte(i + 1)
+		d.values[c] = int32(i)
 	}
 	return d
 }
@@ -44,9 +47,20 @@ func (d *base64Decoder) Transform(dst, src []byte, _ bool) (nDst, nSrc int, err 
 		src, err = src[:len(dst)], transform.ErrShortDst
 	}
 	bits, held := d.bits, d.held
-	for _, c := range src {
-		if value := d.values[c]; value > 0 {
-			bits, held = bits<<6|uint(value-1), held+6
+	for i := 0; i < len(src); i++ {
+		// Nearly all comes in whole groups of four letters.
+		for ; held == 0 && i+4 < len(src); i += 4 {
+			v := &d.values
+			group := v[src[i]]<<18 | v[src[i+1]]<<12 | v[src[i+2]]<<6 | v[src[i+3]]
+			if group < 0 {
+				break
+			}
+			dst[nDst], dst[nDst+1], dst[nDst+2] = byte(group>>16), byte(group>>8), byte(group)
+			nDst += 3
+		}
+		c := src[i]
+		if value := d.values[c]; value >= 0 {
+			bits, held = bits<<6|uint(value), held+6
 			if held >= 8 {
 				held -= 8
 				dst[nDst] = byte(bits >> (held & 7))

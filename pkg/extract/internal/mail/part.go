@@ -107,6 +107,10 @@ func headerParams(value string) (kind string, params map[string]string) {
 	if value == "" {
 		return "", nil
 	}
+	// The patterns take ten times as long, and most values name no file.
+	if kind, params, err := mime.ParseMediaType(value); err == nil && !strings.Contains(strings.ToLower(value), "name") {
+		return kind, params
+	}
 	fair, seen, label := "a", map[string]bool{}, ""
 	for _, m := range headerParam().FindAllStringSubmatch(value, most) {
 		key, text := strings.ToLower(m[1]+m[3]), m[4]+strings.ReplaceAll(strings.TrimSpace(m[2]+m[5]), `"`, "")

@@ -221,7 +221,7 @@ func (r *renderer) table(b *doc.Block, inCell bool) string {
 			text = append(text, " |"...)
 		}
 		text = append(text, '\n')
-		if i == 0 && !inCell {
+		if i == 0 && b.Level == 0 && !inCell {
 			text = append(text, "|"+strings.Repeat(" --- |", width)+"\n"...)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"io"
 	"maps"
@@ -15,6 +14,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/segmentio/encoding/json"
 	"github.com/tidwall/gjson"
 
 	"conch.example/conch.git/internal/charset"
@@ -58,7 +58,18 @@ func Read(b *doc.Builder, f doc.File) error {
 		}
 	}
 	// gjson reads what it can of a broken file, and doesn't complain.
-	if !json.Valid(data.Bytes()) {
+	return check(data.Bytes())
+}
+
+func check(data []byte) error {
+	// The validator recurses without a bound of its own.
+	const deepest = 10_000
+	for tokens := json.NewTokenizer(data); tokens.Next(); {
+		if tokens.Depth > deepest {
+			return errors.New("nested too deep")
+		}
+	}
+	if !json.Valid(data) {
 		return errors.New("not valid JSON")
 	}
 	return nil

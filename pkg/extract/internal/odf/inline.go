@@ -29,7 +29,7 @@ func (d *document) inline(x *xmlscan.Scanner, l *doc.Line, look format) {
 			text := x.Chars()
 			// Line ends that are meant have an element, so these are pretty-printing.
 			if bytes.IndexByte(text, '\n') >= 0 {
-				text = l.Collapse(text)
+				text = l.Collapse(string(text))
 			}
 			write(text)
 		}

@@ -101,7 +101,7 @@ func (r *reader) children(n *html.Node) {
 	for c := n.FirstChild; c != nil && r.Err() == nil; c = c.NextSibling {
 		switch {
 		case c.Type == html.TextNode:
-			r.line.Write(r.font.Bytes(r.line.Collapse([]byte(c.Data))), r.look)
+			r.line.Write(r.font.Bytes(r.line.Collapse(c.Data)), r.look)
 		case c.Type == html.ElementNode && !r.isHidden(c):
 			look, font := r.look, r.font
 			if family := cmp.Or(property(attr(c, "style"), "font-family"), attr(c, "face")); family != "" {
