@@ -71,7 +71,7 @@ func (r *Reader) gapBetweenTables(head []row) int {
 
 // areTwoTables tells two tables from one with an empty column in it. Each has its
 // own header and its own names for its rows. They start with the same column, or
-// end in different rows.
+// end in different rows, or only the right one has a total.
 func areTwoTables(rows []row, gap int) bool {
 	var left, right []row
 	for _, r := range rows {
@@ -98,6 +98,7 @@ func areTwoTables(rows []row, gap int) bool {
 	hasLabels := types[gap+1] != Number
 	sameStart := cmp.Or(a.names...) == cmp.Or(b.names...)
 	leftEnd, rightEnd := left[len(left)-1].last, right[len(right)-1].last
-	endApart := max(leftEnd-rightEnd, rightEnd-leftEnd) > 1
+	hasOwnTotal := rightEnd <= leftEnd && labelOfRow(right[len(right)-1]) >= partLabel && labelOfRow(left[len(left)-1]) == noLabel
+	endApart := max(leftEnd-rightEnd, rightEnd-leftEnd) > 1 || hasOwnTotal
 	return hasLabels && (sameStart || endApart) || sameStart && endApart
 }

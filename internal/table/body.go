@@ -87,7 +87,6 @@ func (b *body) add(r row) bool {
 		for len(b.columns) < span(r.cells) {
 			b.addColumn("")
 		}
-		b.takeSideTotal(r)
 		if b.takeTotal(r) {
 			return true
 		}
@@ -119,7 +118,7 @@ func (b *body) isOrdinary(r row) bool {
 	if b.labelColumn < len(b.header.cells) && bytes.Equal(label, b.header.cells[b.labelColumn].Text) {
 		return false
 	}
-	if b.reader.opt.Format == Sheet && (b.hasNewFormula(r) || b.changesShape(r) || sideLabel(r) >= 0) {
+	if b.reader.opt.Format == Sheet && (b.hasNewFormula(r) || b.changesShape(r)) {
 		return false
 	}
 	return !mayBeTotal(label) && (n == b.labelColumn+1 || !mayBeTotal(r.cells[b.labelColumn+1].Text))

@@ -24,7 +24,6 @@ const (
 	total
 	partTotal
 	oddTotal
-	sideTotal
 	summary
 	tooLong
 	notJSON
@@ -43,7 +42,6 @@ func (r reason) sentence() string {
 		total:        "Left out, as a total of other rows",
 		partTotal:    "Left out, as a total of only the last few rows above it",
 		oddTotal:     "Left out, as a total, though the rows don't add up to it",
-		sideTotal:    "Left out, as a total beside the rows of data",
 		summary:      "Left out, as a summary of other rows",
 		tooLong:      "Left out of every count and sum, for having more cells than the header (a separator in a cell needs quotes)",
 		notJSON:      "Left out of every count and sum, for not being a JSON object",

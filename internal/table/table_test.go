@@ -177,6 +177,7 @@ func TestTablesSideBySide(t *testing.T) {
 		{"k,v,,item,price\na,1,,x,10\nb,2,,y,20\nc,4\nd,8\nTotal,15", "k text: a|b|c|d\nv number: 1|2|4|8 & item text: x|y\nprice number: 10|20"},
 		{"k,v,,k,v\na,1,,x,10\nb,2,,y,20", "k text: a|b\nv number: 1|2 & k text: x|y\nv number: 10|20"},
 		{"k,v\na,1,,item,price\nb,2,,x,10\nc,4,,y,20\nTotal,7,,z,40\n,,,w,1\n,,,u,2", "item text: x|y|z|w|u\nprice number: 10|20|40|1|2 & k text: a|b|c\nv number: 1|2|4"},
+		{"k,v,,place,sum\na,1,,x,10.5\nb,2,,y,20\nc,4,,TOTAL,30.5\nd,8", "k text: a|b|c|d\nv number: 1|2|4|8 & place text: x|y\nsum number: 10.5|20"},
 		// A table below them can be as wide as both.
 		{"k,v,,k,v\na,1,,x,10\nb,2,,y,20\nc,4,,z,5\nd,9,,w,7\n\np,q,r,s\nm,1,2,3", "k text: a|b|c|d\nv number: 1|2|4|9 & k text: x|y|z|w\nv number: 10|20|5|7 & p text: m\nq number: 1\nr number: 2\ns number: 3"},
 		// An empty column alone doesn't part a table.
@@ -273,7 +274,6 @@ func TestSheetsAsPeopleLayThemOut(t *testing.T) {
 			"2013 number: 5|1|4", "above the table: row 1", []int64{3, 4, 5}},
 		{",1,4,1\ntask,worst,likely,best\na,64,36,32\nb,160,115,100\nc,9,8,7\nd,5,3,2\nTOTAL,,,=141\n\n\nCosts,100,,Prices\n0.05,96",
 			"worst number: 64|160|9|5", "row 7", []int64{3, 4, 5, 6}},
-		{"k,v,,place,sum\na,1,,x,10.5\nb,2,,y,20\nc,4,,TOTAL,=30.5\nd,8", "sum number: 10.5|20|NaN|NaN", "beside the rows", []int64{2, 3, 4, 5}},
 		{"k,n,each,cost\na,1,2,2\nb,2,2,4\n\nCatering,,,Acme\nc,1,3,3", "cost number: 2|4|3", "Catering", []int64{2, 3, 6}},
 	} {
 		table := sheetOf(c.text)[0]

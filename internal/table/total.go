@@ -97,35 +97,6 @@ func addMark(marks []mark, m mark, most int) []mark {
 	return append(marks[max(0, len(marks)+1-most):], m)
 }
 
-// sideLabel returns the column of a total's label that stands to the right of an
-// empty cell, as in a small table beside the main one, or -1.
-func sideLabel(r row) int {
-	for i := 2; i < len(r.cells)-1; i++ {
-		if text := r.cells[i].Text; len(r.cells[i-1].Text) == 0 && mayBeTotal(text) && labelOf(text) >= partLabel {
-			return i
-		}
-	}
-	return -1
-}
-
-// takeSideTotal empties the cells of such a total, and leaves the rest of the row as data.
-func (b *body) takeSideTotal(r row) {
-	at := sideLabel(r)
-	if at < 0 || filled(r.cells[:at]) < 2 {
-		return
-	}
-	b.commitLatest()
-	end := at + 1
-	for end < len(r.cells) && len(r.cells[end].Text) > 0 {
-		end++
-	}
-	side := row{slices.Concat(make([]Cell, at), r.cells[at:end]), r.first, r.last}
-	if b.matchSince(mark{}, side).equal > 0 && b.rows > 1 {
-		b.listed[sideTotal].add(side)
-		clear(r.cells[at:end])
-	}
-}
-
 // hasNewFormula reports whether a row has a formula in a column of typed numbers.
 func (b *body) hasNewFormula(r row) bool {
 	for i, p := range b.columns {
