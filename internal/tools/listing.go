@@ -20,11 +20,14 @@ const mostOutlined = 30
 // list gives a line for each folder at a path, with as many of its files as fit.
 func (c *call) list(t target) (engines.Message, error) {
 	size := min(outlineSize, c.maxBytes*3/4)
-	// The deepest folders are folded into those above them, until half of the room is left for files.
-	const deepest = 20
-	folders := byFolder(t.inputs, deepest)
-	for depth := deepest - 1; depth > 0 && len(listFolders(folders, 0)) > size/2; depth-- {
-		folders = byFolder(t.inputs, depth)
+	// Folders are listed as deep as leaves half of the room for their files.
+	folders := byFolder(t.inputs, 0)
+	for depth := 1; ; depth++ {
+		deeper := byFolder(t.inputs, depth)
+		if len(listFolders(deeper, 0)) > size/2 || maps.EqualFunc(deeper, folders, slices.Equal) {
+			break
+		}
+		folders = deeper
 	}
 	const words = "For more names, and for declarations and headings, call outline with a narrower path. To find a file by what it holds, call search."
 	names := sort.Search(size, func(names int) bool { return len(listFolders(folders, names+1)) > size })
