@@ -84,9 +84,21 @@ func split(shapes []Shape, along axis) (groups [][]Shape) {
 	return append(groups, shapes[first:])
 }
 
+// isStack reports whether each shape lies straight below the one before, as a title and
+// its text most often do.
+func isStack(shapes []Shape) bool {
+	for i := 1; i < len(shapes); i++ {
+		above := shapes[i-1]
+		if shapes[i].Left != above.Left || shapes[i].Top <= above.Top+above.Height {
+			return false
+		}
+	}
+	return true
+}
+
 // order reads rows from the top, and the columns in each from the left.
 func order(shapes []Shape) []Shape {
-	if len(shapes) < 2 {
+	if isStack(shapes) {
 		return shapes
 	}
 	fromTop := func(a, b Shape) int { return cmp.Or(cmp.Compare(a.Top, b.Top), cmp.Compare(a.Left, b.Left)) }
