@@ -276,7 +276,8 @@ func (d *document) attachment(p extract.Part) error {
 }
 
 func isMail(mimeType string) bool {
-	return slices.Contains([]string{"message/rfc822", "application/mbox", "application/vnd.ms-outlook", "application/x-mimearchive"}, mimeType)
+	others := []string{"application/mbox", "application/vnd.ms-outlook", "application/vnd.ms-tnef", "application/x-mimearchive"}
+	return strings.HasPrefix(mimeType, "message/") || slices.Contains(others, mimeType)
 }
 
 // inside returns the nesting of the nth file in the document.

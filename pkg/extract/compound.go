@@ -3,6 +3,7 @@ package extract
 import (
 	"cmp"
 	"errors"
+	"strings"
 
 	"conch.example/conch.git/pkg/extract/internal/cfb"
 	"conch.example/conch.git/pkg/extract/internal/doc"
@@ -38,10 +39,10 @@ func compoundTypeOf(file Document) string {
 func readCompound(b *doc.Builder, f doc.File) error {
 	// Free sectors and fast saves keep deleted text in these files, where no reader looks.
 	b.Unshown()
-	switch {
-	case startsWith(f, "\x09"):
+	switch start := startOf(f); {
+	case strings.HasPrefix(start, "\x09"):
 		return xls.ReadBare(b, f)
-	case startsWith(f, "\xdb\xa5"), startsWith(f, "\x9b\xa5"):
+	case strings.HasPrefix(start, "\xdb\xa5"), strings.HasPrefix(start, "\x9b\xa5"):
 		return doc.SaveAs("from a version of Word before 6", ".docx")
 	}
 	root, err := cfb.Open(f.Data, f.Size)

@@ -17,6 +17,7 @@ import (
 	"conch.example/conch.git/pkg/extract/internal/pdf"
 	"conch.example/conch.git/pkg/extract/internal/ppt"
 	"conch.example/conch.git/pkg/extract/internal/rtf"
+	"conch.example/conch.git/pkg/extract/internal/tnef"
 	"conch.example/conch.git/pkg/extract/internal/web"
 	"conch.example/conch.git/pkg/extract/internal/xls"
 )
@@ -69,6 +70,7 @@ var formats = []format{
 	{read: epub.Read, types: []string{"application/epub+zip"}},
 	{read: mail.Read, types: []string{"message/rfc822", "application/x-mimearchive"}},
 	{read: mail.ReadApple, types: []string{"message/x-emlx"}, extensions: []string{".emlx"}},
+	{read: tnef.Read, types: []string{"application/vnd.ms-tnef"}, signature: tnef.Signature},
 	{read: mail.ReadMailbox, types: []string{"application/mbox"}},
 	{read: web.Read, types: []string{"text/html", "application/xhtml+xml"}},
 	{read: notebook.Read, types: []string{"application/x-ipynb+json"}},
@@ -119,8 +121,9 @@ func Identify(file Document) (mimeType string, isArchive bool) {
 	case f != nil && f.readRoot != nil:
 		return compoundTypeOf(file), false
 	case f == nil || file.Type == "application/zip": // Many formats are a zip.
+		extension, start := strings.ToLower(path.Ext(file.Name)), startOf(file)
 		for i := range formats {
-			if formats[i].recognizes(file) {
+			if formats[i].recognizes(extension, start) {
 				return formats[i].types[0], formats[i].archive
 			}
 		}
@@ -131,15 +134,16 @@ func Identify(file Document) (mimeType string, isArchive bool) {
 	return file.Type, f.archive
 }
 
-func (f *format) recognizes(file Document) bool {
+func (f *format) recognizes(extension, start string) bool {
 	if f.extensions == nil {
-		return f.signature != "" && startsWith(file, f.signature)
+		return f.signature != "" && strings.HasPrefix(start, f.signature)
 	}
-	return slices.Contains(f.extensions, strings.ToLower(path.Ext(file.Name))) && startsWith(file, f.signature)
+	return slices.Contains(f.extensions, extension) && strings.HasPrefix(start, f.signature)
 }
 
-func startsWith(file Document, signature string) bool {
-	start := make([]byte, len(signature))
+// startOf returns as much of a file as a signature may take.
+func startOf(file Document) string {
+	start := make([]byte, 32)
 	n, _ := file.Data.ReadAt(start, 0) // The reader meets the same error.
-	return string(start[:n]) == signature
+	return string(start[:n])
 }

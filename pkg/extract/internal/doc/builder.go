@@ -45,6 +45,7 @@ type Builder struct {
 
 	spareLine   lineBuffers
 	collapsed   []byte
+	spareWords  []byte
 	spareRuns   []Run
 	spareBlocks []Block
 }

@@ -136,16 +136,19 @@ func (l *Line) Take() Text {
 	}
 	text := Text(carve(&l.b.spareRuns, len(l.runs)))
 	copy(text, l.runs)
-	return l.fill(text, string(l.text))
+	words := carve(&l.b.spareWords, len(l.text))
+	copy(words, l.text)
+	return l.fill(text, words)
 }
 
 // borrow is like Take without copying. The text is valid until any line is written to.
 func (l *Line) borrow() Text {
-	return l.fill(l.runs, unsafe.String(unsafe.SliceData(l.text), len(l.text)))
+	return l.fill(l.runs, l.text)
 }
 
 // fill gives each run its part of the words, and ends the line.
-func (l *Line) fill(runs Text, words string) Text {
+func (l *Line) fill(runs Text, text []byte) Text {
+	words := unsafe.String(unsafe.SliceData(text), len(text))
 	start := 0
 	for i, end := range l.ends {
 		runs[i].Text = words[start:end]
@@ -185,9 +188,10 @@ func (l *Line) End(role Role) {
 
 // carve cuts a slice from a larger allocation, as a table has thousands of small ones.
 func carve[T any](spare *[]T, n int) []T {
-	const batch = 64
+	const batchSize = 4 << 10
 	if n > len(*spare) {
-		*spare = make([]T, max(n, batch))
+		var one T
+		*spare = make([]T, max(n, batchSize/int(unsafe.Sizeof(one))))
 	}
 	piece := (*spare)[:n:n]
 	*spare = (*spare)[n:]

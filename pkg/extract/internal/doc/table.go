@@ -2,8 +2,12 @@ package doc
 
 import "slices"
 
-// pieceSize is how much of a long table is gathered before it is written.
-const pieceSize = 512 << 10
+// A long table is written in pieces of at least this size. The rows of the first
+// give it its number of columns.
+const (
+	pieceSize = 512 << 10
+	pieceRows = 200
+)
 
 // openTable is what the builder knows of the table that is being read.
 type openTable struct {
@@ -38,7 +42,7 @@ func (b *Builder) Rows(rows []TableRow, row TableRow, n int) []TableRow {
 		rows = append(rows, row)
 	}
 	b.table.lastWidth = len(row)
-	if b.depth > 0 || b.held < pieceSize || b.table.citesNote || row.isEmpty() {
+	if b.depth > 0 || b.held < pieceSize || len(rows) < pieceRows || b.table.citesNote || row.isEmpty() {
 		return rows
 	}
 	piece := b.piece(rows)

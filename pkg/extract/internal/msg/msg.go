@@ -85,7 +85,7 @@ func (m *message) body() (doc.Blocks, error) {
 	return mail.BestBody(m.b, plain, rich), err
 }
 
-func (m *message) richBody() (body doc.Blocks, err error) {
+func (m *message) richBody() (doc.Blocks, error) {
 	for _, a := range m.attachments {
 		m.byContentID["cid:"+a.text(contentID)] = a
 	}
@@ -97,7 +97,11 @@ func (m *message) richBody() (body doc.Blocks, err error) {
 	if len(page.Source) > 0 {
 		return mail.HTMLBody(m.b, page)
 	}
-	packed := m.bytes(m.entry(rtfBody, typeBinary))
+	return PackedBody(m.b, m.bytes(m.entry(rtfBody, typeBinary)), page)
+}
+
+// PackedBody returns a body in compressed RTF. If that wraps HTML, it is read as page.
+func PackedBody(b *doc.Builder, packed []byte, page web.Page) (body doc.Blocks, err error) {
 	if len(packed) == 0 {
 		return nil, nil
 	}
@@ -105,17 +109,17 @@ func (m *message) richBody() (body doc.Blocks, err error) {
 	if len(data) == 0 {
 		return nil, cut
 	}
-	err = m.b.Try(func() {
-		html, err := rtf.HTML(m.b, data)
+	err = b.Try(func() {
+		html, err := rtf.HTML(b, data)
 		page.Source = withMark(string(html))
 		if html == nil && err == nil {
-			body = m.b.Capture(func() { err = rtf.Read(m.b, doc.File{Data: bytes.NewReader(data), Size: int64(len(data))}) })
+			body = b.Capture(func() { err = rtf.Read(b, doc.File{Data: bytes.NewReader(data), Size: int64(len(data))}) })
 		}
-		m.b.Fail(err)
+		b.Fail(err)
 	})
 	if len(page.Source) > 0 {
 		cut = cmp.Or(cut, err)
-		body, err = mail.HTMLBody(m.b, page)
+		body, err = mail.HTMLBody(b, page)
 	}
 	return body, cmp.Or(cut, err)
 }
