@@ -220,6 +220,9 @@ func binaryInfo(found *mimetype.MIME, name, claim string) Info {
 		// The list of streams, which tells the program, most often lies past the head.
 		mime = compoundTypeByName(name)
 	}
+	if mime == xlsx && path.Ext(name) == ".xlsb" {
+		mime = "application/vnd.ms-excel.sheet.binary.macroenabled.12"
+	}
 	family := familyOf(mime)
 	if mime == compound && path.Ext(name) != ".zip" { // A locked DOCX is one of these.
 		family = familyOf(zipTypeByName(name))

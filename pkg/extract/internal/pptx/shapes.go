@@ -238,8 +238,8 @@ func (p *page) text(x *xmlscan.Scanner, s *shape) {
 		r.OmitsFields = role == "dt"
 		p.margins = append(p.margins, margin{label, doc.Plain(r.PlainText(x)).Paragraphs()})
 	case p.kind == slidePage && role == free && !s.isPainted && p.inGroups == 0:
-		r := p.Reader
-		r.Hides = func(colour string) bool { return p.hides(s.box, colour) }
+		r, box := p.Reader, s.box
+		r.Hides = func(colour string) bool { return p.hides(box, colour) }
 		r.TextBody(x, false)
 	case p.kind == layoutPage:
 		p.Paragraph(doc.Plain(typedText(p.Reader, x)))

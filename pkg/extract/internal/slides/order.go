@@ -24,6 +24,9 @@ type Shape struct {
 // any is not known, they stay in the file's order.
 func Group(shapes []Shape) Shape {
 	shapes = slices.DeleteFunc(shapes, func(s Shape) bool { return len(s.Blocks) == 0 })
+	if len(shapes) == 1 {
+		return shapes[0]
+	}
 	var group Shape
 	if len(shapes) > 0 && !slices.ContainsFunc(shapes, func(s Shape) bool { return s.Box == Box{} }) {
 		group.Box = bounds(shapes)

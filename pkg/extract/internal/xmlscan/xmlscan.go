@@ -71,7 +71,7 @@ var buffers = sync.Pool{New: func() any { return new([pooledSize]byte) }}
 // New returns a scanner that stands on the root element.
 func New(limits *doc.Limits, r io.Reader, sizeHint uint64) *Scanner {
 	x := &Scanner{limits: limits, r: r}
-	if sizeHint < pooledSize/32 {
+	if sizeHint < 512 {
 		x.buf = make([]byte, 0, sizeHint+1)
 	} else {
 		x.buf = buffers.Get().(*[pooledSize]byte)[:0]
