@@ -123,8 +123,10 @@ func brokenRTF(size int) []brokenFile {
 	return []brokenFile{
 		{"rtf cut", "text/rtf", of(`Some {\b words}\par `), damagedEnding},
 		{"rtf cut in a paragraph", "text/rtf", of(`words `), ">\n"},
-		{"rtf cut in a table", "text/rtf", of(`\trowd\cellx9\intbl a\cell\row `), ">\n"},
-		{"rtf cut in a wide table", "text/rtf", of(`\intbl ` + strings.Repeat(`a\cell `, 60) + `\row `), ">\n"},
+		{"rtf cut in a table", "text/rtf", of(`\trowd\cellx9\intbl a\cell\row `), damagedEnding},
+		{"rtf cut in a wide table", "text/rtf", of(`\intbl ` + strings.Repeat(`a\cell `, 60) + `\row `), damagedEnding},
+		{"rtf cut in an inner table", "text/rtf", of(`\itap2 ` + strings.Repeat(`a\nestcell `, 60) + `\nestrow `), ">\n"},
+		{"rtf cut in a table with notes", "text/rtf", of(`\intbl{\footnote n}` + strings.Repeat(`a\cell `, 60) + `\row `), ">\n"},
 		{"rtf cut in a picture", "text/rtf", append([]byte(`{\rtf1 a{\pict `), bytes.Repeat([]byte("0"), size)...), damagedEnding},
 		{"rtf cut in an object", "text/rtf", append([]byte(`{\rtf1 a{\*\objdata `), bytes.Repeat([]byte("0"), size)...), damagedEnding},
 		{"rtf whose groups never close", "text/rtf", of(`{\field `), pastLimit},

@@ -49,6 +49,15 @@ func TestRTFReadsAcrossItsBuffer(t *testing.T) {
 	}
 }
 
+func TestRTFTableMayBeLongerThanCanBeHeld(t *testing.T) {
+	const rows = 120_000
+	file := `{\rtf1\trowd\cellx2000\intbl Wide\cell\row` + filled(rows, `\trowd\cellx1000\cellx2000 ¹\cell b\cell\row`) + `\pard After}`
+	want := "| Wide |  |\n| --- | --- |\n" + filled(rows, "| ¹ | b |\n") + "\nAfter\n"
+	if got := transcript(t.Context(), t, documentOf("text/rtf", []byte(file))); got != want {
+		t.Errorf("got %d bytes, want %d: %.80q", len(got), len(want), got)
+	}
+}
+
 func TestRTFThatIsBrokenSaysSo(t *testing.T) {
 	wantTranscript(t, "text/rtf", []byte(`{\rtf1 One\par Tw`), "One\n\nTw\n"+damagedEnding)
 	for _, open := range []string{`{`, `{\footnote `, `{\shp `, `{\field `, `{\*\moMath{\mf`} {

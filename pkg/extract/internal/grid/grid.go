@@ -18,43 +18,76 @@ type Cell struct {
 // and 3.5 mm on a slide: a row's own indent or border shifts its edges by less.
 const tolerance = 80
 
-// columnStarts returns the places at which columns start, given those of all cells.
-func columnStarts(edges []int) []int {
+// batchSize is how many cells of a long table are gathered at a time. The first batch
+// decides where the columns start.
+const batchSize = 20_000
+
+// A Table takes rows of cells. A cell that spans columns has its content in the first.
+type Table struct {
+	// Nested keeps all rows until End, for a table that can't be written before it.
+	Nested bool
+
+	batch   [][]Cell
+	cells   int   // in the batch
+	columns []int // where each starts
+	rows    []doc.TableRow
+}
+
+// AddRow takes the next row.
+func (t *Table) AddRow(b *doc.Builder, row []Cell) {
+	b.Hold(doc.EntryCost)
+	t.batch = append(t.batch, row)
+	t.cells += len(row)
+	if t.cells >= batchSize && !t.Nested {
+		t.place(b)
+	}
+}
+
+// End adds what is left of the table.
+func (t *Table) End(b *doc.Builder) {
+	t.place(b)
+	b.Table(t.rows)
+}
+
+// place puts the cells of the batch into their columns.
+func (t *Table) place(b *doc.Builder) {
+	if t.columns == nil {
+		t.columns = columnStarts(t.batch)
+	}
+	placed := doc.Block{Rows: make([]doc.TableRow, len(t.batch))}
+	for i, row := range t.batch {
+		var cells doc.TableRow
+		for _, cell := range row {
+			after, _ := slices.BinarySearch(t.columns, cell.Left+1)
+			cells = b.Cells(cells, nil, after-1-len(cells))
+			cells = b.Cells(cells, cell.Blocks, 1)
+		}
+		placed.Rows[i] = cells
+	}
+	for i, row := range placed.Rows {
+		if i == 0 {
+			// It may be written before the others, and the header sets a table's width.
+			row = b.Cells(row, nil, placed.Width()-len(row))
+		}
+		t.rows = b.Rows(t.rows, row, 1)
+	}
+	t.batch, t.cells = nil, 0
+}
+
+func columnStarts(rows [][]Cell) []int {
+	var edges, starts []int
+	for _, row := range rows {
+		for _, cell := range row {
+			edges = append(edges, cell.Left)
+		}
+	}
 	slices.Sort(edges)
-	var starts []int
 	for _, edge := range edges {
 		if len(starts) == 0 || edge-starts[len(starts)-1] > tolerance {
 			starts = append(starts, edge)
 		}
 	}
 	return starts
-}
-
-// columnOf returns the column in which an edge lies.
-func columnOf(starts []int, edge int) int {
-	after, _ := slices.BinarySearch(starts, edge+1)
-	return after - 1
-}
-
-// Add adds a table. A cell that spans columns has its content in the first.
-func Add(b *doc.Builder, rows [][]Cell) {
-	var edges []int
-	for _, row := range rows {
-		for _, cell := range row {
-			edges = append(edges, cell.Left)
-		}
-	}
-	columns := columnStarts(edges)
-	var table []doc.TableRow
-	for _, row := range rows {
-		var cells doc.TableRow
-		for _, cell := range row {
-			cells = b.Cells(cells, nil, columnOf(columns, cell.Left)-len(cells))
-			cells = b.Cells(cells, cell.Blocks, 1)
-		}
-		table = b.Rows(table, cells, 1)
-	}
-	b.Table(table)
 }
 
 // Left returns the left edge of a row's cell, given the row's edges from its left

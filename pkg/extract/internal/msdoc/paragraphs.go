@@ -152,24 +152,24 @@ func (c *cursor) writeParagraph(l *doc.Line) {
 const continuesAbove = 1
 
 func (c *cursor) table(depth int) {
-	var rows [][]grid.Cell
+	var table grid.Table
 	var row []grid.Cell
 	for c.more() && c.depth >= depth {
 		if c.depth > depth || !c.endsRow {
-			c.b.Hold(doc.EntryCost / 4)
+			c.b.Hold(doc.EntryCost / 2)
 			row = append(row, grid.Cell{Blocks: c.b.Capture(func() { c.blocks(depth) })})
 			continue
 		}
 		if !c.mark.deleted || !grid.IsEmpty(row) {
-			rows = append(rows, c.place(row, c.paragraphFormat))
+			table.AddRow(c.b, c.place(row, c.paragraphFormat))
 		}
 		row = nil
 		c.advance()
 	}
 	if len(row) > 0 {
-		rows = append(rows, c.place(row, paragraphFormat{}))
+		table.AddRow(c.b, c.place(row, paragraphFormat{}))
 	}
-	grid.Add(c.b, rows)
+	table.End(c.b)
 }
 
 // place gives a row's cells their edges, and empties those that a merge covers.

@@ -167,14 +167,16 @@ func (s *surface) writeTable(group officeart.Record) {
 		cells = append(cells, placed{grid.Cell{Left: int(box.Left), Blocks: blocks}, int(box.Top)})
 	}
 	slices.SortStableFunc(cells, func(a, b placed) int { return cmp.Or(a.top-b.top, a.Left-b.Left) })
-	var rows [][]grid.Cell
+	var table grid.Table
+	var row []grid.Cell
 	for i, cell := range cells {
-		if i == 0 || cell.top != cells[i-1].top {
-			rows = append(rows, nil)
+		row = append(row, cell.Cell)
+		if i+1 == len(cells) || cells[i+1].top != cell.top {
+			table.AddRow(s.b, row)
+			row = nil
 		}
-		rows[len(rows)-1] = append(rows[len(rows)-1], cell.Cell)
 	}
-	grid.Add(s.b, rows)
+	table.End(s.b)
 }
 
 // breakLines turns PowerPoint's two kinds of line end into the usual one, in place.

@@ -20,7 +20,7 @@ type flow struct {
 }
 
 type table struct {
-	rows [][]grid.Cell
+	rows grid.Table
 	row  []grid.Cell
 	cell doc.Blocks
 }
@@ -48,11 +48,10 @@ func (f *flow) reach(depth int) {
 		last := len(f.tables) - 1
 		rows := f.tables[last].rows
 		f.tables = f.tables[:last]
-		f.b.Release(len(rows) * doc.EntryCost) // The table counts them anew.
-		f.put(last, func() { grid.Add(f.b, rows) })
+		f.put(last, func() { rows.End(f.b) })
 	}
 	for len(f.tables) < depth {
-		f.tables = append(f.tables, table{})
+		f.tables = append(f.tables, table{rows: grid.Table{Nested: len(f.tables) > 0}})
 	}
 }
 
@@ -69,7 +68,7 @@ func (f *flow) endParagraph(depth int, role doc.Role) {
 // endCell ends the cell of the innermost table.
 func (f *flow) endCell() {
 	t := &f.tables[len(f.tables)-1]
-	if f.b.Hold(doc.EntryCost / 4) {
+	if f.b.Hold(doc.EntryCost / 2) {
 		t.row, t.cell = append(t.row, grid.Cell{Blocks: t.cell}), nil
 	}
 }
@@ -86,8 +85,9 @@ func (f *flow) endRow(layout rowLayout) {
 			t.row[i].Blocks = nil
 		}
 	}
-	if len(t.row) > 0 && f.b.Hold(doc.EntryCost) {
-		t.rows, t.row = append(t.rows, t.row), nil
+	if len(t.row) > 0 {
+		t.rows.AddRow(f.b, t.row)
+		t.row = nil
 	}
 }
 
