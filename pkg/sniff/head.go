@@ -158,8 +158,10 @@ func extensionOf(head, start []byte, name string) string {
 func isMailbox(start []byte) bool {
 	first, header, _ := bytes.Cut(start, []byte("\n"))
 	field, _, isField := bytes.Cut(header, []byte(": "))
-	return bytes.HasPrefix(first, []byte("From ")) && bytes.Count(first, []byte(":")) >= 2 &&
-		!bytes.Contains(first, []byte("Mon Sep 17 00:00:00 2001")) && isField && !bytes.ContainsAny(field, " \n")
+	sender, hasFrom := bytes.CutPrefix(first, []byte("From "))
+	hasTime := bytes.Count(sender, []byte(":")) >= 2 && !bytes.Contains(sender, []byte("Mon Sep 17 00:00:00 2001"))
+	isBare := len(bytes.TrimSpace(sender)) == 0 // as in Thunderbird
+	return hasFrom && (hasTime || isBare) && isField && !bytes.ContainsAny(field, " \n")
 }
 
 // isNotebook knows the start that Jupyter, which sorts its keys, gives one.

@@ -1,11 +1,14 @@
 package mail
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"conch.example/conch.git/pkg/extract/internal/doc"
@@ -35,6 +38,27 @@ func ReadMailbox(b *doc.Builder, f doc.File) error {
 	return s.err
 }
 
+// ReadApple reads a message from Apple Mail's folders, which has its size on a line before
+// it and a list of flags after it. The size is wrong once line ends have been converted.
+func ReadApple(b *doc.Builder, f doc.File) error {
+	first, err := bufio.NewReader(io.LimitReader(f.Stream(), 32)).ReadString('\n')
+	size, sizeErr := strconv.ParseInt(strings.Trim(first, "\ufeff \r\n"), 10, 64)
+	if err != nil || sizeErr != nil { // An ordinary message was only named so.
+		return Read(b, f)
+	}
+	start, end := int64(len(first)), f.Size
+	tail := make([]byte, min(windowSize, end-start))
+	if _, err := io.ReadFull(io.NewSectionReader(f.Data, end-int64(len(tail)), end), tail); err != nil {
+		return err
+	}
+	if flags := bytes.LastIndex(tail, []byte("<?xml")); flags >= 0 && bytes.Contains(tail[flags:], []byte("<plist")) {
+		end -= int64(len(tail) - flags)
+	} else if size > end-start {
+		err = io.ErrUnexpectedEOF
+	}
+	return cmp.Or(read(b, io.NewSectionReader(f.Data, start, end-start)), err)
+}
+
 // isSeparator knows "From sender date" by the time in it, since not every program
 // escapes the lines of a body that start with that word.
 func isSeparator(line []byte) bool {
@@ -54,6 +78,10 @@ func isSeparator(line []byte) bool {
 // ones still are.
 func addFromMailbox(b *doc.Builder, data *io.SectionReader, number int) {
 	m, err := open(b, data)
+	if err == nil && isDeleted(m.root) {
+		b.NoteOnce(doc.HeldBack, "Messages that were deleted from it were left out.")
+		return
+	}
 	if err == nil {
 		m.inMailbox = true
 		subject := doc.OneLine(decodeWords(b, m.root.field("subject"), m.root.params["charset"]))
@@ -69,4 +97,12 @@ func addFromMailbox(b *doc.Builder, data *io.SectionReader, number int) {
 		reason = doc.Damaged(err)
 	}
 	b.Note(doc.Lost, fmt.Sprintf("Message %d was not read in full. %s", number, reason.Reason))
+}
+
+// isDeleted reads Thunderbird's mark on a message that stays in the file until the
+// folder is compacted.
+func isDeleted(message *part) bool {
+	const expunged = 0x8
+	status, _ := strconv.ParseUint(message.field("x-mozilla-status"), 16, 16)
+	return status&expunged != 0
 }

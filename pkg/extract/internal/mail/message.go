@@ -1,12 +1,10 @@
 package mail
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"io"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"conch.example/conch.git/internal/charset"
@@ -33,22 +31,6 @@ type message struct {
 
 // Read reads a message, or a web page that was saved as one.
 func Read(b *doc.Builder, f doc.File) error { return read(b, f.Stream()) }
-
-// ReadApple reads a message of Apple Mail, which has its size on a line before it, and
-// its flags after it.
-func ReadApple(b *doc.Builder, f doc.File) error {
-	first, err := bufio.NewReader(io.LimitReader(f.Stream(), 32)).ReadString('\n')
-	size, sizeErr := strconv.ParseInt(strings.TrimSpace(first), 10, 64)
-	if err != nil || sizeErr != nil { // An ordinary message was only named so.
-		return Read(b, f)
-	}
-	start := int64(len(first))
-	err = read(b, io.NewSectionReader(f.Data, start, max(0, min(size, f.Size-start))))
-	if err == nil && size > f.Size-start {
-		return io.ErrUnexpectedEOF
-	}
-	return err
-}
 
 func read(b *doc.Builder, data *io.SectionReader) error {
 	m, err := open(b, data)

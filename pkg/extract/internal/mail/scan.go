@@ -22,7 +22,7 @@ const (
 )
 
 // typeFields are the fields that say what a part is.
-var typeFields = [...]string{"Content-Type", "Content-Disposition", "Content-Transfer-Encoding", "Content-ID", "Content-Location"}
+var typeFields = [...]string{"Content-Type", "Content-Disposition", "Content-Transfer-Encoding", "Content-ID", "Content-Location", "X-Mozilla-Status"}
 
 // A scanner finds where the parts of a message lie. It takes what mail
 // programs take: any mix of line ends, lines out of place in a header, and
@@ -122,9 +122,11 @@ func (s *scanner) delimiter() (depth int, closes bool) {
 		if len(rest) < len(boundary) || boundary == "" || string(rest[:len(boundary)]) != boundary {
 			continue
 		}
-		if after := rest[len(boundary):]; len(after) == 0 {
+		after := rest[len(boundary):]
+		if len(after) == 0 {
 			return i, false
-		} else if depth < 0 && bytes.HasPrefix(after, []byte("--")) {
+		}
+		if depth < 0 && bytes.HasPrefix(after, []byte("--")) {
 			depth = i
 		}
 	}
