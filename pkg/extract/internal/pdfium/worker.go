@@ -30,9 +30,7 @@ func init() {
 // memory as live, and so let as much garbage pile up.
 func serve(cacheDir string) {
 	signal.Ignore(os.Interrupt) // Ctrl-C is the parent's to handle.
-	// The inbox has room for the request that follows an unanswered closeFile.
-	link := &parentLink{out: bufio.NewWriterSize(os.Stdout, 64<<10), inbox: make(chan message, 1)}
-	go link.listen()
+	link := &parentLink{in: bufio.NewReaderSize(os.Stdin, 64<<10), out: bufio.NewWriterSize(os.Stdout, 64<<10)}
 
 	heap := &wasmHeap{buf: make([]byte, 0, MemoryLimit), limit: MemoryLimit, link: link}
 	// Loading from the cache stays under this limit, and never waits for the
@@ -56,7 +54,8 @@ func serve(cacheDir string) {
 
 	e := &engine{library: lib, file: &remoteFile{link: link}}
 	collected := totalAllocated()
-	for request := range link.inbox {
+	for {
+		request := link.receive()
 		if request.verb == closeFile {
 			e.close()
 			continue
@@ -142,23 +141,21 @@ func (h *wasmHeap) Free() {}
 
 // parentLink is a worker's end of the pipes.
 type parentLink struct {
-	inbox chan message
+	in *bufio.Reader
+	// One buffer serves, since no block is asked for until the last is used.
+	buf [maxFetch]byte
 
 	mu  sync.Mutex
 	out *bufio.Writer
 }
 
-func (l *parentLink) listen() {
-	in := bufio.NewReader(os.Stdin)
-	// One buffer serves, since no block is asked for until the last is used.
-	buf := make([]byte, maxFetch)
-	for {
-		m, err := readMessage(in, buf)
-		if err != nil {
-			os.Exit(0)
-		}
-		l.inbox <- m
+// receive and send end the worker once its parent has gone.
+func (l *parentLink) receive() message {
+	m, err := readMessage(l.in, l.buf[:])
+	if err != nil {
+		os.Exit(0)
 	}
+	return m
 }
 
 func (l *parentLink) send(m message) {
@@ -218,5 +215,5 @@ func (f *remoteFile) ReadAt(p []byte, offset int64) (n int, err error) {
 func (f *remoteFile) fetch(offset int64, length int) []byte {
 	f.link.send(message{verb: needBlock, a: offset, b: int64(length)})
 	f.fetched += int64(length)
-	return (<-f.link.inbox).body
+	return f.link.receive().body
 }
