@@ -9,8 +9,6 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/flate"
-	"github.com/klippa-app/go-pdfium/references"
-	"github.com/klippa-app/go-pdfium/requests"
 	"golang.org/x/image/tiff/lzw"
 )
 
@@ -41,7 +39,7 @@ func (c *damageCheck) ReadAt(p []byte, offset int64) (int, error) {
 	}
 	start := max(0, offset-lookBack)
 	if before := c.peek(start, int(offset-start)); bytes.HasSuffix(bytes.TrimSpace(before), []byte("stream")) {
-		c.test(before, p)
+		c.found = !c.isSound(before, p) || c.found
 	}
 	return n, nil
 }
@@ -53,12 +51,12 @@ func (c *damageCheck) peek(offset int64, length int) []byte {
 
 func has(data []byte, text string) bool { return bytes.Contains(data, []byte(text)) }
 
-// test takes a stream's data, and what comes before it, which ends in its dictionary.
-func (c *damageCheck) test(before, data []byte) {
+// isSound takes a stream's data, and what comes before it, which ends in its dictionary.
+func (c *damageCheck) isSound(before, data []byte) bool {
 	entries := before[max(0, bytes.LastIndex(before, []byte("obj"))):]
 	isPicture := has(entries, "/Width") && has(entries, "/Height")
 	if isPicture || len(data) <= shortestStream {
-		return
+		return true
 	}
 	var err error
 	if has(entries, "/ASCII85Decode") {
@@ -67,21 +65,19 @@ func (c *damageCheck) test(before, data []byte) {
 	}
 	switch {
 	case err != nil:
-		c.found = true
+		return false
 	case has(entries, "/ASCIIHexDecode"):
-		c.found = c.found || len(bytes.Trim(data, "0123456789abcdefABCDEF> \t\r\n")) > 0
+		return len(bytes.Trim(data, "0123456789abcdefABCDEF> \t\r\n")) == 0
 	case has(entries, "/FlateDecode"):
-		c.found = c.found || !c.inflates(data)
+		return c.inflates(data)
 	case has(entries, "/LZWDecode"):
 		_, err = io.CopyN(io.Discard, lzw.NewReader(bytes.NewReader(data), lzw.MSB, 8), MemoryLimit)
-		isAtEnd := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
-		c.found = c.found || !isAtEnd && !has(entries, "/EarlyChange")
-	default:
-		c.unreadable = c.unreadable || bytes.ContainsAny(data, "\x00\x01\x02\x03\x04\x05\x06\x07")
-		// A download or a disk that failed leaves a stretch of zeros. So may an inline picture.
-		isContent := has(data, " Tf") && !has(data, "ID") && !has(entries, "/Length1")
-		c.found = c.found || isContent && bytes.Contains(data, make([]byte, 32))
+		return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || has(entries, "/EarlyChange")
 	}
+	c.unreadable = c.unreadable || bytes.ContainsAny(data, "\x00\x01\x02\x03\x04\x05\x06\x07")
+	// A download or a disk that failed leaves a stretch of zeros. So may an inline picture.
+	isContent := has(data, " Tf") && !has(data, "ID") && !has(entries, "/Length1")
+	return !isContent || !bytes.Contains(data, make([]byte, 32))
 }
 
 // shortestStream is the size of a zlib stream that holds nothing. Some programs
@@ -108,66 +104,4 @@ func (c *damageCheck) inflates(data []byte) bool {
 	}
 	checksum := data[len(data)-source.Len():]
 	return n == MemoryLimit || len(checksum) < 4 || binary.BigEndian.Uint32(checksum) == sum.Sum32()
-}
-
-// isDamaged reports whether a part of the page that has just been read was lost.
-func (e *engine) isDamaged(page, number int) bool {
-	// A page's copy holds the fonts and pictures that it shares with the others.
-	const largestCopied = 16 << 20
-	isEmpty := e.call("FPDFPage_CountObjects", page) == 0
-	switch {
-	case e.damage.found, isEmpty && e.damage.unreadable:
-		return true
-	case e.size > largestCopied:
-		// This fails only on a page without content, and an empty one has nothing to move.
-		return isEmpty && !e.ok("FPDFPage_TransFormWithClip", page, e.out, 0)
-	case isEmpty, e.encrypted, e.repaired:
-		return e.isCopyDamaged(number)
-	}
-	return false
-}
-
-// isCopyDamaged has PDFium save one page as a file. That is not encrypted, and
-// lacks each entry whose object could not be found.
-func (e *engine) isCopyDamaged(number int) bool {
-	saved := e.copyOfPage(number)
-	// A page that was made blank has no content either, but it has no fonts.
-	hasForm := has(saved, "/AP") || has(saved, "/Widget")
-	if !has(saved, "/Contents") && (has(saved, "/Font") || has(saved, "/XObject")) && !hasForm {
-		return true
-	}
-	for e.encrypted && len(saved) > 0 {
-		before, rest, _ := bytes.Cut(saved, []byte("stream\r\n"))
-		data, after, _ := bytes.Cut(rest, []byte("\r\nendstream"))
-		e.damage.test(before, data)
-		saved = after
-	}
-	return e.damage.found
-}
-
-// copyOfPage goes through go-pdfium's own functions, as only they can save. They
-// need a handle of their own to the file.
-func (e *engine) copyOfPage(number int) []byte {
-	if e.original == "" {
-		reader := io.NewSectionReader(e.file, 0, e.size)
-		e.original = must(e.wrapper.FPDF_LoadCustomDocument(&requests.FPDF_LoadCustomDocument{Reader: reader, Size: e.size})).Document
-	}
-	target := must(e.wrapper.FPDF_CreateNewDocument(&requests.FPDF_CreateNewDocument{})).Document
-	defer e.closeWrapped(target)
-	must(e.wrapper.FPDF_ImportPagesByIndex(&requests.FPDF_ImportPagesByIndex{Source: e.original, Destination: target, PageIndices: []int{number - 1}}))
-	return *must(e.wrapper.FPDF_SaveAsCopy(&requests.FPDF_SaveAsCopy{Document: target})).FileBytes
-}
-
-func (e *engine) closeWrapped(doc references.FPDF_DOCUMENT) {
-	if doc != "" {
-		must(e.wrapper.FPDF_CloseDocument(&requests.FPDF_CloseDocument{Document: doc}))
-	}
-}
-
-// must panics as a trap in PDFium does, so that the worker reports a crash.
-func must[T any](result T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return result
 }

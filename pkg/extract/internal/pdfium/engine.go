@@ -24,6 +24,9 @@ type engine struct {
 	tagged, repaired, encrypted bool
 	// original is a second handle to the file, once a page has been copied.
 	original references.FPDF_DOCUMENT
+	// batch is the first of the pages that were last tested together.
+	batch        int
+	batchIsSound bool
 
 	// These keep their room from page to page.
 	page        Page
@@ -96,7 +99,7 @@ func (e *engine) answer(request message) (reply message) {
 
 func (e *engine) open(size int64) message {
 	e.file.reset()
-	e.size = size
+	e.size, e.batch = size, 0
 	e.damage.file, e.damage.off = e.file, true
 	access, _, err := e.files.CreateFileAccessReader(size, io.NewSectionReader(&e.damage, 0, size))
 	if err != nil {
