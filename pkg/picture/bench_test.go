@@ -65,10 +65,10 @@ func BenchmarkPhoto(b *testing.B) { benchSizes(b, photoSizes, grainyPhoto) }
 
 // A phone that is held upright stores its photos on their side.
 func BenchmarkTurnedPhoto(b *testing.B) {
-	const exif = exifPrefix + "MM\x00\x2a\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"
+	const tags = "Exif\x00\x00" + "MM\x00\x2a\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"
 	benchSizes(b, photoSizes, func(size image.Point) ([]byte, error) {
 		data, err := grainyPhoto(size)
-		return slices.Insert(data, 2, jpegSegment(0xe1, []byte(exif))...), err
+		return slices.Insert(data, 2, jpegSegment(0xe1, []byte(tags))...), err
 	})
 }
 

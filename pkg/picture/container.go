@@ -1,7 +1,6 @@
 package picture
 
 import (
-	"bytes"
 	"encoding/binary"
 	"image"
 	"slices"
@@ -17,9 +16,12 @@ type container struct {
 	orientation orientation
 	profile     [][]byte // the pieces of a JPEG's colour profile
 	scans       int      // more than one in a progressive JPEG
-	lossy       bool
-	pages       int
-	animated    bool
+	// These say where in data a baseline JPEG's frame header and coded pixels start, and
+	// how many blocks lie between its restart markers.
+	frameAt, scanAt, restartInterval int
+	lossy                            bool
+	pages                            int
+	animated                         bool
 	// An animation's first frame lies at offset on a canvas.
 	canvas, offset image.Point
 }
@@ -27,68 +29,7 @@ type container struct {
 const (
 	pngSignature  = "\x89PNG\r\n\x1a\n"
 	profilePrefix = "ICC_PROFILE\x00" // then the piece's number, and their count
-	exifPrefix    = exif.Prefix
 )
-
-func readJPEG(data []byte) container {
-	c := container{data: append(make([]byte, 0, len(data)), data[:2]...), lossy: true}
-	rest := data[2:]
-	for {
-		// Cameras leave stray bytes between segments, which decoders skip.
-		rest = rest[nextMarker(rest):]
-		if len(rest) < 2 {
-			return c
-		}
-		marker := rest[1]
-		if marker == 0xd9 { // What follows the end is a preview or a video, with metadata of its own.
-			c.data = append(c.data, rest[:2]...)
-			return c
-		}
-		if len(rest) < 4 {
-			return c
-		}
-		size := 2 + int(binary.BigEndian.Uint16(rest[2:]))
-		if size < 4 || size > len(rest) {
-			return c
-		}
-		if marker == 0xda { // The coded pixels follow a scan's header.
-			size += nextMarker(rest[size:])
-			c.scans++
-		}
-		c.addSegment(marker, rest[:size])
-		rest = rest[size:]
-	}
-}
-
-// nextMarker finds the next marker that is not part of a scan's coded pixels.
-func nextMarker(data []byte) int {
-	for at := 0; ; at++ {
-		i := bytes.IndexByte(data[at:], 0xff)
-		at += i
-		if i < 0 || at+1 == len(data) {
-			return len(data)
-		}
-		if m := data[at+1]; m != 0 && m != 0xff && (m < 0xd0 || m > 0xd7) {
-			return at
-		}
-	}
-}
-
-func (c *container) addSegment(marker byte, segment []byte) {
-	body := segment[4:]
-	is := func(m byte, prefix string) bool { return marker == m && bytes.HasPrefix(body, []byte(prefix)) }
-	switch {
-	case is(0xe0, "JFIF\x00") && len(body) >= 14: // Cut short before its thumbnail.
-		c.data = append(append(append(c.data, 0xff, 0xe0, 0, 16), body[:12]...), 0, 0)
-	case is(0xe1, exifPrefix) && c.orientation == 0:
-		c.orientation, _, _ = readTIFF(body)
-	case is(0xe2, profilePrefix) && len(body) > len(profilePrefix)+2:
-		c.profile = append(c.profile, body[len(profilePrefix)+2:])
-		c.data = append(c.data, segment...)
-	case is(0xee, "Adobe"), marker < 0xe0: // Adobe's segment says how to read the colours.
-		c.data = append(c.data, segment...)
-	}
-}
 
 func readPNG(data []byte) container {
 	c := container{data: append(make([]byte, 0, len(data)), pngSignature...)}

@@ -36,7 +36,8 @@ func inspect(ctx context.Context, data []byte) (*source, error) {
 	}
 	s := &source{container: container{data: data}}
 	var header func(io.Reader) (image.Config, error)
-	switch kind := mimetype.Detect(data); {
+	kind := mimetype.Detect(data)
+	switch {
 	case kind.Is(typeJPEG):
 		s.mimeType, s.container, header, s.decoder = typeJPEG, readJPEG(data), jpeg.DecodeConfig, jpeg.Decode
 	case bytes.HasPrefix(data, []byte(pngSignature)):
@@ -105,7 +106,13 @@ func releaseMemory(n int64) {
 
 // decode gives every pixel of the picture, or of an animation's first frame.
 func (s *source) decode(ctx context.Context) (image.Image, error) {
-	img, err := guarded(s.decoder, interruptible{ctx, bytes.NewReader(s.data)})
+	var img image.Image
+	var err error
+	if strips := s.strips(); strips != nil {
+		img, err = decodeStrips(ctx, strips, s.canvas)
+	} else {
+		img, err = guarded(s.decoder, interruptible{ctx, bytes.NewReader(s.data)})
+	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

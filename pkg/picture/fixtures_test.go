@@ -70,7 +70,7 @@ func exifData(o byte) []byte {
 
 func taggedJPEG(m image.Image, o byte) []byte {
 	data := jpegOf(m)
-	return slices.Concat(data[:2], jpegSegment(0xe1, append([]byte(exifPrefix), exifData(o)...)), jpegSegment(0xed, []byte(secret)),
+	return slices.Concat(data[:2], jpegSegment(0xe1, append([]byte("Exif\x00\x00"), exifData(o)...)), jpegSegment(0xed, []byte(secret)),
 		data[2:len(data)-2], jpegSegment(0xfe, []byte(secret)), data[len(data)-2:], []byte(secret))
 }
 

@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"encoding/binary"
 	"image/color"
+	"image/jpeg"
 	"image/png"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/disintegration/imaging"
 )
 
 // The files here are written by vips, as a stand-in for other programs.
@@ -68,4 +71,32 @@ func TestHEICWithoutAConverter(t *testing.T) {
 	wantReason(t, err, "export it as JPEG")
 	_, err = Fit(t.Context(), []byte(header+"\x00\x00\x00\x14ispe\x00\x00\x00\x00\x00\x00\x80\x00\x00\x00\x80\x00"), Limits{})
 	wantReason(t, err, "270 megapixels")
+}
+
+func wantSameInStrips(t *testing.T, data []byte) {
+	t.Helper()
+	s, err := inspect(t.Context(), data)
+	if err != nil || len(s.strips()) < 2 {
+		t.Fatalf("it is not cut into strips: %v", err)
+	}
+	got, err := s.decode(t.Context())
+	want, wantErr := jpeg.Decode(bytes.NewReader(data))
+	if err != nil || wantErr != nil || !bytes.Equal(imaging.Clone(got).Pix, imaging.Clone(want).Pix) {
+		t.Errorf("the pixels differ: %v, %v", err, wantErr)
+	}
+}
+
+func TestRestartMarkersGiveTheSamePixels(t *testing.T) {
+	data, err := encodeJPEG(noise(99, 1301), 90)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantSameInStrips(t, data)
+	_, err = Fit(t.Context(), data[:len(data)*3/4], Limits{})
+	wantReason(t, err, "damaged")
+
+	dir := folderWith(t, "in.png", pngOf(noise(99, 1301)))
+	for _, options := range []string{"restart-interval=7", "restart-interval=5,subsample-mode=off"} {
+		wantSameInStrips(t, vips(t, dir, "copy", "in.png", "a.jpg["+options+"]"))
+	}
 }

@@ -257,6 +257,8 @@ func FuzzFit(f *testing.F) {
 	}
 	f.Add(taggedJPEG(noise(9, 70), 6))
 	f.Add(taggedPNG(noise(9, 9), 3))
+	inStrips, _ := encodeJPEG(noise(1, 600), 10)
+	f.Add(inStrips)
 	f.Add([]byte("RIFF\x1a\x00\x00\x00WEBPVP8L\x0d\x00\x00\x00/\x00\x00\x00\x10\x07\x10\x11\x11\x88\x88\xfe\x07\x00"))
 	f.Setenv("PATH", "")
 	f.Fuzz(func(t *testing.T, data []byte) {
