@@ -62,7 +62,7 @@ func openLock(dir string) (*os.File, error) {
 	return os.OpenFile(dir+".lock", os.O_RDWR|os.O_CREATE, 0o600)
 }
 
-// waitForLock waits while another run compiles PDFium, which takes 350 MB. On a
+// waitForLock waits while another run compiles PDFium, which takes 400 MB. On a
 // file system without locks, each run compiles for itself.
 func waitForLock(ctx context.Context, lock *os.File) error {
 	stillOpen := func(string) (os.FileInfo, error) { return lock.Stat() }

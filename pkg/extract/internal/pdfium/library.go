@@ -56,6 +56,8 @@ func load(heap *wasmHeap, cacheDir string) (*library, error) {
 	lib := &library{heap: heap, functions: map[string]function{}}
 	// A function listener in this context would have each start validate the whole module.
 	ctx := api.WithMemoryAllocator(context.Background(), api.MemoryAllocatorFunc(func(_, _ uint64) api.LinearMemory { return heap }))
+	// A second core takes 70 MB more.
+	ctx = api.WithCompilationWorkers(ctx, 2)
 	pool, err := webassembly.Init(webassembly.Config{
 		Context: ctx, RuntimeConfig: config, MaxIdle: 1, MaxTotal: 1,
 		FSConfig: wazy.NewFSConfig(), // The default shows PDFium the whole disk.
