@@ -254,3 +254,8 @@ func TestLongTable(t *testing.T) {
 		t.Errorf("%v: got %d bytes, want %d", err, len(got), len(want))
 	}
 }
+
+func TestOfficeFileInOpenDocument(t *testing.T) {
+	file := odfOf("text", `<p><frame><object-ole href="./Obj1"/></frame></p>`).with("Obj1", "PK...")
+	wantLines(t, file.describe(t, Options{}), `Obj1 line 0 { 0  0} "": PK...`)
+}

@@ -6,6 +6,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/klauspost/compress/zip"
+
 	"conch.example/conch.git/pkg/extract/internal/doc"
 	"conch.example/conch.git/pkg/extract/internal/xmlscan"
 )
@@ -74,7 +76,7 @@ func (b *Bundle) Embed(member string) {
 		return
 	}
 	b.used[f] = true
-	if extension := strings.ToLower(path.Ext(f.Name)); extension != ".bin" && extension != "" {
+	if !b.isObject(f) {
 		b.Attach(doc.Inner{Name: path.Base(f.Name), Size: int64(f.UncompressedSize64), Open: b.opener(f)})
 		return
 	}
@@ -86,13 +88,25 @@ func (b *Bundle) Embed(member string) {
 	}
 	b.embedded += size
 	b.Unshown() // An object may hold more than the file that is taken from it.
-	var data []byte
-	r, err := b.opener(f)()
-	if err == nil {
-		data, err = io.ReadAll(r)
-	}
-	if err != nil {
-		data = nil
-	}
+	data := b.start(f, size+1) // Its checksum is tested past its end.
 	b.Objects.AddFile(bytes.NewReader(data), int64(len(data)))
+}
+
+// isObject tells an OLE object from a plain file. LibreOffice gives neither an extension.
+func (b *Bundle) isObject(f *zip.File) bool {
+	extension := strings.ToLower(path.Ext(f.Name))
+	return extension == ".bin" || extension == "" && string(b.start(f, 2)) != "PK"
+}
+
+// start returns up to n bytes of a member, or none if it is damaged.
+func (b *Bundle) start(f *zip.File, n int64) []byte {
+	r, err := b.opener(f)()
+	if err != nil {
+		return nil
+	}
+	data, err := io.ReadAll(io.LimitReader(r, n))
+	if err != nil {
+		return nil
+	}
+	return data
 }

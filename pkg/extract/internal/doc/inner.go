@@ -3,6 +3,7 @@ package doc
 import (
 	"errors"
 	"io"
+	"strings"
 )
 
 // An Inner is a file inside the document.
@@ -24,7 +25,8 @@ func (b *Builder) Attach(f Inner) {
 }
 
 func (b *Builder) filePart(f Inner) Part {
-	return Part{Kind: FilePart, Name: f.Name, Size: f.Size, Charset: f.Charset, Open: b.Explained(f.Open)}
+	name := strings.ToValidUTF8(f.Name, "\uFFFD")
+	return Part{Kind: FilePart, Name: name, Size: f.Size, Charset: f.Charset, Open: b.Explained(f.Open)}
 }
 
 // Explained makes open, and what it opens, fail with an [*Error] or with the
