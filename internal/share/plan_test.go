@@ -123,8 +123,10 @@ func TestSharing(t *testing.T) {
 		"a context in tokens":        {[]share.Item{text(3000)}, plan.Capabilities{ContextTokens: 2000}, plan.Budget{}, "text"},
 		"listed files come second":   {[]share.Item{listed, text(9000), listed}, plan.Capabilities{}, plan.Budget{Total: 14_000}, "cut text cut"},
 		"and are pooled, not stubs":  {[]share.Item{listed, text(9000), listed}, plan.Capabilities{}, plan.Budget{Total: 10_000}, "pooled text pooled"},
-		"too many pictures":          {[]share.Item{picture, picture, picture}, plan.Capabilities{Images: true, MaxImages: 2}, plan.Budget{}, "picture picture note"},
-		"too many bytes":             {[]share.Item{picture, picture}, plan.Capabilities{Images: true, RequestBytes: 600}, plan.Budget{}, "picture note"},
+		"many listed files are pooled": {slices.Repeat([]share.Item{listed}, 22), plan.Capabilities{}, plan.Budget{Total: 100_000},
+			"pooled" + strings.Repeat(" pooled", 21)},
+		"too many pictures": {[]share.Item{picture, picture, picture}, plan.Capabilities{Images: true, MaxImages: 2}, plan.Budget{}, "picture picture note"},
+		"too many bytes":    {[]share.Item{picture, picture}, plan.Capabilities{Images: true, RequestBytes: 600}, plan.Budget{}, "picture note"},
 		"no stubs of many files": {slices.Repeat([]share.Item{text(5000)}, 22), plan.Capabilities{}, plan.Budget{Total: 10_000},
 			"pooled" + strings.Repeat(" pooled", 21)},
 	} {

@@ -11,8 +11,8 @@ const (
 	// freeMarkup is how many characters of tags don't count against the total.
 	// Past it they do, or a folder of tiny files would have no bound.
 	freeMarkup = 2000
-	// When more than manyFiles would be cut to less than stub characters each,
-	// they are pooled as a folder's files are: stubs of so many help nobody.
+	// Many named files that would be cut to stubs are pooled, as a folder's files
+	// are. For listed ones it is enough that they are many, or would be stubs.
 	manyFiles = 20
 	stub      = 2000
 )
@@ -77,15 +77,55 @@ func (p *Plan) share() {
 			listed = append(listed, i)
 		}
 	}
-	s.amongTexts(named, manyFiles, NamedPool)
-	s.amongTexts(listed, 1, ListedPool)
+	forArchives := s.shareOfArchives(named, pools)
+	s.bodies += forArchives
+	s.amongTexts(named, NamedPool)
+	s.amongTexts(listed, ListedPool)
+	s.bodies -= forArchives
 	s.amongPools(pools)
 	p.taken = min(p.total, p.total-s.left(0))
 }
 
-// amongTexts keeps small texts whole, and cuts the others. If that leaves stubs
-// of more than most texts, they become a pool.
-func (s *sharing) amongTexts(texts []int, most, pool int) {
+// shareOfArchives returns the room to keep for the archives that the person named.
+// Where named texts must be cut in any case, each archive counts as one of them.
+func (s *sharing) shareOfArchives(named []int, pools map[int][]int) (kept int64) {
+	var sizes, archives []int64
+	var wanted int64
+	for _, i := range named {
+		sizes = append(sizes, s.wanted(i))
+		wanted += s.wanted(i)
+	}
+	if wanted <= s.left(0) {
+		return 0
+	}
+	for _, files := range pools {
+		if first := s.items[files[0]]; !first.Listing || first.Origin != Named {
+			continue
+		}
+		var size int64
+		for _, i := range files {
+			size += s.wanted(i) + s.items[i].Markup
+		}
+		archives = append(archives, size)
+	}
+	level := fair.Level(append(sizes, archives...), s.left(0))
+	for _, size := range archives {
+		kept += min(size, level)
+	}
+	return kept
+}
+
+// needsPool reports whether texts are better chosen from together than each cut to a limit.
+func (s *sharing) needsPool(texts []int, limit int64, pool int) bool {
+	if pool == NamedPool {
+		return len(texts) > manyFiles && limit < stub
+	}
+	anyCut := slices.ContainsFunc(texts, func(i int) bool { return s.wanted(i) > limit })
+	return len(texts) > 1 && limit < stub || len(texts) > manyFiles && anyCut
+}
+
+// amongTexts keeps small texts whole, and cuts the others, unless they become a pool.
+func (s *sharing) amongTexts(texts []int, pool int) {
 	if len(texts) == 0 {
 		return
 	}
@@ -100,7 +140,7 @@ func (s *sharing) amongTexts(texts []int, most, pool int) {
 		}
 	}
 	limit := fair.Level(sizes, s.left(markup))
-	pooled := limit < stub && len(poolable) > most
+	pooled := s.needsPool(poolable, limit, pool)
 	if pooled {
 		limit = s.left(0) / int64(len(texts)-len(poolable)+1) / 2
 	}

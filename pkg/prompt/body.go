@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -45,7 +46,7 @@ func (n *numberer) append(dst, p []byte) []byte {
 // numbered reports whether its lines get numbers. Those of [Sources.Diff] never do:
 // a model would cite them as lines of the changed files.
 func (t *text) numbered() bool {
-	return t.c.opt.Numbers && (t.file.Name != diffName || t.in.Path != "")
+	return t.c.opt.Numbers && (!slices.Contains(diffNames, t.file.Name) || t.in.Path != "")
 }
 
 // bodyWriter numbers and escapes a whole text that comes in pieces.

@@ -17,9 +17,11 @@ import (
 	"conch.example/conch.git/internal/oneline"
 	"conch.example/conch.git/internal/paths"
 	"conch.example/conch.git/internal/reading"
+	"conch.example/conch.git/pkg/plan"
 )
 
-const diffName = "changes.diff"
+// diffNames are those of a diff's parts, which together can fill the default total.
+var diffNames = []string{"changes.diff", "changes-2.diff", "changes-3.diff"}
 
 // plainDiff makes git print the usual form, whatever the person's settings say,
 // and run none of the programs that a repository may name.
@@ -58,14 +60,37 @@ func (g *gatherer) changes(ctx context.Context) error {
 		return &reading.InputError{Name: name, Err: repo.err}
 	case diff == "" && len(files) == 0:
 		return &reading.InputError{Name: name, Listed: true, Err: reading.ErrEmpty}
-	case diff != "":
-		g.named = append(g.named, Input{Name: diffName, Open: reading.OpenBytes([]byte(diff))})
+	}
+	for i, part := range splitDiff(diff) {
+		g.named = append(g.named, Input{Name: diffNames[i], Open: reading.OpenBytes([]byte(part))})
 	}
 	root, err := paths.Resolve(repo.dir)
 	if err != nil {
 		return &reading.InputError{Name: name, Err: err}
 	}
 	return g.addListed(root, files, changedLines(repo.dir, diff))
+}
+
+// splitDiff parts a diff that is too long for one attachment between its files.
+// Otherwise changes would be cut while the files around them had room.
+func splitDiff(diff string) (parts []string) {
+	const fileStart = "\ndiff --git "
+	// Masks and escapes can make a part a little longer.
+	size := max(int(plan.DefaultBudget.Each)*19/20, len(diff)/len(diffNames))
+	for len(diff) > size && len(parts) < len(diffNames)-1 {
+		end := strings.LastIndex(diff[:size], fileStart)
+		if end < 0 {
+			end = strings.Index(diff, fileStart)
+		}
+		if end < 0 {
+			break
+		}
+		parts, diff = append(parts, diff[:end+1]), diff[end+1:]
+	}
+	if diff != "" {
+		parts = append(parts, diff)
+	}
+	return parts
 }
 
 // repository runs git, and keeps the first failure.
