@@ -36,7 +36,7 @@ func (p *paint) read(x *xmlscan.Scanner) {
 }
 
 // hides reports whether text surely can't be seen: it is white, and has only the white
-// page behind it. In any doubt it is shown.
+// page behind it. Any other text is sent.
 func (d *document) hides(p paint, text []byte) bool {
 	if !strings.EqualFold(p.colour, "FFFFFF") || p.standsOut || d.defaultPaint.standsOut || !d.onPage || len(bytes.TrimSpace(text)) == 0 {
 		return false

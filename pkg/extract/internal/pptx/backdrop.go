@@ -47,7 +47,7 @@ func (b *backdrop) readBackground(x *xmlscan.Scanner) {
 }
 
 // hides reports whether text in a box surely can't be seen: it has the colour of the
-// slide's plain background, and nothing else lies behind it. In any doubt it is shown.
+// slide's plain background, and nothing else lies behind it. Any other text is sent.
 func (p *page) hides(box slides.Box, colour string) bool {
 	shown, master := p, p
 	for !shown.hasBackground && shown.parent != nil {
