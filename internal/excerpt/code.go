@@ -4,16 +4,20 @@ import (
 	"bytes"
 	"path"
 	"strings"
+
+	"conch.example/conch.git/internal/filekind"
 )
 
-// code is source code in any language. Its passages are its declarations, each
+// code is source code in any language, or settings. Its passages are its declarations, each
 // with the comments above it. A long one is cut at blank lines.
 type code struct {
 	basic
-	text   *Text
-	joined bool // the next passage goes on with the same declaration
-	python bool
-	quoted bool // inside one of Python's strings of several lines
+	text *Text
+	// declared returns the name that a line declares, or nil.
+	declared func(line []byte, indent int, following []byte) []byte
+	joined   bool // the next passage goes on with the same declaration
+	python   bool
+	quoted   bool // inside one of Python's strings of several lines
 }
 
 // looksLikeCode reports whether a text starts with several declarations.
@@ -32,19 +36,8 @@ func looksLikeCode(head []byte) bool {
 	return declarations >= enough
 }
 
-func isCodeName(name string) bool {
-	switch strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")) {
-	case "go", "py", "pyi", "pyx", "js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "vue", "svelte", "java", "kt", "kts", "scala", "groovy",
-		"c", "h", "cc", "cpp", "cxx", "hh", "hpp", "hxx", "cu", "m", "mm", "cs", "fs", "vb", "rs", "swift", "dart", "zig", "nim", "d", "v", "sv",
-		"rb", "rake", "php", "pl", "pm", "lua", "r", "jl", "ex", "exs", "erl", "hs", "ml", "mli", "clj", "cljs", "el", "lisp", "scm", "elm",
-		"sh", "bash", "zsh", "fish", "ps1", "sql", "proto", "graphql", "tf", "sol", "f", "f90", "pas", "s", "asm", "vim", "tcl", "cr", "gd":
-		return true
-	}
-	return false
-}
-
 func newCode(t *Text) *code {
-	return &code{text: t, python: strings.HasPrefix(path.Ext(t.source.Name), ".py") || !isCodeName(t.source.Name)}
+	return &code{text: t, declared: declared, python: strings.HasPrefix(path.Ext(t.source.Name), ".py") || !filekind.IsCode(t.source.Name)}
 }
 
 func (k *code) split(s *scanner) {
@@ -53,16 +46,25 @@ func (k *code) split(s *scanner) {
 	}
 }
 
+// hasBlocks reports whether a file is settings whose keys stand in named blocks.
+func hasBlocks(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".yaml", ".yml", ".toml", ".ini", ".cfg":
+		return true
+	}
+	return false
+}
+
 // rank prefers, among equal matches, what is short, what is code and not comment,
 // and the top of the file, where its imports are.
 func (k *code) rank(p *passage, match float64) float64 {
-	if p.offset == 0 && p.id >= len(p.text)-2 && isLicence(p.text) {
+	if p.offset == 0 && p.comments >= len(p.text)-2 && isLicence(p.text) {
 		return match + filler
 	}
 	if match < 0.01 {
 		return match + k.overviewValue(p)/4*(1+1/(1+float64(p.offset)/5000))/2
 	}
-	value := match + 0.4/(1+float64(p.chars)/1000) + 0.25*max(0, 1-float64(p.id)/float64(len(p.text)))
+	value := match + 0.4/(1+float64(p.chars)/1000) + 0.25*max(0, 1-float64(p.comments)/float64(len(p.text)))
 	if p.section == nil && p.offset < 2*passageSize {
 		value += 0.15
 	}
@@ -73,7 +75,7 @@ func (k *code) rank(p *passage, match float64) float64 {
 // comment and the declaration that the file is named after rank first, then types,
 // then anything with a comment.
 func (k *code) overviewValue(p *passage) float64 {
-	comment := min(1, float64(p.id)/300)
+	comment := min(1, float64(p.comments)/300)
 	s := p.section
 	switch {
 	case s == nil && p.offset < 2*passageSize:
@@ -106,7 +108,7 @@ func isLicence(comment []byte) bool {
 
 // takeOne takes the lines up to the next declaration, or as many as make a passage.
 func (k *code) takeOne(s *scanner) {
-	tr := traits{joined: k.joined} // id counts the bytes of comments
+	tr := traits{joined: k.joined}
 	n := 0
 	lead := -1    // where the comments ahead of this line start
 	blank := 0    // the end of the last blank line
@@ -119,7 +121,7 @@ func (k *code) takeOne(s *scanner) {
 			case n == 0:
 				n = lineEnd(text, passageSize)
 			case lead > 0:
-				tr.id -= n - lead
+				tr.comments -= n - lead
 				n = lead
 			}
 			break
@@ -130,19 +132,19 @@ func (k *code) takeOne(s *scanner) {
 		case len(words) == 0:
 			lead, blank = -1, n+len(text)
 		case inString:
-			tr.id += len(text)
+			tr.comments += len(text)
 		case isLead(words):
-			tr.id += len(text)
+			tr.comments += len(text)
 			if lead < 0 {
 				lead = n
 			}
 		default:
-			name := declared(words, indent, s.rest[n+len(text):])
+			name := k.declared(words, indent, s.rest[n+len(text):])
 			leaves := s.section != nil && indent <= s.section.level && blank > 0 && (blank == n || blank == lead) && isNameByte(words[0])
 			if body && (name != nil || leaves) {
 				k.joined = name != nil && s.section != nil && indent > s.section.level && s.section.parent != nil
 				if lead >= 0 {
-					tr.id -= n - lead
+					tr.comments -= n - lead
 					n = lead
 				}
 				s.take(n, tr)

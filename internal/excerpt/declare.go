@@ -33,7 +33,7 @@ func declared(line []byte, indent int, following []byte) []byte {
 				continue
 			}
 		case "func", "def", "defp", "fn", "fun", "function", "sub", "proc", "class", "struct", "enum", "union", "interface", "trait", "impl",
-			"type", "module", "defmodule", "mod", "namespace", "object", "protocol", "extension", "record", "message", "service":
+			"type", "module", "defmodule", "mod", "object", "protocol", "extension", "record", "message", "service":
 			if name := nameAfterKeyword(word, after); name != nil {
 				return name
 			}
@@ -45,9 +45,14 @@ func declared(line []byte, indent int, following []byte) []byte {
 			if string(word) != "const" { // which may start a function's type in C
 				return nil
 			}
-		case "if", "else", "elif", "elsif", "for", "foreach", "while", "do", "switch", "select", "match", "case", "when", "try", "catch", "except",
+		case "CREATE", "create":
+			return nameInCreate(after)
+		case "namespace", "if", "else", "elif", "elsif", "for", "foreach", "while", "do", "switch", "select", "match", "case", "when", "try", "catch", "except",
 			"with", "using", "lock", "return", "throw", "raise", "new", "await", "yield", "go", "defer", "assert", "import", "from", "synchronized":
 			return nil
+		}
+		if indent == 0 && len(word) > 0 && bytes.HasPrefix(after, []byte(" :: ")) { // Haskell's signatures
+			return word
 		}
 		return signatureName(rest, indent, len(rest) < len(line), following)
 	}
@@ -104,4 +109,34 @@ func signatureName(line []byte, indent int, modified bool, following []byte) []b
 		return head[start:]
 	}
 	return nil
+}
+
+// nameInCreate returns the name of the table, view or function in what follows SQL's CREATE.
+func nameInCreate(after []byte) []byte {
+	for word := range bytes.FieldsSeq(after) {
+		switch string(bytes.ToLower(word)) {
+		case "or", "replace", "table", "view", "materialized", "function", "procedure", "trigger", "type", "unique", "index", "if", "not", "exists":
+			continue
+		}
+		word, _, _ = bytes.Cut(word, []byte("("))
+		name, _ := leadingName(bytes.TrimLeft(word[bytes.LastIndexByte(word, '.')+1:], "`\"["))
+		if len(name) > 0 && len(word) < len(after)-1 {
+			return name
+		}
+		break
+	}
+	return nil
+}
+
+// declaredBlock returns the name of the section, or of the outer key, that a line of settings opens.
+func declaredBlock(line []byte, indent int, _ []byte) []byte {
+	const deepest = 4
+	name, isKey := bytes.CutSuffix(line, []byte(":"))
+	if indent == 0 && line[0] == '[' && line[len(line)-1] == ']' {
+		name, isKey = bytes.Trim(line, "[]"), true
+	}
+	if !isKey || indent > deepest || len(name) == 0 || line[0] == '-' {
+		return nil
+	}
+	return name
 }

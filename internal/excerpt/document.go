@@ -2,7 +2,6 @@ package excerpt
 
 import (
 	"bytes"
-	"path"
 	"strings"
 )
 
@@ -10,18 +9,11 @@ import (
 // text that was written in a markup language.
 type document struct {
 	basic
-	text   *Text
-	count  int    // passages so far
-	joined bool   // the next passage goes on from the last
-	fence  string // that opened the present block of code, where "#" starts no heading
-}
-
-func isMarkup(name string) bool {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc", ".org", ".qmd", ".rmd":
-		return true
-	}
-	return false
+	text    *Text
+	opening int64  // bytes of badges and logos that were passed over
+	count   int    // passages so far
+	joined  bool   // the next passage goes on from the last
+	fence   string // that opened the present block of code, where "#" starts no heading
 }
 
 // looksLikeMarkdown reports whether a text has several headings that stand apart.
@@ -48,10 +40,18 @@ func (d *document) takeOne(s *scanner) {
 		}
 	}
 	tr := traits{joined: d.joined}
+	if n := decorationSize(s.rest); n > 0 && s.offset < 4*passageSize && !d.text.source.Document {
+		d.opening += int64(n)
+		s.take(n, tr)
+		return
+	}
 	n, body, opens := 0, 0, false
 	for line := s.line; n < len(s.rest); line++ {
 		text := firstLine(s.rest[n:])
 		if nextPart < len(places.parts) && places.parts[nextPart].Line == line {
+			break
+		}
+		if n > 0 && s.offset < passageSize && !d.text.source.Document && d.fence == "" && isDecoration(text) {
 			break
 		}
 		if n+len(text) > longestBlock || len(text) > passageSize && text[0] != '|' {
@@ -80,8 +80,8 @@ func (d *document) takeOne(s *scanner) {
 	// With no match, the opening comes first, then the starts of sections, spread evenly.
 	tr.worth = filler * spread(d.count)
 	switch {
-	case s.offset < passageSize:
-		tr.worth = nearStart(s.offset)
+	case s.offset-d.opening < passageSize:
+		tr.worth = nearStart(s.offset - d.opening)
 	case opens:
 		tr.worth += 10 * filler / float64(1+s.section.depth)
 	}
@@ -91,6 +91,24 @@ func (d *document) takeOne(s *scanner) {
 	d.count++
 	d.joined = true
 	s.take(n, tr)
+}
+
+// decorationSize returns the size of the badges, logos and bare tags that p starts
+// with, as a README does. They tell a model nothing.
+func decorationSize(p []byte) (size int) {
+	for line := range bytes.Lines(p[:lineEnd(p, longestBlock)]) {
+		if !isDecoration(line) && (size == 0 || len(bytes.TrimSpace(line)) > 0) {
+			break
+		}
+		size += len(line)
+	}
+	return size
+}
+
+func isDecoration(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	isOneTag := bytes.HasPrefix(line, []byte("<")) && bytes.IndexByte(line, '>') == len(line)-1
+	return isOneTag || hasAnyPrefix(line, "[![", "![", ".. image::") || hasAnyPrefix(line, "<") && bytes.Contains(line, []byte("<img "))
 }
 
 // followFence notes where a block of code starts or ends.

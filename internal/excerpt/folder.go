@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+
+	"conch.example/conch.git/internal/filekind"
 )
 
 // Folder chooses among the files of a folder or an archive. It reads the likely
@@ -270,7 +272,7 @@ func (f *Folder) choices(members []*member, b Budget, summarised int64) []*choic
 		// A marker for each gap says enough of code, and a short file isn't worth cutting.
 		atomic := summarised > 0 && m.chars <= min(2*passageSize, b.Each/2)
 		share := summarised
-		if atomic || isCodeName(m.source.Name) || isMarkup(m.source.Name) {
+		if atomic || filekind.IsCode(m.source.Name) || hasBlocks(m.source.Name) || filekind.IsMarkup(m.source.Name) {
 			share = 0
 		}
 		c := m.text.newChoice(b.Each, share)

@@ -3,6 +3,8 @@ package excerpt
 import (
 	"bytes"
 	"math/bits"
+
+	"conch.example/conch.git/internal/filekind"
 )
 
 // A kind says what the passages of a text are, and what is always kept. The
@@ -35,10 +37,12 @@ func kindOf(t *Text, head []byte) kind {
 	switch {
 	case isTable(t):
 		return newTabular(t)
-	case t.source.Document || isMarkup(t.source.Name):
+	case t.source.Document || filekind.IsMarkup(t.source.Name):
 		return &document{text: t}
-	case isCodeName(t.source.Name) || bytes.HasPrefix(head, []byte("#!")):
+	case filekind.IsCode(t.source.Name) || bytes.HasPrefix(head, []byte("#!")):
 		return newCode(t)
+	case hasBlocks(t.source.Name):
+		return &code{text: t, declared: declaredBlock}
 	case isDiff(t.source.Name, head):
 		return &diffKind{byName: map[string]*changedFile{}}
 	}
@@ -71,6 +75,8 @@ type traits struct {
 	joined bool
 	// whole keeps it from being cut up for a small share.
 	whole bool
+	// comments is how many of its bytes are, in code.
+	comments int
 	// id is for the kind's own use.
 	id int
 }

@@ -120,7 +120,9 @@ func (t *Text) outlineLines(share int64) string {
 func (t *Text) outlineSummary(share int64) string {
 	const intro, outro = "[… outline, with places …]\n", "[… end of the outline …]\n"
 	lines := t.outlineLines(share/6 - length(intro+outro))
-	if lines == "" {
+	// A few headings out of many say less than the lines around them cost.
+	const fewest = 8
+	if listed := strings.Count(lines, "\n"); lines == "" || listed <= fewest && strings.HasSuffix(lines, "not listed …]\n") {
 		return ""
 	}
 	return intro + lines + outro

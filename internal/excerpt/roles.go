@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"path"
 	"strings"
+
+	"conch.example/conch.git/internal/filekind"
 )
 
 // role is what a file is for in a project.
@@ -89,10 +91,11 @@ func roleOfName(base string) role {
 	}
 	switch name {
 	case "go.mod", "package.json", "cargo.toml", "pyproject.toml", "setup.py", "pom.xml", "build.gradle", "build.gradle.kts", "build.sbt", "gemfile",
-		"composer.json", "mix.exs", "pubspec.yaml", "package.swift", "cmakelists.txt", "meson.build", "makefile", "deno.json", "requirements.txt":
+		"composer.json", "mix.exs", "pubspec.yaml", "package.swift", "cmakelists.txt", "meson.build", "makefile", "deno.json", "requirements.txt",
+		"compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml", "settings.gradle", "settings.gradle.kts":
 		return manifest
 	}
-	if isCodeName(name) {
+	if filekind.IsCode(name) {
 		if strings.HasPrefix(stem, "test_") || stem == "test" || stem == "tests" || hasSuffix(stem, "_test", "_tests", "_spec", "_unittest") ||
 			hasSuffix(strings.TrimSuffix(name, ext), ".test", ".spec") || hasSuffix(stemOfName(base), "Test", "Tests") {
 			return test
@@ -101,17 +104,21 @@ func roleOfName(base string) role {
 	}
 	switch stem {
 	case "readme":
+		// A translation or a template says again what the README says.
+		if name != stem+ext || ext == ".template" || ext == ".in" {
+			return docs
+		}
 		return readme
 	case "changelog", "changes", "history", "news", "releases", "authors", "contributors", "license", "licence", "copying", "notice", "patents", "code_of_conduct":
 		return history
 	}
 	switch ext {
-	case ".csproj", ".gemspec", ".cabal":
+	case ".csproj", ".slnx", ".gemspec", ".cabal":
 		return manifest
 	case ".txt", ".pdf", ".docx", ".doc", ".odt", ".pptx", ".rtf", ".epub", ".tex":
 		return docs
 	}
-	if isMarkup(name) {
+	if filekind.IsMarkup(name) {
 		return docs
 	}
 	return settings
@@ -163,11 +170,15 @@ func subjectOfTest(name string) string {
 	return strings.Trim(stem, "_")
 }
 
-// isEntryPoint reports whether a source file's name says that a program or a library starts there.
-func isEntryPoint(name string) bool {
-	switch strings.ToLower(strings.Trim(stemOfName(name), "_")) {
-	case "main", "index", "app", "application", "cli", "lib", "server", "program", "init":
-		return true
+// isEntryPoint reports whether a source file's name says that a program or a library
+// starts there, and whether it is surely a program.
+func isEntryPoint(name string) (is, ofProgram bool) {
+	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
+	switch strings.ToLower(strings.Trim(stem, "_")) {
+	case "main", "program":
+		return true, true
+	case "index", "app", "application", "cli", "lib", "server", "init":
+		return true, false
 	}
-	return false
+	return false, false
 }

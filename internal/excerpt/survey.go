@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"conch.example/conch.git/internal/filekind"
 	"conch.example/conch.git/internal/scan"
 )
 
@@ -53,7 +54,7 @@ func (f *File) Close() error {
 func (f *File) use(block []byte, _ bool) int {
 	if f.matcher == nil {
 		f.matcher = f.question.terms().matcher()
-		isCode := isCodeName(f.source.Name)
+		isCode := filekind.IsCode(f.source.Name)
 		f.generated = !f.source.Document && (saysGenerated(block) || isCode && isMinified(block))
 		if isCode {
 			f.imports = importsOf(block)
@@ -87,7 +88,11 @@ func importsOf(head []byte) []uint32 {
 				continue
 			}
 		}
-		for _, name := range importedNames(rest) {
+		names := importedNames(rest)
+		if string(word) == "using" { // C# names a whole folder.
+			names[1] = nil
+		}
+		for _, name := range names {
 			if key := importKey(name); len(name) > 0 && n < most && !slices.Contains(keys[:n], key) {
 				keys[n] = key
 				n++

@@ -4,6 +4,8 @@ import (
 	"math"
 	"path"
 	"strings"
+
+	"conch.example/conch.git/internal/filekind"
 )
 
 // weighFiles says what each file is worth to one who is new to the project:
@@ -13,10 +15,16 @@ func (f *Folder) weighFiles() {
 	// A README or a main file is worth as much as there is source under its folder.
 	under := map[string]float64{}
 	inFolder := map[string]float64{}
+	// Each of a project's programs is worth seeing, however small, unless there are very many.
+	const fewPrograms = 15
+	programs := 0
 	for _, m := range f.files {
 		if m.role == source {
 			under[m.dir] += float64(m.chars)
 			inFolder[m.dir]++
+			if _, ofProgram := isEntryPoint(m.source.Name); ofProgram {
+				programs++
+			}
 		}
 	}
 	mass := map[string]float64{}
@@ -44,7 +52,11 @@ func (f *Folder) weighFiles() {
 			if m.central > 0.5 {
 				m.reason = "central source"
 			}
-			if isEntryPoint(m.source.Name) && part > 0.25 && 1.5*part > m.worth {
+			isEntry, ofProgram := isEntryPoint(m.source.Name)
+			if ofProgram && programs <= fewPrograms {
+				part = max(part, 0.4)
+			}
+			if isEntry && part > 0.25 && 1.5*part > m.worth {
 				m.worth, m.reason = min(1, 1.5*part), "entry point"
 			}
 		default:
@@ -75,9 +87,8 @@ func (f *Folder) findCentral() {
 			imported[key]++
 		}
 		keys[i] = [2]uint32{importKey([]byte(stemOfName(m.source.Name))), importKey([]byte(folderName(m.dir)))}
-		// Go imports only folders, and most other languages only files.
 		switch {
-		case strings.HasSuffix(m.source.Name, ".go"):
+		case importsFolders(m.source.Name):
 			keys[i][0] = keys[i][1]
 		case !standsForFolder(m.source.Name):
 			keys[i][1] = keys[i][0]
@@ -104,14 +115,23 @@ func (f *Folder) findCentral() {
 			}
 		}
 		m.central = (math.Log1p(in) + math.Log1p(out) + 0.5) * math.Log1p(float64(min(m.chars, 30_000))/1000)
-		if strings.HasSuffix(m.source.Name, ".go") && !standsForFolder(m.source.Name) {
+		if importsFolders(m.source.Name) && !standsForFolder(m.source.Name) {
 			m.central *= 0.7
+		}
+		// Nothing is built on a dump or a migration, whatever its name and size.
+		if strings.HasSuffix(m.source.Name, ".sql") || strings.Contains(strings.ToLower(m.dir), "migrat") {
+			m.central /= 4
 		}
 		top = max(top, m.central)
 	}
 	for _, m := range f.files {
 		m.central = ratio(m.central, top)
 	}
+}
+
+// importsFolders reports whether a file's language imports folders. Most import files.
+func importsFolders(name string) bool {
+	return strings.HasSuffix(name, ".go") || strings.HasSuffix(name, ".cs")
 }
 
 // rankByWorth gives the candidates, which come file by file, the values that they
@@ -128,7 +148,7 @@ func (f *Folder) rankByWorth(candidates []candidate, total int64) []candidate {
 			inFile[i].match = max(0, inFile[i].value) * f.strength
 			inFile[i].value, inFile[i].own = c.text.kind.rank(inFile[i].passage, 0), false
 		}
-		if m.role != readme && m.role != manifest && !isMarkup(m.source.Name) {
+		if m.role != readme && m.role != manifest && !filekind.IsMarkup(m.source.Name) {
 			sortCandidates(inFile)
 		}
 		taken := 0.0

@@ -34,21 +34,37 @@ func Of(p string) Kind {
 	return kind
 }
 
+// IsCode reports whether a file's extension is that of a program's source.
+func IsCode(p string) bool {
+	ext := strings.ToLower(path.Ext(p))
+	kind := byExtension(ext)
+	isStyle := ext == ".css" || ext == ".scss" || ext == ".less"
+	return kind == Source && !isStyle || kind == Script || kind == Configuration
+}
+
+// IsMarkup reports whether a file's extension is that of Markdown, or of a
+// language whose headings are as plain.
+func IsMarkup(p string) bool {
+	ext := strings.ToLower(path.Ext(p))
+	return byExtension(ext) == Prose && ext != ".tex" && !strings.HasPrefix(ext, ".htm")
+}
+
 func byExtension(name string) Kind {
 	switch ext := path.Ext(name); ext {
 	case ".go", ".c", ".h", ".cc", ".cpp", ".cxx", ".hpp", ".m", ".mm", ".s", ".rs", ".zig", ".swift", ".java", ".kt", ".kts", ".scala",
 		".groovy", ".clj", ".cs", ".fs", ".vb", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".vue", ".svelte", ".astro",
 		".py", ".pyi", ".rb", ".rake", ".php", ".pl", ".pm", ".lua", ".r", ".jl", ".dart", ".ex", ".exs", ".erl", ".hs", ".ml", ".nim",
-		".sol", ".proto", ".graphql", ".css", ".scss", ".less", ".cshtml", ".razor":
+		".sol", ".proto", ".graphql", ".css", ".scss", ".less", ".cshtml", ".razor", ".pyx", ".hh", ".hxx", ".cu", ".d", ".v", ".sv",
+		".mli", ".cljs", ".el", ".lisp", ".scm", ".elm", ".f", ".f90", ".pas", ".asm", ".cr", ".gd":
 		return Source
 	case ".tf", ".hcl", ".bicep", ".nix", ".gradle", ".sql":
 		return Configuration
 	case ".yml", ".yaml", ".json", ".jsonc", ".json5", ".toml", ".ini", ".cfg", ".cnf", ".conf", ".config", ".properties", ".xml",
 		".plist", ".tfvars", ".env", ".service":
 		return Settings
-	case ".sh", ".bash", ".zsh", ".fish", ".ps1", ".bat", ".cmd", ".mk", ".dockerfile", ".bashrc", ".zshrc", ".profile":
+	case ".sh", ".bash", ".zsh", ".fish", ".ps1", ".bat", ".cmd", ".mk", ".dockerfile", ".bashrc", ".zshrc", ".profile", ".tcl", ".vim":
 		return Script
-	case ".md", ".mdx", ".markdown", ".rst", ".adoc", ".tex", ".html", ".htm":
+	case ".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc", ".org", ".qmd", ".rmd", ".tex", ".html", ".htm":
 		return Prose
 	case ".po", ".pot", ".xlf", ".xliff", ".strings", ".arb", ".resx":
 		return Translation
