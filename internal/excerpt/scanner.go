@@ -155,7 +155,8 @@ func (s *scanner) use(block []byte, last bool) int {
 	}
 	s.rest, s.last, s.taken = block, last, 0
 	s.ascii = scan.Chars(block) == int64(len(block))
-	if s.offset < longText {
+	// A table's profile has the other core.
+	if _, isTable := t.kind.(*tabular); isTable || s.offset < longText {
 		s.hits = s.matcher.find(block)
 	} else {
 		s.hits = s.matcher.findInHalves(block)

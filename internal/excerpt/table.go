@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"sort"
 	"strings"
-	"sync"
 
 	"github.com/dustin/go-humanize"
 
@@ -28,12 +27,45 @@ type tabular struct {
 	runs    int // of its rows, so far
 	telling []int
 
-	// The profile of a long table takes as long as all the rest, so it is made
-	// meanwhile, from a copy of each block.
-	profiling sync.WaitGroup
-	block     []byte
+	queue profileQueue
 
 	profiles [][]string // the lines of each table's
+}
+
+// profileQueue profiles a long table on another core, from a copy of each block,
+// since that takes as long as all the rest. With a few blocks in hand, it never waits.
+type profileQueue struct {
+	slots [8]struct {
+		block []byte
+		done  chan struct{}
+	}
+	added int
+	last  chan struct{} // closed when all blocks are done
+}
+
+func (q *profileQueue) add(to *table.Reader, block []byte) {
+	slot := &q.slots[q.added%len(q.slots)]
+	if slot.done != nil {
+		<-slot.done
+	}
+	slot.block, slot.done = append(slot.block[:0], block...), make(chan struct{})
+	before := q.last
+	q.added, q.last = q.added+1, slot.done
+	go func() {
+		if before != nil {
+			<-before
+		}
+		_, _ = to.Write(slot.block) // Close reports the error.
+		close(slot.done)
+	}()
+}
+
+// wait frees the copies once they are done.
+func (q *profileQueue) wait() {
+	if q.last != nil {
+		<-q.last
+	}
+	*q = profileQueue{}
 }
 
 const (
@@ -61,13 +93,11 @@ func (k *tabular) split(s *scanner) {
 		k.takeHeader(s, len(block), table.Separated)
 	}
 	if !k.text.noSummary {
-		k.profiling.Wait()
-		k.block = append(k.block[:0], block...)
-		k.profiling.Go(func() { _, _ = k.reader.Write(k.block) })
+		k.queue.add(k.reader, block)
 	}
 	k.takeRows(s, len(s.rest), s.last)
 	if s.last {
-		k.profiling.Wait()
+		k.queue.wait()
 		k.endTable()
 	}
 }

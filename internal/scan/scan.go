@@ -30,11 +30,27 @@ func (t Trail) Before(p []byte, i int) []byte {
 // Pass moves the trail over p.
 func (t *Trail) Pass(p []byte) { *t = append((*t)[:0], t.Before(p, len(p))...) }
 
-// LineEnd returns the byte that ends the lines of a text that starts so: a
-// carriage return if there is no line feed, as in a CSV from an older Mac.
+// LineEnd returns the byte that ends the lines of a text that starts so. It is a
+// carriage return, as in a CSV from an older Mac, if line feeds stand only between
+// double quotes, where they are part of a cell.
 func LineEnd(start []byte) byte {
 	start = start[:min(len(start), lineEndHead)]
-	if bytes.IndexByte(start, '\n') < 0 && bytes.IndexByte(start[:max(0, len(start)-1)], '\r') >= 0 {
+	hasReturn := false
+	for len(start) > 0 {
+		feed := Index(start, 0, '\n')
+		quote := Index(start[:feed], 0, '"')
+		// A last carriage return may have its line feed in the next piece.
+		hasReturn = hasReturn || bytes.IndexByte(start[:min(quote, len(start)-1)], '\r') >= 0
+		if quote == len(start) {
+			break
+		}
+		closing := Index(start, min(quote+1, len(start)), '"')
+		if quote == feed || closing == len(start) && feed < len(start) {
+			return '\n'
+		}
+		start = start[min(closing+1, len(start)):]
+	}
+	if hasReturn {
 		return '\r'
 	}
 	return '\n'

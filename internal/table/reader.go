@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+
+	"conch.example/conch.git/internal/scan"
 )
 
 // headBytes is how much of a text the separator is found in.
@@ -100,7 +102,7 @@ func (r *Reader) read(p []byte, last bool) {
 func (r *Reader) start(p []byte) []byte {
 	r.started = true
 	head := p[:min(len(p), headBytes)]
-	r.split = splitter{',', lineEndOf(head)}
+	r.split = splitter{',', scan.LineEnd(bytes.TrimRight(head, "\r\n"))}
 	switch r.opt.Format {
 	case JSONLines:
 		r.json = &jsonRows{columns: map[string]int{}}

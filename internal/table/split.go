@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"strings"
+
+	"conch.example/conch.git/internal/scan"
 )
 
 // separators are the usual ones. Of two that fit as well, the earlier wins,
@@ -20,7 +22,7 @@ type splitter struct {
 // gives the most rows of one width, or that a first line such as Excel's "sep=;"
 // names. In that case skip is the size of that line.
 func Separator(head []byte) (separator byte, skip int) {
-	s := splitter{lineEnd: lineEndOf(head)}
+	s := splitter{lineEnd: scan.LineEnd(bytes.TrimRight(head, "\r\n"))}
 	line, rest, ended := bytes.Cut(head, []byte{s.lineEnd})
 	named, ok := strings.CutPrefix(strings.Trim(string(line), "\r\""), "sep=")
 	if ok && ended && len(named) == 1 && strings.Contains(separators, named) {
@@ -37,13 +39,6 @@ func Separator(head []byte) (separator byte, skip int) {
 		return s.lineEnd, 0
 	}
 	return separator, 0
-}
-
-func lineEndOf(head []byte) byte {
-	if bytes.Count(head, []byte("\r")) > 2*bytes.Count(head, []byte("\n")) {
-		return '\r'
-	}
-	return '\n'
 }
 
 // agreement scores the first rows by how many have one width. A row counts half

@@ -76,8 +76,11 @@ type file struct {
 }
 
 func fileOf(name string, credential, document bool) file {
-	if document {
+	switch {
+	case document:
 		return file{kind: filekind.Prose}
+	case name == "":
+		return file{credential: credential}
 	}
 	f := file{name: strings.ToLower(path.Base(name)), kind: filekind.Of(name)}
 	f.example = filekind.IsExample(f.name)
