@@ -48,7 +48,8 @@ func parse(hocr []byte) ([]Line, error) {
 		title := attribute(element, "title")
 		var box image.Rectangle
 		property(title, "bbox", &box.Min.X, &box.Min.Y, &box.Max.X, &box.Max.Y)
-		switch class := attribute(element, "class"); {
+		class := attribute(element, "class")
+		switch {
 		case class == "ocr_page":
 			hasPage = true
 		case class == "ocrx_word" && len(lines) > 0:

@@ -48,7 +48,8 @@ func (d *Document) paragraphs(lines []*line, c column) (blocks doc.Blocks) {
 		}
 		block := doc.Block{Text: d.marked(text, group)}
 		marker := first.marker()
-		switch rest, found := strings.CutPrefix(text, marker); {
+		rest, found := strings.CutPrefix(text, marker)
+		switch {
 		case marker != "" && found:
 			rest := d.marked(rest, append([]*line{first.withoutMarker()}, group[1:]...))
 			level := int(first.Left)

@@ -37,7 +37,8 @@ func (t *table) findColumns() bool {
 		}
 		slices.SortStableFunc(boxes, func(a, b Box) int { return cmp.Compare(a.width(), b.width()) })
 		for _, box := range boxes {
-			switch first, last := overlapped(columns, box); {
+			first, last := overlapped(columns, box)
+			switch {
 			case first > last:
 				columns = slices.Insert(columns, first, box)
 			case first == last:
@@ -71,7 +72,8 @@ func (t *table) areOneColumn(c, body int) bool {
 	for i, pieces := range t.pieces {
 		var in [2]bool
 		for _, pc := range pieces {
-			switch side := pc.first - c; {
+			side := pc.first - c
+			switch {
 			case pc.first <= c && pc.last > c:
 				across++
 				if i >= body {

@@ -151,7 +151,8 @@ func nextWord(glyphs []Glyph) (word, int) {
 func isEdgeOfSign(glyphs []Glyph, n int) bool {
 	const fewest = 4
 	isDot := func(g Glyph) bool { return g.Rune == '.' || g.Rune == '…' }
-	switch before, after := isDot(glyphs[n-1]), isDot(glyphs[n]); {
+	before, after := isDot(glyphs[n-1]), isDot(glyphs[n])
+	switch {
 	case before == after:
 		return glyphs[n-1].Rune == '•'
 	case after:
@@ -165,7 +166,8 @@ func appendGlyphs(text []byte, glyphs []Glyph) []byte {
 		glyphs = inReadingOrder(glyphs)
 	}
 	for i := range glyphs {
-		switch r := glyphs[i].Rune; {
+		r := glyphs[i].Rune
+		switch {
 		case r < 0x7f:
 			text = append(text, byte(r))
 		case r == softHyphen && glyphs[i].width() > 0, r == '‐', r == '‑':

@@ -19,7 +19,8 @@ type failedPages map[pdfium.Failure][]int
 func (f failedPages) tell(b *doc.Builder) {
 	for _, failure := range slices.Sorted(maps.Keys(f)) {
 		pages := pageNumbers(f[failure])
-		switch why := describe(failure, "Reading "+pages); {
+		why := describe(failure, "Reading "+pages)
+		switch {
 		case failure == pdfium.Damaged:
 			b.Note(doc.Lost, "The file is damaged at "+pages+".")
 		case why.MayPass:

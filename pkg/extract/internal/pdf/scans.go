@@ -4,15 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	"conch.example/conch.git/internal/ocr"
 	"conch.example/conch.git/pkg/extract/internal/doc"
-	"conch.example/conch.git/pkg/extract/internal/layout"
 	"conch.example/conch.git/pkg/extract/internal/pdfium"
 )
 
@@ -86,7 +83,7 @@ func (q *scanQueue) flush(most int) error {
 			return job.err
 		}
 		if len(job.lines) > 0 {
-			job.page.Page = pageOf(job.lines, job.page.Page)
+			job.page.Page = recognizedPage(job.lines, job.page.Page)
 		}
 		if err := q.yield(job.page, len(job.lines) > 0); err != nil {
 			return err
@@ -107,54 +104,4 @@ func (q *scanQueue) tell(b *doc.Builder) {
 	if len(q.skipped) > 0 {
 		b.Note(doc.Lost, fmt.Sprintf("OCR reads %d pages of a file, and stopped before page %d.", maxScans, q.skipped[0]))
 	}
-}
-
-// pageOf puts what was recognized in place of a page's own glyphs, with the
-// scan's tilt taken out.
-func pageOf(lines []ocr.Line, original layout.Page) layout.Page {
-	const pointsPerPixel = 72.0 / 300
-	median := func(of func(ocr.Line) float64) float64 {
-		var values []float64
-		for _, l := range lines {
-			// A long line tells more.
-			values = append(values, slices.Repeat([]float64{of(l)}, len(l.Words))...)
-		}
-		slices.Sort(values)
-		return values[len(values)/2]
-	}
-	tilt := median(func(l ocr.Line) float64 { return l.Slope })
-	usualSize := median(func(l ocr.Line) float64 { return l.Size })
-
-	page := layout.Page{Number: original.Number}
-	page.Box = layout.Box{Right: original.Box.Right - original.Box.Left, Bottom: original.Box.Bottom - original.Box.Top}
-	for _, l := range lines {
-		// Sizes are estimates, and small differences would pass for headings. Figures
-		// and capitals alone are often taken for small letters of a larger size.
-		size := l.Size
-		hasSmall := slices.ContainsFunc(l.Words, func(w ocr.Word) bool { return strings.ContainsAny(w.Text, "aenrt") })
-		if math.Abs(size-usualSize) < 0.25*usualSize || !hasSmall && size < 1.7*usualSize {
-			size = usualSize
-		}
-		first, last := l.Words[0].Box, l.Words[len(l.Words)-1].Box
-		middle := float64(first.Min.X+last.Max.X) / 2
-		base := l.Base + (l.Slope-tilt)*middle
-		for _, w := range l.Words {
-			g := layout.Glyph{Y: float32(base * pointsPerPixel), Size: float32(size * pointsPerPixel)}
-			if l.Turned {
-				g.Direction = layout.Slanted // It keeps tesseract's order.
-			}
-			runes := []rune(w.Text)
-			left, step := float64(w.Box.Min.X)+tilt*base, float64(w.Box.Dx())/float64(len(runes))
-			if layout.IsRightToLeft(runes[0]) {
-				slices.Reverse(runes)
-			}
-			for i, r := range runes {
-				g.Rune, g.X = r, float32((left+float64(i)*step)*pointsPerPixel)
-				g.Box = layout.Box{Left: g.X, Top: g.Y - g.Size, Right: g.X + float32(step*pointsPerPixel), Bottom: g.Y}
-				page.Glyphs = append(page.Glyphs, g)
-			}
-			page.Glyphs = append(page.Glyphs, layout.Glyph{Rune: ' '})
-		}
-	}
-	return page
 }

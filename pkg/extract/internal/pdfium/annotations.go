@@ -50,7 +50,8 @@ func (e *engine) readAnnotation(annotation, index int) {
 		}
 	}
 	// A field with several widgets gives the same line for each.
-	switch recent := p.Annotations[max(0, len(p.Annotations)-16):]; {
+	recent := p.Annotations[max(0, len(p.Annotations)-16):]
+	switch {
 	case line == "", slices.Contains(recent, line):
 	case e.call("FPDFAnnot_GetFlags", annotation)&annotHidden != 0:
 		p.Hidden = true

@@ -79,7 +79,8 @@ func (t *textPage) nameGlyphs() (garbled bool) {
 			table = texTable(f.name)
 			tables[f] = table
 		}
-		switch code := g.Rune; {
+		code := g.Rune
+		switch {
 		case code < rune(len(table)) && table[code] != ' ':
 			g.Rune = table[code]
 		case code < ' ' || code > unicode.MaxLatin1:

@@ -166,7 +166,8 @@ func (e *engine) addOutline(outline []point, stroked bool) {
 	if len(outline) < 2 {
 		return
 	}
-	switch box := boxAround(outline...); {
+	box := boxAround(outline...)
+	switch {
 	case isThin(box):
 		e.addShape(layout.Rule, box)
 	case !stroked:
