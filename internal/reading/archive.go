@@ -42,7 +42,7 @@ func (d *document) archive(file extract.Document) (*File, error) {
 		return nil, err
 	}
 	n := 0
-	err = extract.Read(d.ctx, file, extract.Options{}, func(p extract.Part) error {
+	err = extract.Read(d.ctx, file, extract.Options{Encoding: d.opt.Encoding}, func(p extract.Part) error {
 		if p.Kind != extract.File || n == len(members) {
 			return nil
 		}
@@ -58,7 +58,7 @@ func (d *document) archive(file extract.Document) (*File, error) {
 // unpack reads a lone compressed file, which is the file that the person named.
 func (d *document) unpack(file extract.Document) (*File, error) {
 	var inner *File
-	err := extract.Read(d.ctx, file, extract.Options{}, func(p extract.Part) (err error) {
+	err := extract.Read(d.ctx, file, extract.Options{Encoding: d.opt.Encoding}, func(p extract.Part) (err error) {
 		if p.Kind != extract.File {
 			return nil
 		}
@@ -137,7 +137,7 @@ func (d *document) pickMembers(members []listed) (inner string, err error) {
 func (d *document) list(file extract.Document) ([]listed, error) {
 	var members []listed
 	ignores, room, stored := map[string][]byte{}, int64(maxIgnoreBytes), map[string]bool{}
-	err := extract.Read(d.ctx, file, extract.Options{}, func(p extract.Part) error {
+	err := extract.Read(d.ctx, file, extract.Options{Encoding: d.opt.Encoding}, func(p extract.Part) error {
 		if p.Kind == extract.Note {
 			d.note(p)
 		}

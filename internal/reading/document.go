@@ -86,14 +86,14 @@ type document struct {
 }
 
 func (d *document) read(file extract.Document) error {
-	opt := extract.Options{Notice: d.opt.Notice, Total: d.total, Cells: d.opt.Cells, OCR: d.ocrLanguage(d.in)}
+	opt := extract.Options{Notice: d.opt.Notice, Total: d.total, Cells: d.opt.Cells, Encoding: d.opt.Encoding, OCR: d.ocrLanguage(d.in)}
 	if d.opt.Progress != nil {
 		opt.Progress = func(done, total int) { d.opt.Progress(d.file.Name, int64(done), int64(total)) }
 	}
 	if d.in.Place != "" {
 		d.picker, d.file.Picked = newPartPicker(d.in.Place), d.in.Place
 	}
-	if d.in.Cache != nil && !opt.Cells {
+	if d.in.Cache != nil && !opt.Cells && opt.Encoding == "" {
 		return d.readCached(file, opt)
 	}
 	return d.readAfresh(file, opt)

@@ -248,3 +248,17 @@ func TestOnlyAWorkbookMayBeHuge(t *testing.T) {
 		}
 	}
 }
+
+func TestEncodingOfNames(t *testing.T) {
+	wantTranscript(t, tarType, tarOf(tar.Header{Name: "._caf\xe9", Size: 2}, tar.Header{Name: "caf\xe9", Size: 2}), "<guess: windows-1252>\n<file café: hi>\n")
+	for encoding, want := range map[string]string{"ibm866": "да", "windows-1252": "guess ñá"} {
+		got := ""
+		err := Read(t.Context(), documentOf(zipType, storedZip(zip.FileHeader{Name: "\xa4\xa0"})), Options{Encoding: encoding}, func(p Part) error {
+			got += map[bool]string{true: "guess ", false: p.Name}[p.Kind == Note]
+			return nil
+		})
+		if got != want || err != nil {
+			t.Errorf("with %s: %q, %v", encoding, got, err)
+		}
+	}
+}

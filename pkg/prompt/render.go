@@ -118,7 +118,9 @@ func (m *message) renderText(p *Part, e *entry) error {
 	if f.Picked == "" {
 		p.Lines = t.lines
 	}
-	if f.Guessed {
+	if f.Guessed && f.Archive {
+		p.warn(Guessed, "The names in it are not UTF-8, and were read as "+f.Encoding+", which is a guess.")
+	} else if f.Guessed {
 		p.warn(Guessed, "It is not UTF-8, and was read as "+f.Encoding+", which is a guess.")
 	}
 	if f.Broken > 0 {

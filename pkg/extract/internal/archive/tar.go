@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"errors"
 	"io"
+	"path"
 	"strings"
 
 	"conch.example/conch.git/pkg/extract/internal/doc"
@@ -32,6 +33,9 @@ func tarMembers(b *doc.Builder, r io.Reader, size int64) error {
 			return tooManyMembers()
 		case names < 0:
 			return listTooLarge()
+		}
+		if strings.HasPrefix(path.Base(h.Name), "._") { // The Finder's records of the next file.
+			continue
 		}
 		name := b.Decode([]byte(h.Name), "")
 		inner := doc.Inner{Name: strings.TrimPrefix(string(name), "./")}

@@ -147,9 +147,7 @@ func zipNames(b *doc.Builder, files []*zip.File) []string {
 	}
 	var legacy *encoding.Decoder
 	if sample != nil {
-		enc, name := charset.Lookup(charset.OfZipNames(sample))
-		legacy = enc.NewDecoder()
-		b.Guess(name)
+		legacy = encodingOfNames(b, sample).NewDecoder()
 	}
 	for i, name := range names {
 		if !utf8.ValidString(name) {
@@ -159,6 +157,16 @@ func zipNames(b *doc.Builder, files []*zip.File) []string {
 		names[i] = strings.TrimPrefix(norm.NFC.String(strings.ReplaceAll(name, `\`, "/")), "./")
 	}
 	return names
+}
+
+func encodingOfNames(b *doc.Builder, sample []byte) encoding.Encoding {
+	enc, name := charset.Lookup(b.Options.Encoding)
+	// These are meant for the files in it, as Windows writes no names in them.
+	if enc == nil || strings.HasPrefix(name, "windows-125") || strings.HasPrefix(name, "utf-") {
+		enc, name = charset.Lookup(charset.OfZipNames(sample))
+		b.Guess(name)
+	}
+	return enc
 }
 
 // unicodePath prefers the second name that Info-ZIP, WinRAR and 7-Zip record.

@@ -87,7 +87,7 @@ func (b *Bundle) Embed(member string) {
 		return
 	}
 	b.embedded += size
-	b.Unshown() // An object may hold more than the file that is taken from it.
+	b.Unshown()                // An object may hold more than the file that is taken from it.
 	data := b.start(f, size+1) // Its checksum is tested past its end.
 	b.Objects.AddFile(bytes.NewReader(data), int64(len(data)))
 }

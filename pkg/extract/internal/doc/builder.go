@@ -223,6 +223,9 @@ func (b *Builder) NoteOnce(cause Cause, sentence string) {
 
 // Decode turns bytes into UTF-8, and tells if it had to guess. The label may be empty.
 func (b *Builder) Decode(raw []byte, label string) []byte {
+	if b.Options.Encoding != "" && charset.Stated(label) == "" {
+		label = b.Options.Encoding
+	}
 	text, guessed := charset.Text(raw, label)
 	b.Guess(guessed)
 	return text

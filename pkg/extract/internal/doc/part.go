@@ -37,6 +37,9 @@ type Options struct {
 	// OCR names the languages in which tesseract reads a PDF's scanned pages, such
 	// as "eng" or "deu+eng". If it is empty, they are not read.
 	OCR string
+	// Encoding is that of text which states none and is not UTF-8, as in a mail or
+	// an archive's names. If it is empty, there is a guess.
+	Encoding string
 
 	// Total is told how many pages, slides or sheets there are, picked or not,
 	// before the first part. OpenDocument files tell it after the last.

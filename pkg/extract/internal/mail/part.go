@@ -7,10 +7,10 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/gabriel-vasile/mimetype"
 
-	"conch.example/conch.git/internal/charset"
 	"conch.example/conch.git/pkg/extract/internal/doc"
 )
 
@@ -33,18 +33,15 @@ func (p *part) field(name string) string { return strings.TrimSpace(cmp.Or(p.hea
 
 // readType reads the fields that say what the part is.
 func (p *part) readType(b *doc.Builder, usualType string) {
-	p.mediaType, p.params = headerParams(p.field("content-type"))
+	p.mediaType, p.params = headerParams(b, p.field("content-type"))
 	if !strings.Contains(p.mediaType, "/") {
 		p.mediaType = usualType
 	}
-	disposition, params := headerParams(p.field("content-disposition"))
+	disposition, params := headerParams(b, p.field("content-disposition"))
 	p.name, p.attached = decodeWords(b, cmp.Or(params["filename"], p.params["name"]), ""), disposition == "attachment"
 }
 
-func (p *part) transferEncoding() string {
-	encoding, _ := headerParams(p.field("content-transfer-encoding"))
-	return encoding
-}
+func (p *part) transferEncoding() string { return kindOf(p.field("content-transfer-encoding")) }
 
 func (p *part) isMultipart() bool { return strings.HasPrefix(p.mediaType, "multipart/") }
 
@@ -90,19 +87,16 @@ func (p *part) fileName() string {
 	return fmt.Sprintf("part-%d%s", p.number, extension)
 }
 
-var (
-	headerKind = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.+/-]*`) })
-	// A name without quotes may hold spaces; other values end at one.
-	headerParam = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)([\w-]*name[\d*]*)\s*=\s*([^";\s][^;]*)|([\w*-]+)\s*=\s*(?:"((?:\\.|[^"])*)|([^;\s]*))`)
-	})
-)
+// In headerParam, a name without quotes may hold spaces; other values end at one.
+var headerParam = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)([\w-]*name[\d*]*)\s*=\s*([^";\s][^;]*)|([\w*-]+)\s*=\s*(?:"((?:\\.|[^"])*)|([^;\s]*))`)
+})
 
 // headerParams splits a value such as `text/plain; name="a.txt"`, as mail
 // programs write it. The mime package gives up on all of it for one lost quote
 // or semicolon, or one repeat, so it gets a fair copy. It also drops a name that
 // is encoded in anything but UTF-8.
-func headerParams(value string) (kind string, params map[string]string) {
+func headerParams(b *doc.Builder, value string) (kind string, params map[string]string) {
 	const most = 100
 	if value == "" {
 		return "", nil
@@ -118,15 +112,27 @@ func headerParams(value string) (kind string, params map[string]string) {
 			label, text = first, "utf-8'"+rest
 		}
 		if !seen[key] {
-			seen[key], fair = true, fair+";"+key+`="`+strings.TrimRight(text, `\`)+`"`
+			seen[key] = true
+			fair += ";" + key + `="` + strings.TrimRight(text, `\`) + `"`
 		}
 	}
 	_, params, _ = mime.ParseMediaType(fair)
 	for _, key := range []string{"filename", "name"} {
 		if name, ok := params[key]; ok {
-			text, _ := charset.Text([]byte(name), label)
-			params[key] = string(text)
+			params[key] = string(b.Decode([]byte(name), label))
 		}
 	}
-	return strings.ToLower(headerKind().FindString(strings.TrimLeft(value, `"' `))), params
+	return kindOf(value), params
+}
+
+// kindOf returns the first word of a header's value, in lower case.
+func kindOf(value string) string {
+	value = strings.TrimLeft(value, `"' `)
+	isOther := func(c rune) bool {
+		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("_.+/-", c)
+	}
+	if end := strings.IndexFunc(value, isOther); end >= 0 {
+		value = value[:end]
+	}
+	return strings.ToLower(value)
 }
