@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -54,7 +55,7 @@ func (g *gatherer) changes(ctx context.Context) error {
 			files = append(files, path)
 		}
 	}
-	diff := repo.git(args...)
+	diff := withTableHeaders(repo.dir, repo.git(args...))
 	switch {
 	case repo.err != nil:
 		return &reading.InputError{Name: name, Err: repo.err}
@@ -143,6 +144,44 @@ func (r *repository) whyNoBase(revision string) error {
 
 func (r *repository) paths(args ...string) []string {
 	return strings.FieldsFunc(r.git(args...), func(c rune) bool { return c == 0 })
+}
+
+// withTableHeaders puts a table's first line after each of its hunks' ranges, in
+// place of the row that git repeats there. It tells the model what the columns
+// are, and the masking which of them is secret.
+func withTableHeaders(top, diff string) string {
+	var out strings.Builder
+	header := ""
+	for line := range strings.Lines(diff) {
+		if name, ok := strings.CutPrefix(line, "+++ "); ok {
+			header = tableHeader(filepath.Join(top, strings.TrimPrefix(strings.TrimRight(name, "\t\n"), "b/")))
+		}
+		if ranges, _, ok := strings.Cut(line, " @@"); ok && header != "" && strings.HasPrefix(line, "@@ -") && !strings.Contains(ranges+",", "+1,") {
+			line = ranges + " @@ " + header + "\n"
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+// tableHeader returns the first line of a CSV or TSV file, or "".
+func tableHeader(path string) string {
+	if ext := strings.ToLower(filepath.Ext(path)); ext != ".csv" && ext != ".tsv" {
+		return ""
+	}
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	line, err := bufio.NewReader(f).ReadSlice('\n')
+	if err != nil {
+		return ""
+	}
+	return strings.Trim(string(line), "\ufeff\r\n")
 }
 
 // changedLines returns the first line of each hunk, by the path of its file.
