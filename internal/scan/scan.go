@@ -35,7 +35,7 @@ func (t *Trail) Pass(p []byte) { *t = append((*t)[:0], t.Before(p, len(p))...) }
 // double quotes, where they are part of a cell.
 func LineEnd(start []byte) byte {
 	start = start[:min(len(start), lineEndHead)]
-	hasReturn := false
+	hasReturn, hasLongCell := false, false
 	for len(start) > 0 {
 		feed := Index(start, 0, '\n')
 		quote := Index(start[:feed], 0, '"')
@@ -45,9 +45,10 @@ func LineEnd(start []byte) byte {
 			break
 		}
 		closing := Index(start, min(quote+1, len(start)), '"')
-		if quote == feed || closing == len(start) && feed < len(start) {
+		if quote == feed || closing == len(start) && feed < len(start) && !hasLongCell {
 			return '\n'
 		}
+		hasLongCell = hasLongCell || feed < closing
 		start = start[min(closing+1, len(start)):]
 	}
 	if hasReturn {

@@ -21,6 +21,7 @@ func TestLineEnd(t *testing.T) {
 		"10%\r20%\r30%\ndone\n":       '\n',
 		"10%\r20%\r5\" disk\ndone\n":  '\n',
 		"\"a\rb\",c\n":                '\n',
+		"\"a\nb\"\r\"cut\noff":        '\r',
 		"a\rb\r":                      '\r',
 		"a,b\r\"two\nlines\",c\r":     '\r',
 		"\"two\nlines\",c\r1,\"2\"\r": '\r',

@@ -95,13 +95,13 @@ func (m *masker) authorization(s *setting, at int) {
 		if oneOf(strings.ToLower(string(scheme)), " bearer basic token apikey bot ") && !repeatsName(rest) {
 			need = m.least()
 		}
-	} else if !repeatsName(v.text) && (v.quoted || s.kind != filekind.Source) {
+	} else if !repeatsName(v.text) && (v.quoted || s.file.kind != filekind.Source) {
 		need = made
 	}
 	// A scheme with parameters, such as Digest, takes the rest of the line.
 	word, _, _ := bytes.Cut(v.text, []byte(" "))
 	if name, first, ok := bytes.Cut(word, []byte("=")); ok && len(bytes.Trim(first, "=")) > 0 && urlSafe.run(name) == len(name) {
-		if !isReference(first) && !containsAny(string(v.text), "{", "%s") && s.kind != filekind.Source {
+		if !isReference(first) && !containsAny(string(v.text), "{", "%s") && s.file.kind != filekind.Source {
 			m.maskValue(at, v, s.noun)
 		}
 		return
@@ -110,7 +110,7 @@ func (m *masker) authorization(s *setting, at int) {
 		need = max(need, made)
 	}
 	v.text = bytes.TrimRight(word, ",;.)]")
-	if gradeOf(word) != harmless && gradeOf(v.text) >= need && (v.quoted || s.kind != filekind.Source || need != generated || has(v.text, "09")) {
+	if gradeOf(word) != harmless && gradeOf(v.text) >= need && (v.quoted || s.file.kind != filekind.Source || need != generated || has(v.text, "09")) {
 		m.maskValue(at, v, s.noun)
 	}
 }
@@ -148,7 +148,7 @@ func (m *masker) cookies(s *setting, at int) {
 		return
 	}
 	at += v.offset
-	if !bytes.Contains(v.text, []byte("=")) && gradeOf(v.text) == generated && s.kind != filekind.Source {
+	if !bytes.Contains(v.text, []byte("=")) && gradeOf(v.text) == generated && s.file.kind != filekind.Source {
 		m.maskValue(at, value{text: v.text}, s.noun)
 	}
 	if !v.quoted && s.link == equals && !s.tight {

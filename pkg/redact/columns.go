@@ -7,12 +7,13 @@ import (
 	"unicode/utf8"
 
 	"conch.example/conch.git/internal/filekind"
+	"conch.example/conch.git/internal/scan"
 )
 
 const (
 	cellSeparators = ",;\t|"
-	// maxHeader is how far back a header's start, and the line above it, are looked for.
-	maxHeader = 2048
+	// maxHeader is how far a header's ends, and the line above it, are looked for.
+	maxHeader = 4096
 	// maxColumnName is in bytes. A longer cell is taken for a sentence.
 	maxColumnName = 60
 )
@@ -30,39 +31,60 @@ type column struct {
 // tableHeader starts to follow a table, if the word at i is in its header.
 func (m *masker) tableHeader(i int) {
 	f := m.current()
-	inSQL := i < m.rowsEnd || m.table.separator == sqlRows
-	if f.credential || f.example || f.kind != filekind.Unknown && f.kind != filekind.Prose || inSQL || !endsCell(m.after(i)) {
+	isBusy := i < m.rowsEnd || m.table.separator == sqlRows || m.table.returns
+	if f.credential || f.example || f.kind != filekind.Unknown && f.kind != filekind.Prose || isBusy {
 		return
 	}
-	behind := m.behind(i)
-	lead := lastLine(behind)
-	signs := m.diff.signs()
-	if len(lead) == maxHeader || len(lead) < signs {
+	if !endsCell(m.after(i)) {
+		m.htmlHeader(i)
 		return
 	}
-	rest, next := m.line(i)
-	if m.short || len(rest) > lookAhead {
+	t := table{guess: m.table.guess}
+	above, header, next := m.linesAround(i, &t)
+	if header == nil {
 		return
 	}
-	header := append(bytes.Clone(lead[signs:]), rest...)
-	above := lastLine(bytes.TrimSuffix(behind[:len(behind)-len(lead)], []byte("\n")))
-	above = bytes.TrimSuffix(above, []byte("\r"))
-	t := table{separator: commonestSeparator(header), guess: m.table.guess}
+	t.separator = commonestSeparator(header)
+	isCSV := strings.HasSuffix(f.name, ".csv")
+	if isCSV && t.separator == ' ' && len(above) == 0 {
+		t.separator = ',' // It has one column.
+	}
 	// Under another row, the word is a value, as in a list of what people searched for.
-	if _, filled := t.count(above[min(signs, len(above)):]); filled > 1 && !hasPrefix(above, "@@") || hasPrefix(lead, "@@") {
+	if _, filled := t.count(above); filled > 1 {
 		return
 	}
 	// Code and prose put a space after a comma.
-	isCSV := strings.HasSuffix(f.name, ".csv")
 	if t.separator == ',' && !isCSV && bytes.Contains(header, []byte(", ")) {
 		return
 	}
-	if signs > 0 && t.guess == noGuess {
+	if m.diff.state == inHunk && t.guess == noGuess {
 		t.guess = guessBySigns // The diff may add a column.
 	}
 	if t.readHeader(header) {
 		m.table, m.nextLine, m.longLine = t, next, false
 	}
+}
+
+// linesAround returns the line that holds offset i and the one above it, without a
+// diff's signs, and where the next one starts. line is nil if it can't be a header.
+// It notes in t how the lines end.
+func (m *masker) linesAround(i int, t *table) (above, line []byte, next int) {
+	behind, ahead, signs := m.behind(i), m.ahead(i, maxHeader, 1), m.diff.signs()
+	rest := firstLine(ahead)
+	next = i + len(ahead)
+	if signs == 0 && len(ahead) > len(rest)+len("\r\n") && scan.LineEnd(m.ahead(i, maxHeader, maxHeader)) == '\r' {
+		t.returns, next = true, i+len(rest)+1
+		behind = bytes.ReplaceAll(behind, []byte("\r"), []byte("\n"))
+	}
+	lead := lastLine(behind)
+	if m.short || max(len(lead), len(rest)) == maxHeader || len(lead) < signs || hasPrefix(lead, "@@") || len(ahead) == maxHeader && !t.returns {
+		return nil, nil, 0
+	}
+	above = firstLine(lastLine(bytes.TrimSuffix(behind[:len(behind)-len(lead)], []byte("\n"))))
+	if hasPrefix(above, "@@") {
+		above = nil
+	}
+	return above[min(signs, len(above)):], slices.Concat(lead[signs:], rest), next
 }
 
 // endsCell reports whether p starts with the end of a column's name.
@@ -119,7 +141,7 @@ func (t *table) readHeader(line []byte) bool {
 		}
 	}
 	// Two cells that start with the name are a setting and its value.
-	return t.quote == 0 && (found > 0 || found == 0 && len(t.columns) > 2)
+	return t.quote == 0 && (found > 0 || found == 0 && (len(t.columns) > 2 || hasUsers || len(t.columns) == 1 && t.separator == ','))
 }
 
 func columnNamed(cell []byte) column {
@@ -135,7 +157,7 @@ func columnNamed(cell []byte) column {
 		return column{}
 	case n.noun == "token":
 		return column{n.noun, generated} // It may be a column of words.
-	case n.meaning == secret && n.noun != "password":
+	case n.meaning == secret && n.words[0] != "pwd":
 		return column{n.noun, made}
 	}
 	return column{n.noun, plain}

@@ -56,6 +56,8 @@ var commands = [...]command{
 	{name: "auth.user.info", option: "=", after: ":"},
 	{name: "NEO4J_AUTH", option: "AUTH", after: "/"},
 	{name: "temporary password is", option: ": "},
+	{name: "Password for", option: ": "},
+	{name: `type="password"`, option: " value="},
 	{name: "Unseal Key", option: ": "},
 }
 

@@ -48,7 +48,8 @@ func (m *masker) diffStart(i int) {
 		if margin[n] == '\n' {
 			margin = margin[n+1:]
 			break
-		} else if strings.IndexByte("|>*\\/ ", margin[n]) < 0 {
+		}
+		if strings.IndexByte("|>*\\/ ", margin[n]) < 0 {
 			return
 		}
 	}

@@ -27,7 +27,7 @@ type masker struct {
 	file    file
 	diff    diff
 	table   table
-	schema  map[string][]column // of the SQL tables that the text has created
+	schema  schema
 
 	carry
 	heldMarks []Mark // of the stage before, in the held text
@@ -166,8 +166,8 @@ func (m *masker) visitLine() {
 		m.drop(i, next, "")
 	case m.longLine && m.current().credential:
 		m.mask(i, i+len(line), "value")
-	case m.longLine && m.table.separator == sqlRows:
-		m.readValues(i, next)
+	case m.longLine && (m.table.separator == sqlRows || m.table.separator == htmlRows):
+		m.tableRow(i, line)
 	case m.longLine:
 	case m.file.credential:
 		m.maskValues(&m.file, i, i+len(line))
@@ -177,7 +177,7 @@ func (m *masker) visitLine() {
 		m.diffLine(i, line, next)
 		m.tableRowInDiff(i, line)
 	}
-	m.longLine = m.text[next-1] != '\n'
+	m.longLine = !isLineEnd(m.text[next-1])
 }
 
 // current returns the file that the text at hand belongs to.
@@ -191,19 +191,19 @@ func (m *masker) current() *file {
 // line returns the text from i to its line end, and the start of the next line.
 func (m *masker) line(i int) (line []byte, next int) {
 	line = m.ahead(i, maxLine, 1)
-	next = i + len(line)
-	if hasSuffix(line, "\n") {
-		line = bytes.TrimSuffix(line[:len(line)-1], []byte("\r"))
-	}
-	return line, next
+	return bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r")), i + len(line)
 }
 
 // ahead returns the text from i on, up to size bytes or to the end of some lines.
 // Unlike after, it waits for text that has not come.
 func (m *masker) ahead(i, size, lines int) []byte {
 	p, end := m.text[i:min(len(m.text), i+size)], 0
+	lineEnd := byte('\n')
+	if m.table.returns {
+		lineEnd = '\r'
+	}
 	for range lines {
-		n := bytes.IndexByte(p[end:], '\n')
+		n := bytes.IndexByte(p[end:], lineEnd)
 		if n < 0 {
 			m.short = m.short || len(p) < size && !m.last
 			return p

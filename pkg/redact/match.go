@@ -227,7 +227,8 @@ func joint(p []byte, last bool) int {
 		}
 		if size == 0 && breaks {
 			return n
-		} else if size == 0 {
+		}
+		if size == 0 {
 			break
 		}
 		n += size

@@ -126,6 +126,11 @@ func TestHunkThatStartsInsideAKey(t *testing.T) {
 	}
 }
 
+func TestTableFromAnOlderMac(t *testing.T) {
+	checkMarked(t, Filter{Name: "a.csv"}, "name,password\r"+strings.Repeat("\"two\nlines\",«sunflower»\rpassword,«marigold»\r", 400))
+	checkMarked(t, Filter{}, "Accounts\rname,password\r"+strings.Repeat("ann,«sunflower»\r", 400))
+}
+
 func TestInsertOfSeveralMegabytes(t *testing.T) {
 	text := []byte("INSERT INTO t (id,password) VALUES " + strings.Repeat("(1,'Tr0ub4dor'),", maxLine/15) + "(2,'Tr0ub4dor');\n")
 	got, _ := new(Filter).Next(text, true)

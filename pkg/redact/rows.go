@@ -16,7 +16,9 @@ type table struct {
 	guess     guess    // for the rows that the header does not fit
 	// backslashes says that those escape a sign, and that cells have no double quotes.
 	backslashes bool
-	misses      int // lines in a row that were no rows of it
+	oneRow      bool // it ends with its first row
+	returns     bool // its lines end in a carriage return alone
+	misses      int  // lines in a row that were no rows of it
 
 	// Where the last line ended: in which cell, inside which quote, and in how many brackets.
 	index int
@@ -114,11 +116,14 @@ func (t table) count(line []byte) (all, filled int) {
 // tableRow masks the secrets in the line at i, or finds that the table has ended.
 func (m *masker) tableRow(i int, line []byte) {
 	t := &m.table
-	if t.separator == sqlRows {
+	switch {
+	case t.separator == sqlRows:
 		m.readValues(i, i+len(line))
 		return
-	}
-	if t.quote == 0 && !t.startsRow(line) {
+	case t.separator == htmlRows:
+		m.readCells(i, i+len(line))
+		return
+	case t.quote == 0 && !t.startsRow(line):
 		return
 	}
 	mayGuess := false
@@ -140,7 +145,7 @@ func (t *table) startsRow(line []byte) bool {
 	switch {
 	case len(line) == 0 && !isDrawn, len(line) > 0 && len(bytes.Trim(line, "-+= ")) == 0:
 		// an empty row, or a rule
-	case bytes.IndexByte(line, t.separator) >= 0 && !hasPrefix(line, "## ") && (t.separator != ' ' || bytes.Contains(line, []byte("  "))):
+	case len(t.columns) == 1, bytes.IndexByte(line, t.separator) >= 0 && !hasPrefix(line, "## ") && (t.separator != ' ' || bytes.Contains(line, []byte("  "))):
 		t.misses = 0
 		return true
 	case t.guess != noGuess: // It ends with its file.
@@ -182,7 +187,7 @@ func (m *masker) tableInHunk(i int, above []byte, atTop bool) {
 		first, _ := m.line(next)
 		*t = table{separator: commonestSeparator(first), guess: guess}
 	}
-	if t.separator == 0 || t.separator == sqlRows || len(above) == 0 {
+	if t.separator == 0 || t.separator == sqlRows || t.separator == htmlRows || len(above) == 0 {
 		return
 	}
 	if header := (table{separator: t.separator}); header.readHeader(above) {

@@ -16,17 +16,52 @@ const (
 	maxSchema = 10_000
 )
 
+// schema is what the text has said of its SQL tables so far.
+type schema struct {
+	columns map[string][]column // by table
+	// A dump repeats one INSERT up to its VALUES, so the last is kept with its table.
+	insert []byte
+	table  table
+}
+
 // createTable remembers a table's columns, since a dump's INSERT may not name them.
 func (m *masker) createTable(i int) {
 	name, at := m.tableName(i + len("create "))
 	columns, _ := m.columnList(at)
-	if m.short || columns == nil || len(m.schema) == maxSchema {
+	if m.short || columns == nil || len(m.schema.columns) == maxSchema {
 		return
 	}
-	if m.schema == nil {
-		m.schema = map[string][]column{}
+	if m.schema.columns == nil {
+		m.schema.columns = map[string][]column{}
 	}
-	m.schema[name] = columns
+	m.schema.columns[name], m.schema.insert = columns, nil
+}
+
+// readInsert returns the table of the INSERT at i, and where its VALUES end. The
+// table has no separator if there is nothing to mask.
+func (m *masker) readInsert(i int) (t table, end int) {
+	if last := m.schema.insert; last != nil && bytes.HasPrefix(m.text[i:], last) {
+		return m.schema.table, i + len(last)
+	}
+	name, at := m.tableName(i + alnum.run(m.after(i)))
+	columns, at := m.columnList(at)
+	at = m.skipBlanks(at)
+	if m.short || name == "" || !hasPrefixFold(m.text[at:], "values") {
+		return table{}, at
+	}
+	if columns == nil {
+		columns = m.schema.columns[name]
+	}
+	t = table{columns: columns, backslashes: bytes.Contains(m.text[i:at], []byte("`"))}
+	if columns == nil && isAboutAccounts(name) {
+		t.guess = guessInAccounts
+	}
+	if t.guess != noGuess || t.hasSecrets() {
+		t.separator = sqlRows
+	}
+	end = at + len("values")
+	m.schema.insert, m.schema.table = bytes.Clone(m.text[i:end]), t
+	return t, end
 }
 
 // insert masks the secret columns of the INSERT or REPLACE statement at i.
@@ -34,20 +69,8 @@ func (m *masker) insert(i int) {
 	if i < m.rowsEnd || m.table.separator != 0 && m.table.separator != sqlRows {
 		return
 	}
-	name, at := m.tableName(i + alnum.run(m.after(i)))
-	columns, at := m.columnList(at)
-	at = m.skipBlanks(at)
-	if name == "" || !hasPrefixFold(m.text[at:], "values") {
-		return
-	}
-	if columns == nil {
-		columns = m.schema[name]
-	}
-	t := table{separator: sqlRows, columns: columns, backslashes: bytes.Contains(m.text[i:at], []byte("`"))}
-	if columns == nil && isAboutAccounts(name) {
-		t.guess = guessInAccounts
-	}
-	if t.guess == noGuess && !t.hasSecrets() {
+	t, at := m.readInsert(i)
+	if t.separator == 0 {
 		return
 	}
 	_, next := m.line(at)
@@ -55,7 +78,7 @@ func (m *masker) insert(i int) {
 		return
 	}
 	m.table = t
-	m.rowsEnd = m.readValues(at+len("values"), next)
+	m.rowsEnd = m.readValues(at, next)
 	if m.table.separator != 0 {
 		m.nextLine, m.longLine = max(m.nextLine, next), m.text[next-1] != '\n'
 	}

@@ -34,7 +34,7 @@ var triggers = sync.OnceValue(func() *index {
 		x.addWord(word, (*masker).tableHeader)
 		x.addWord(word, (*masker).settingAbroad)
 	}
-	for _, s := range [...]string{"API Key", "API key", ",pwd", ";pwd", "\tpwd"} {
+	for _, s := range [...]string{"API Key", "API key", ",pwd", ";pwd", "\tpwd", ",pass", ";pass", "\tpass"} {
 		x.add(s, (*masker).tableHeader)
 	}
 	for _, s := range [...]string{"sig=", "?code=", "&code="} {

@@ -21,7 +21,7 @@ func (m *masker) blockScalar(s *setting, at int) {
 		if indent <= column || indent == len(line) {
 			return
 		}
-		if first && (s.kind == filekind.Translation || gradeOf(line[indent:]) < made && !hasPrefix(line[indent:], blockStart)) {
+		if first && (s.file.kind == filekind.Translation || gradeOf(line[indent:]) < made && !hasPrefix(line[indent:], blockStart)) {
 			return
 		}
 		m.mask(i+indent, i+len(line), s.noun)
@@ -32,7 +32,7 @@ func (m *masker) blockScalar(s *setting, at int) {
 // opensGroup reports whether a name's value is on the lines below it. p is the
 // rest of the name's line.
 func (s *setting) opensGroup(p []byte) bool {
-	isYAML := s.kind != filekind.Source && s.kind != filekind.Translation
+	isYAML := s.file.kind != filekind.Source && s.file.kind != filekind.Translation
 	return isYAML && s.link == colon && len(bytes.TrimSpace(p)) == 0 && s.startsLine()
 }
 
@@ -49,7 +49,7 @@ func (s *setting) namesSecrets(text []byte) bool {
 
 // opensList reports whether p starts a list in brackets.
 func (s *setting) opensList(p []byte) bool {
-	return (s.link == colon || s.link == equals) && s.kind != filekind.Source && s.kind != filekind.Translation &&
+	return (s.link == colon || s.link == equals) && s.file.kind != filekind.Source && s.file.kind != filekind.Translation &&
 		len(p) > 1 && p[0] == '[' && (isQuote(p[1]) || p[1] <= ' ')
 }
 
