@@ -134,7 +134,12 @@ func (f *Folder) Choose(b Budget) (*Selection, error) {
 		// The words choose first, and leave a little for what shows the project as a whole.
 		matches := f.rank(choices)
 		pointed := int64(float64(room-min(room/20, overviewShare)) * f.strength * f.strength)
-		room -= pointed - fill(closeToBest(matches), pointed)
+		best, narrow := closeToBest(matches), min(pointed, narrowShare)
+		left := pointed - narrow + fill(best, narrow)
+		if narrow < pointed {
+			left = fill(f.widen(best), left)
+		}
+		room -= pointed - left
 		room = fill(f.rankByWorth(matches, b.Total), room)
 	}
 	room = f.complete(choices, room)
@@ -193,6 +198,9 @@ func (q *Question) Rank(text string) float64 {
 
 // closelyRead is how many of the best matching files are ranked by their passages.
 const closelyRead = 80
+
+// narrowShare is how much the words choose by themselves.
+const narrowShare = 120_000
 
 // overviewShare is the most that the matches leave for the README and files like it.
 const overviewShare = 8000

@@ -21,6 +21,7 @@ const (
 	byPassage     = 0.15
 	byRankInFile  = 0.25
 	byFileSize    = -0.05 // each time that it is e times as long
+	byTaken       = -0.1  // in a large budget, as a power of how much of the file ranks higher
 	byPath        = 0.3   // if the words give its path, and
 	byFewPaths    = 0.7   // this, shared among all the files whose paths they give
 	byLine        = 0.2   // times what pointedAt gives, for a line in the words
@@ -202,6 +203,19 @@ func (f *Folder) rank(choices []*choice) []candidate {
 			}
 			candidates = append(candidates, cand)
 		}
+	}
+	return candidates
+}
+
+// widen ranks the candidates, which come the best first, for what is left of a large
+// budget. If the best matches lack the answer, the words are a poor guide, so central
+// source counts for more, and so does a file of which little has been taken.
+func (f *Folder) widen(candidates []candidate) []candidate {
+	taken := map[*choice]float64{}
+	for i := range candidates {
+		c := &candidates[i]
+		c.value *= (1 + byCentrality*f.files[c.choice.file].central) * math.Pow(1+taken[c.choice]/10_000, byTaken)
+		taken[c.choice] += float64(c.chars)
 	}
 	return candidates
 }
