@@ -119,10 +119,11 @@ func inSentence(lead, name, rest []byte) bool {
 }
 
 // mayBeLiteral rules out most expressions, without the cost of reading their names.
+// A literal may also start on the next line.
 func mayBeLiteral(p []byte) bool {
 	n := (base64 | dashes).run(p)
 	return n >= longBareValue || n < 2 && n < len(p) && (isQuote(p[n]) || p[n] == '\\' || p[n] == '@') ||
-		len(p) > 1 && (isLineEnd(p[0]) || p[0] == '(' && isLineEnd(p[1]))
+		hasAnyPrefix(string(p[:min(len(p), 2)]), "\n", "\r", "(\n", "(\r")
 }
 
 func isNameByte(c byte) bool { return (urlSafe | dot).has(c) }

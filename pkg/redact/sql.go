@@ -12,6 +12,7 @@ const (
 	sqlRows = '('
 	// maxColumnList bounds the list of a statement's columns, in bytes.
 	maxColumnList = 32 << 10
+	maxDepth      = 10 // of the brackets in such a list
 	// maxSchema is how many tables' columns are remembered.
 	maxSchema = 10_000
 )
@@ -141,7 +142,7 @@ func (m *masker) columnList(at int) (columns []column, end int) {
 		case quoted:
 		case hasPrefix(p[i:], "-- ") && p[i-1] != '\n':
 			i += len(firstLine(p[i:]))
-		case c == ';', c == '@' && p[i-1] == '\n': // The list was cut off.
+		case c == ';', c == '@' && p[i-1] == '\n', depth > maxDepth: // The list was cut off.
 			return nil, at
 		case c == '(':
 			depth++
