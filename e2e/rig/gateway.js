@@ -79,6 +79,7 @@ export class Gateway {
       OLLAMA_HOST: gateway.provider.origin,
       ANTHROPIC_BASE_URL: gateway.provider.origin,
       OPENROUTER_BASE_URL: gateway.provider.origin,
+      GOOGLE_GEMINI_BASE_URL: gateway.provider.origin,
       ...(connected && { OPENAI_BASE_URL: `${gateway.provider.origin}/v1`, CONCH_ENGINE: 'mock' }),
     };
     await gateway.run();

@@ -26,7 +26,8 @@ scenario('cat.png and logo.svg show as source, in the app and at their own addre
 });
 
 scenario('markup in a name, a cell, a paste, a message and a title stays text', async ({ tab, page }) => {
-  const release = await tab.holdUploads();
+  // The gateway cleans the name, so the card has it as it came only until the draft is saved.
+  const release = await tab.hold(/\/api\/(attachments|drafts)/);
   await tab.drop(file(`${MARKUP}.csv`, `a,b\n${MARKUP},=1+1\n`));
   await tab.card(`${MARKUP}.csv`).waitFor();
   await inert(page);
