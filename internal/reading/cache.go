@@ -58,6 +58,9 @@ func (d *document) readCached(file extract.Document, opt extract.Options) error 
 			return d.replay(entry)
 		}
 	}
+	if d.opt.Glance {
+		return d.readAfresh(file, opt)
+	}
 	var spool Spool
 	defer spool.Close()
 	tape := spool.NewTape()

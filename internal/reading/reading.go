@@ -97,6 +97,9 @@ type Options struct {
 	Members walk.Options
 	// Readable asks for a web page as Markdown, in place of its source.
 	Readable bool
+	// Glance says that only the start is wanted. A document whose extraction is not
+	// kept yet is then read no further, and is not kept.
+	Glance bool
 	// Cells asks for a workbook's rows in place of their text; see [RowReceiver].
 	Cells bool
 	// OCR names the languages in which scans and named pictures are read, if

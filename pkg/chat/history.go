@@ -85,7 +85,10 @@ func (t *Turn) measure() (m share.Turn) {
 	if len(t.sent) > 0 {
 		markup += int64(len(share.Frame("")))
 	}
-	m.Words = share.TextCost(t.Text).Add(share.TextCost(t.Reply)).Add(share.SizeCost(markup, markup))
+	if t.words == (share.Cost{}) {
+		t.words = share.TextCost(t.Text).Add(share.TextCost(t.Reply))
+	}
+	m.Words = t.words.Add(share.SizeCost(markup, markup))
 	for _, s := range t.sent {
 		var note strings.Builder
 		_ = handedOff.note(s.attachment).Write(&note, nil) // No other note is longer.

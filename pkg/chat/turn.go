@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"conch.example/conch.git/internal/share"
 	"conch.example/conch.git/pkg/engines"
 )
 
@@ -32,6 +33,7 @@ type Turn struct {
 	sent    []*sent // one for each attachment, and then the passages of earlier ones
 	told    []string
 	learnt  learnt
+	words   share.Cost // of Text and Reply, once it is measured
 	// retriedElsewhere says that its words were written for another provider.
 	retriedElsewhere bool
 	// The events by which search finds its words and its reply.

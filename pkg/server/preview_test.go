@@ -179,3 +179,15 @@ func TestAnEmailListsItsTextAndItsFiles(t *testing.T) {
 	g.do("POST /api/attachments/"+id+"/contents", object{"attachments": []string{id}}).is(http.StatusOK, `{"title":"Its own text","sent":"all"}`, `"sent":"all","file":"tides.txt"`)
 	g.do("GET /api/attachments/"+id+"/preview?file=tides.txt", nil).is(http.StatusOK, `"lines":[["High at noon."]]`)
 }
+
+func TestAFirstWindowDoesNotWaitForTheWholeDocument(t *testing.T) {
+	g := start(t)
+	id := g.add("orders.xlsx", input("orders.xlsx"))
+	isKept := func() bool { return strings.Contains(fmt.Sprint(g.stored()), "derived/") }
+	first := g.do("GET /api/attachments/"+id+"/preview", nil).is(http.StatusOK).body
+	keptAtOnce := isKept()
+	g.do("POST /api/plan", object{"attachments": []string{id}}).is(http.StatusOK)
+	if again := g.do("GET /api/attachments/"+id+"/preview", nil).body; keptAtOnce || !isKept() || again != first {
+		t.Errorf("kept by the window: %t, by the plan: %t\n%s\n%s", keptAtOnce, isKept(), first, again)
+	}
+}

@@ -101,6 +101,7 @@ func WindowOn(ctx context.Context, g reading.Given, q Query) (Window, error) {
 		c.place = reading.ParsePlace(q.Place)
 	}
 	opt := readingOf(g, q.Converted)
+	opt.Glance = q.Offset == 0 && q.Place == "" && q.File == ""
 	opt.Receive = func(f *reading.File) reading.Receiver {
 		if c.file != nil || f.Member != (q.File != "") || f.Member && pathIn(f.Name, in.Name) != q.File {
 			return reading.Writer{W: io.Discard}
