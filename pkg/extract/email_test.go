@@ -281,3 +281,9 @@ func FuzzMailbox(f *testing.F) {
 func FuzzWebPage(f *testing.F) {
 	fuzzTranscript(f, "text/html", []byte(`<meta charset=koi8-r><table><tr><td rowspan=2><ol><li><pre>a</pre><table><td>b</table><font face=symbol>m`))
 }
+
+func TestFractionsInMathML(t *testing.T) {
+	const half = "<mn>1</mn><mn>2</mn></mfrac>"
+	page := "<p><math><mfrac>" + half + "<mi>x</mi><mo>+</mo><mfrac>" + half + `</math><p><math><mfrac linethickness="0">` + half + "</math>"
+	wantTranscript(t, "text/html", []byte(page), "(1/2)x+1/2\n\n1 choose 2\n")
+}

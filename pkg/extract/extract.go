@@ -57,7 +57,6 @@ func supervise(ctx context.Context, limit time.Duration, read doc.Reader, file D
 	go watch(timed, limit, &yielding, cancel)
 
 	var refused error
-	var plain *Error
 	defer func() {
 		// A panic inside yield is the caller's, and no fault of the file.
 		if !yielding.Load() {
@@ -76,10 +75,8 @@ func supervise(ctx context.Context, limit time.Duration, read doc.Reader, file D
 			slow := doc.PastLimit("Reading it takes more than %.0f seconds", limit.Seconds())
 			slow.MayPass = true
 			err = slow
-		case errors.As(err, &plain):
-			err = plain
 		default:
-			err = doc.Damaged(err)
+			err = doc.Explain(err)
 		}
 	}()
 	limits := doc.NewLimits(timed, file.Size)

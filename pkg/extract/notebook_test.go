@@ -17,6 +17,7 @@ const (
   {"output_type": "display_data", "data": {"image/png": ["aG\n", "kh\n"], "text/plain": ["<Figure size 640x480>"]}},
   {"output_type": "display_data", "data": {"text/html": "<b>bold</b>", "text/plain": "<IPython.core.display.HTML object>"}},
   {"output_type": "execute_result", "data": {"text/html": "<table></table>", "text/plain": ["   a\n", "0  1"]}},
+  {"output_type": "display_data", "data": {"text/markdown": [], "text/plain": "<IPython.core.display.Markdown object>"}},
   {"output_type": "execute_result", "data": {"text/plain": "<class int>"}},
   {"output_type": "error", "ename": "E", "traceback": ["\u001b[0;31mKeyError\u001b[0m", "line 2"]}]}],
 "metadata": {"kernelspec": {"language": "python"}}, "nbformat": 4}`

@@ -18,7 +18,7 @@ func winmail() []byte {
 		return number(id<<16|kind) + number(1) + number(len(value)) + value + strings.Repeat("\x00", -len(value)&3)
 	}
 	named := number(0x8001<<16|0x1040) + strings.Repeat("g", 16) + number(1) + number(2) + "n\x00\x00\x00" + number(2) + strings.Repeat("t", 16)
-	return []byte(tnef.Signature + "\x01\x00" + attribute(0x9007, number(1251)) +
+	return []byte(tnef.Signature + "\x01\x00" + attribute(0x9007, number(1251)) + attribute(0x8004, "Keys\x00") +
 		attribute(0x9003, number(2)+named+property(0x1009, 0x102, number(0)+number(0)+"MELA"+number(0)+`{\rtf1 Under the {\b mat}}`)) +
 		attribute(0x9002, "") + attribute(0x8010, "\xe4\xe0.txt\x00") + attribute(0x800F, "one") +
 		attribute(0x9002, "") + attribute(0x8010, "ORDERS~1.CSV\x00") + attribute(0x800F, "two") +
@@ -26,7 +26,7 @@ func winmail() []byte {
 }
 
 func TestWinmail(t *testing.T) {
-	const start = "Under the **mat**\n<file да.txt: one>\n"
+	const start = "Subject: Keys\n\nUnder the **mat**\n<file да.txt: one>\n"
 	data := winmail()
 	if _, got := readNamed(t, "winmail.dat", data); got != start+"<file Orders 2026.csv: two>\n" {
 		t.Errorf("got %q", got)

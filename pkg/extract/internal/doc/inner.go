@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"strings"
@@ -44,15 +45,7 @@ func (l *Limits) Explained(open Opener) Opener {
 	}
 }
 
-func (l *Limits) explain(err error) error {
-	if l.ctx.Err() != nil {
-		return l.ctx.Err()
-	}
-	if plain, ok := errors.AsType[*Error](err); ok {
-		return plain
-	}
-	return Damaged(err)
-}
+func (l *Limits) explain(err error) error { return cmp.Or[error](l.ctx.Err(), Explain(err)) }
 
 type explained struct {
 	limits *Limits

@@ -105,7 +105,8 @@ func (l *Line) LastByte() byte {
 // Collapse turns each run of white space in the line's next text into one space. The
 // result is valid until the next call.
 func (l *Line) Collapse(text string) []byte {
-	plain := append(l.b.collapsed[:0], text...)
+	l.b.collapsed = append(l.b.collapsed[:0], text...)
+	plain := l.b.collapsed
 	n, last := 0, max(l.LastByte(), ' ')
 	for _, c := range plain {
 		c = max(c, ' ')
@@ -115,7 +116,6 @@ func (l *Line) Collapse(text string) []byte {
 		}
 		last = c
 	}
-	l.b.collapsed = plain
 	return plain[:n]
 }
 

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -92,11 +91,7 @@ func addFromMailbox(b *doc.Builder, data *io.SectionReader, number int) {
 	if err == nil || !b.OK() {
 		return
 	}
-	reason, ok := errors.AsType[*doc.Error](err)
-	if !ok {
-		reason = doc.Damaged(err)
-	}
-	b.Note(doc.Lost, fmt.Sprintf("Message %d was not read in full. %s", number, reason.Reason))
+	b.Note(doc.Lost, fmt.Sprintf("Message %d was not read in full. %s", number, doc.Explain(err).Reason))
 }
 
 // isDeleted reads Thunderbird's mark on a message that stays in the file until the

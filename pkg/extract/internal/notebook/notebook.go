@@ -220,8 +220,10 @@ func richText(b *doc.Builder, forms fields) (text string) {
 	if err == nil && text != "" {
 		return text
 	}
-	delete(forms, "text/plain")
-	delete(forms, "application/javascript") // It shows nothing of its own.
+	// These are empty by now, or show nothing of their own.
+	for _, form := range [...]string{"text/plain", "text/markdown", "text/latex", "application/javascript"} {
+		delete(forms, form)
+	}
 	if err == nil {
 		delete(forms, "text/html")
 	}

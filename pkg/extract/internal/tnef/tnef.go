@@ -22,6 +22,7 @@ const maxSize = 100 << 20
 
 // The attributes, of which a file is a series.
 const (
+	subject              = 0x8004
 	body                 = 0x800C
 	attachmentData       = 0x800F
 	attachmentTitle      = 0x8010
@@ -45,7 +46,7 @@ const (
 // numbers differ. Text is in UTF-8.
 type item map[int]raw.Bytes
 
-// Read reads the body and the attachments. The header is in the mail around the file.
+// Read reads the body and the attachments. The addresses are in the mail around the file.
 func Read(b *doc.Builder, f doc.File) error {
 	if f.Size > maxSize {
 		return doc.PastLimit("It is larger than %d MB", maxSize>>20)
@@ -56,6 +57,7 @@ func Read(b *doc.Builder, f doc.File) error {
 	}
 	b.Unshown() // It has many properties that are not shown.
 	message, attachments, cut := readItems(b, data)
+	b.Labelled("Subject", doc.Plain(doc.OneLine(string(message[subject]))).Paragraphs())
 	rich, err := richBody(b, message)
 	plain := cmp.Or(string(message[plainBody]), string(message[body]))
 	b.Add(mail.BestBody(b, mail.PlainBody(plain), rich)...)
@@ -97,7 +99,7 @@ func readItems(b *doc.Builder, data raw.Bytes) (message item, attachments []item
 			attachments = append(attachments, current)
 		case codePage, attachmentData:
 			current[id] = value
-		case body, attachmentTitle:
+		case subject, body, attachmentTitle:
 			current[id] = raw.Bytes(page.Decode(value))
 		case messageProperties:
 			message.readProperties(value, page)
