@@ -287,3 +287,9 @@ func TestFractionsInMathML(t *testing.T) {
 	page := "<p><math><mfrac>" + half + "<mi>x</mi><mo>+</mo><mfrac>" + half + `</math><p><math><mfrac linethickness="0">` + half + "</math>"
 	wantTranscript(t, "text/html", []byte(page), "(1/2)x+1/2\n\n1 choose 2\n")
 }
+
+// Programs export such tables under the name of a workbook.
+func TestLongTableInHTML(t *testing.T) {
+	row := "<tr>" + strings.Repeat("<td>1</td>", 9) + "<td>¹</td></tr>"
+	wantEnding(t, "text/html", []byte("<table>"+filled(20_000, row)), "| 1 | 20000 |\n")
+}

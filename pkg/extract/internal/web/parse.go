@@ -57,7 +57,9 @@ func decode(b *doc.Builder, page []byte, label string) []byte {
 }
 
 func (r *reader) parse(page []byte) (*html.Node, error) {
-	if len(page) > maxSize || bytes.Count(page, []byte("<")) > maxTags {
+	endTags := bytes.Count(page, []byte("</"))
+	startTags := bytes.Count(page, []byte("<")) - endTags
+	if len(page) > maxSize || max(startTags, endTags) > maxTags {
 		return nil, tooLarge()
 	}
 	if r.page.IsXML {
