@@ -286,19 +286,3 @@ func joinSpans(spans []Span) []Span {
 	}
 	return joined
 }
-
-func best(candidates []candidate, n int) []Match {
-	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return !c.own })
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.match, a.match) })
-	var matches []Match
-	for _, c := range candidates[:max(0, min(n, len(candidates)))] {
-		t := c.choice.text
-		matches = append(matches, Match{
-			Piece:  t.piece(c.text, c.offset, c.line),
-			File:   c.choice.file,
-			Place:  t.places.spell(lineRange{c.line, c.lastLine()}),
-			Within: c.section.path(),
-		})
-	}
-	return matches
-}

@@ -116,7 +116,5 @@ func (e *Excerpt) String() string {
 // Match is a passage that a search found.
 type Match struct {
 	Piece
-	File   int    // its file's index, in a folder
-	Place  string // as it is spelt after "#"
-	Within string // the declarations or headings above it, if any
+	Place string // as it is spelt after "#"
 }

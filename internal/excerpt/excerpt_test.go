@@ -151,6 +151,9 @@ func TestDeclarations(t *testing.T) {
 		"static int parse_line(const char *s,":             "parse_line",
 		"const char *name_of(int id) {":                    "name_of",
 		"void Shop::refund(int id) {":                      "refund",
+		"readNote :: Parser Note":                          "readNote",
+		"CREATE TABLE IF NOT EXISTS shop.`orders` (":       "orders",
+		"namespace Shop.Orders;":                           "",
 		"if (ready) {":                                     "",
 		"} else if (ready) {":                              "",
 		"struct stat st;":                                  "",
@@ -218,4 +221,28 @@ func TestLaterQuestionsAndRanks(t *testing.T) {
 	if ranks := scanned.Ranks([]int64{1, 201}); slices.Max(ranks) != ranks[1] || ranks[0] > 0.1 {
 		t.Errorf("the ranks are %v", ranks)
 	}
+}
+
+func TestSettingsAreCutAtTheirBlocks(t *testing.T) {
+	block := func(name string) string {
+		return name + ":\n  server:\n" + strings.Repeat("\n\n## A comment\n    port: 80\n", 100) + "    timeout: 5\n"
+	}
+	got := scanOf("What is the proxy's timeout?", Source{Name: "values.yaml"}, Auto, block("mail")+block("proxy")+block("cache")).Choose(900).String()
+	mustHave(t, got, "next is in proxy › server …]", "timeout: 5\n")
+}
+
+func TestAnOpeningSkipsBadges(t *testing.T) {
+	text := "<p align=\"center\">\n" + strings.Repeat("[![Build](https://a.test/b.svg)](https://a.test/b)\n", 40) + "</p>\n\n# Shop\n\nIt sells things.\n\n" + prose(200)
+	got := scanOf("", Source{Name: "README.md"}, Auto, text).Choose(1500).String()
+	if !strings.Contains(got, "It sells things.") || strings.Contains(got, "Build") {
+		t.Error(got)
+	}
+}
+
+func TestAnOutlineOfFewHeadingsAmongManyIsLeftOut(t *testing.T) {
+	scanned := scanOf("", Source{Name: "a.md"}, Auto, strings.Repeat("# A heading of a manual\n\n"+prose(9), 44))
+	if got := scanned.Choose(2500).String(); strings.Contains(got, "outline") {
+		t.Error(got)
+	}
+	mustHave(t, scanned.Choose(15_000).String(), "[… outline, with places …]\nA heading of a manual #1\n")
 }

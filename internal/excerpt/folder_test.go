@@ -108,8 +108,8 @@ func TestAFoldersOutline(t *testing.T) {
 func TestSearchingAFolder(t *testing.T) {
 	samples := project()
 	f := folderOf("Refund", Auto, samples, rand.New(rand.NewPCG(1, 1)))
-	best, err := f.best(3)
-	if err != nil || len(best) != 3 || samples[best[0].File].source.Name != "examples/bank/bank.go" || best[0].Place != "753-756" {
+	best, err := f.Answers(Budget{Total: 200}, func(int) []Span { return nil })
+	if err != nil || samples[best.Files[0].File].source.Name != "examples/bank/bank.go" || best.Files[0].Places != "753-756" {
 		t.Fatalf("%+v, %v", best, err)
 	}
 	sent := map[int][]Span{}
@@ -134,14 +134,25 @@ func TestAFileThatCannotBeReadAgain(t *testing.T) {
 	}
 }
 
-// best returns the n passages that answer the words best, the best first.
-func (f *Folder) best(n int) ([]Match, error) {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	b := Budget{Total: int64(n) * passageSize, Each: noLimit}
-	likely, err := f.readLikely(b, false)
-	if err != nil {
-		return nil, err
+func TestALargeBudgetReachesMoreFiles(t *testing.T) {
+	samples := []sample{
+		{source: Source{Name: "a.go"}, text: "// refund\n\n" + functions("pay", 12_000)},
+		{source: Source{Name: "b.go"}, text: "// refund\n\n" + functions("get", 13_000)},
+		{source: Source{Name: "c.go"}, text: functions("put", 100)},
 	}
-	return best(f.rank(f.choices(likely, b, 0)), n), nil
+	s, err := folderOf("refund", Auto, samples, rand.New(rand.NewPCG(1, 1))).Choose(Budget{Total: 250_000})
+	if err != nil || s.Files[1].Chars < 90_000 {
+		t.Errorf("the second file gets %d: %v", s.Files[1].Chars, err)
+	}
+}
+
+func TestEachProgramOfAProjectIsShown(t *testing.T) {
+	samples := []sample{{source: Source{Name: "mailer/Program.cs"}, text: "Mailer.Run();\n"}, {source: Source{Name: "README.de.md"}, text: prose(100)}}
+	for i := range 40 {
+		samples = append(samples, sample{source: Source{Name: fmt.Sprintf("shop/%d/Part.cs", i)}, text: functions("Part", 300)})
+	}
+	s, err := folderOf("", Auto, samples, rand.New(rand.NewPCG(1, 1))).Choose(Budget{Total: 10_000})
+	if err != nil || s.Files[0].Reason != "entry point" || s.Files[1].File == 1 {
+		t.Errorf("%+v: %v", s.Files[:2], err)
+	}
 }

@@ -98,9 +98,9 @@ func TestSeverity(t *testing.T) {
 			"Running org.shop.ParseExceptionTest", "gcc -Werror --fail-fast", "} catch (IOException e) {", "on_failure: retry", "interrupted the terror",
 		},
 		warning: {"WARN slow query", "a.c:3: warning: unused"},
-		trouble: {"cp: cannot stat 'a'", "connection refused", "the download failed, trying again"},
+		trouble: {"cp: cannot stat 'a'", "连接数据库失败", "connection refused", "the download failed, trying again"},
 		failure: {"a.c:3:1: error: no type", "[ERROR] No plugin", "##[error]No file", `{"level":"error"}`, "level=error msg=a", "npm ERR! code 1",
-			"KeyError: 'a'", "java.io.IOException: closed", "Traceback (most recent call last):", "error[E0308]: mismatched types"},
+			"a.c:3: Fehler: kein Typ", "Ошибка: нет файла", "a.c:3: エラー: 型", "KeyError: 'a'", "java.io.IOException: closed", "Traceback (most recent call last):", "error[E0308]: mismatched types"},
 		verdict: {"--- FAIL: TestA", "BUILD FAILURE", "panic: nil map", "fatal: not a repository", "Build failed", "== 2 failed, 9 passed ==", "not ok 3 - a"},
 	} {
 		for _, line := range lines {

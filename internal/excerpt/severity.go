@@ -39,6 +39,10 @@ var alarmList = [...]alarm{
 	{"unable to", trouble, trouble}, {"no such", trouble, trouble}, {"not found", trouble, trouble}, {"undefined", trouble, trouble},
 	{"unexpected", trouble, trouble}, {"expected", warning, trouble}, {"invalid", warning, trouble}, {"corrupt", trouble, trouble},
 	{"warning", warning, warning}, {"warn", warning, warning},
+	// Compilers, shells and databases translate their messages.
+	{"fehler", trouble, failure}, {"fehlgeschlagen", trouble, failure}, {"erreur", trouble, failure}, {"erro", trouble, failure},
+	{"errore", trouble, failure}, {"ошибка", trouble, failure}, {"错误", trouble, failure}, {"失败", trouble, failure},
+	{"异常", trouble, failure}, {"エラー", trouble, failure}, {"失敗", trouble, failure}, {"오류", trouble, failure},
 }
 
 // alarmIndex finds alarms by the hash of their first four bytes.

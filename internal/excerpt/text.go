@@ -232,7 +232,14 @@ func (t *Text) Answers(share int64, sent []Span) *Excerpt {
 // text must have been scanned with [Auto].
 func (t *Text) Best(n int) []Match {
 	t.finishScan()
-	return best(t.newChoice(noLimit, 0).rank(t.stats.weights(t.terms)), n)
+	candidates := t.newChoice(noLimit, 0).rank(t.stats.weights(t.terms))
+	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return !c.own })
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.match, a.match) })
+	var matches []Match
+	for _, c := range candidates[:min(n, len(candidates))] {
+		matches = append(matches, Match{t.piece(c.text, c.offset, c.line), t.places.spell(lineRange{c.line, c.lastLine()})})
+	}
+	return matches
 }
 
 // Ranks returns how well the text at each of some lines answers the words, from
