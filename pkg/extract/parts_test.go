@@ -259,3 +259,13 @@ func TestOfficeFileInOpenDocument(t *testing.T) {
 	file := odfOf("text", `<p><frame><object-ole href="./Obj1"/></frame></p>`).with("Obj1", "PK...")
 	wantLines(t, file.describe(t, Options{}), `Obj1 line 0 { 0  0} "": PK...`)
 }
+
+// Slides share their memory, so nothing of one may show in another.
+func TestSlidesKeepTheirOwnText(t *testing.T) {
+	const master = `<s><master-page name="M¹"><frame class="footer"><p>Footer ¹</p></frame></master-page></s>`
+	const slide = `<page master-page-name="M¹"><frame class="title"><p>Title ¹</p></frame><frame><text-box><p>Words ¹</p></text-box></frame></page>`
+	got, err := odfOf("presentation", filled(300, slide)).with("styles.xml", "<all>"+filled(300, master)+"</all>").read(t)
+	if want := filled(300, "## Slide ¹: Title ¹\n\nWords ¹\n\nFooter: Footer ¹\n\n"); got+"\n" != want || err != nil {
+		t.Errorf("got %.300q, %v", got, err)
+	}
+}

@@ -43,11 +43,9 @@ type Builder struct {
 	unshown      bool
 	table        openTable
 
-	spareLine   lineBuffers
-	collapsed   []byte
-	spareWords  []byte
-	spareRuns   []Run
-	spareBlocks []Block
+	spareLine lineBuffers
+	collapsed []byte
+	slabs     slabs
 }
 
 // NewBuilder returns a builder that fills sink.
@@ -110,8 +108,7 @@ func (b *Builder) Capture(fill func()) Blocks {
 	if len(b.captured) == start {
 		return nil
 	}
-	blocks := carve(&b.spareBlocks, len(b.captured)-start)
-	copy(blocks, b.captured[start:])
+	blocks := b.slabs.blocks.clone(b.captured[start:])
 	b.captured = b.captured[:start]
 	return blocks
 }
@@ -121,6 +118,7 @@ func (b *Builder) Capture(fill func()) Blocks {
 func (b *Builder) CaptureToKeep(fill func()) Blocks {
 	held, content := b.held, b.content
 	blocks := b.Capture(fill)
+	b.slabs.seal()
 	if cost := b.held - held; cost > 0 {
 		b.Keep(cost + EntryCost)
 		b.Spend(cost)

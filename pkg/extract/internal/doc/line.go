@@ -119,13 +119,10 @@ func (l *Line) Collapse(text string) []byte {
 	return plain[:n]
 }
 
-// TakeWords is like Take for the words alone, which are valid until any line is written to.
+// TakeWords is like Take for the words alone, which are valid until the line is written to.
 func (l *Line) TakeWords() []byte {
 	words := l.text
-	if l.runs != nil {
-		l.b.spareLine = lineBuffers{l.text[:0], l.runs[:0], l.ends[:0]}
-		l.lineBuffers = lineBuffers{}
-	}
+	l.text, l.runs, l.ends = l.text[:0], l.runs[:0], l.ends[:0]
 	return words
 }
 
@@ -134,11 +131,7 @@ func (l *Line) Take() Text {
 	if l.IsEmpty() {
 		return nil
 	}
-	text := Text(carve(&l.b.spareRuns, len(l.runs)))
-	copy(text, l.runs)
-	words := carve(&l.b.spareWords, len(l.text))
-	copy(words, l.text)
-	return l.fill(text, words)
+	return l.fill(l.b.slabs.runs.clone(l.runs), l.b.slabs.words.clone(l.text))
 }
 
 // borrow is like Take without copying. The text is valid until any line is written to.
@@ -154,7 +147,10 @@ func (l *Line) fill(runs Text, text []byte) Text {
 		runs[i].Text = words[start:end]
 		start = end
 	}
-	l.TakeWords()
+	if l.runs != nil {
+		l.TakeWords()
+		l.b.spareLine, l.lineBuffers = l.lineBuffers, lineBuffers{}
+	}
 	return runs
 }
 
@@ -184,16 +180,4 @@ func (l *Line) End(role Role) {
 		l.b.Box(box)
 	}
 	l.boxes = nil
-}
-
-// carve cuts a slice from a larger allocation, as a table has thousands of small ones.
-func carve[T any](spare *[]T, n int) []T {
-	const batchSize = 4 << 10
-	if n > len(*spare) {
-		var one T
-		*spare = make([]T, max(n, batchSize/int(unsafe.Sizeof(one))))
-	}
-	piece := (*spare)[:n:n]
-	*spare = (*spare)[n:]
-	return piece
 }

@@ -43,7 +43,7 @@ func (d *document) readSlide(x *xmlscan.Scanner, deck *slides.Deck, declared map
 	if len(d.margins) > 0 && d.IsNew("Master "+master) {
 		own.margins = append(own.margins, d.marginsOf(master)...)
 	}
-	var shapes []slides.Shape
+	shapes := make([]slides.Shape, 0, 4)
 	var notes, comments doc.Blocks
 	for name := range x.Children() {
 		switch string(name) {
@@ -63,6 +63,8 @@ func (d *document) readSlide(x *xmlscan.Scanner, deck *slides.Deck, declared map
 	}
 	d.Labelled("Speaker notes", notes)
 	d.Add(comments...)
+	d.slide = nil
+	d.Reuse()
 }
 
 func (d *document) appendShape(shapes []slides.Shape, x *xmlscan.Scanner) []slides.Shape {
