@@ -8,10 +8,8 @@
 package pdfium
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"image"
 	"io"
 	"time"
@@ -89,31 +87,6 @@ func Open(ctx context.Context, data io.ReaderAt, size int64, notice func(string)
 		return nil, err
 	}
 	return f, nil
-}
-
-// looksLong guesses, before any worker can count the pages, whether to start a
-// second one alongside the first. It goes by the number of objects, which
-// stands at the file's end or where the end points.
-func looksLong(data io.ReaderAt, size int64) bool {
-	numberAfter := func(key string, offset int64) (n int64, found bool) {
-		buf := make([]byte, 1024)
-		length, _ := data.ReadAt(buf, max(offset, 0))
-		at := bytes.LastIndex(buf[:length], []byte(key))
-		if at < 0 {
-			return 0, false
-		}
-		_, err := fmt.Fscan(bytes.NewReader(buf[at+len(key):length]), &n)
-		return n, err == nil
-	}
-	if size < 50<<10 {
-		return false
-	}
-	objects, found := numberAfter("/Size", size-1024)
-	if !found {
-		index, _ := numberAfter("startxref", size-1024)
-		objects, found = numberAfter("/Size", index)
-	}
-	return !found || objects >= 200
 }
 
 // Release gives the file's worker back. The file can still be used, and must

@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
 )
@@ -23,7 +22,6 @@ type process struct {
 	cmd    *exec.Cmd
 	in     *bufio.Writer
 	out    *bufio.Reader
-	ready  bool
 	retire *time.Timer
 }
 
@@ -58,7 +56,7 @@ func (w *workers) takeIdle() *process {
 }
 
 func (w *workers) put(p *process) {
-	if p.ready && (message{verb: closeFile}).write(p.in) != nil {
+	if (message{verb: closeFile}).write(p.in) != nil {
 		p.end()
 		return
 	}
@@ -89,21 +87,6 @@ func (w *workers) takeHelperSlot() bool {
 		return true
 	default:
 		return false
-	}
-}
-
-// warmUp starts two workers at once, where there are the cores and no worker is
-// about. They are not waited for until they are used.
-func (w *workers) warmUp() {
-	w.mu.Lock()
-	wanted := len(w.idle) == 0 && len(w.slots) == 1 && cap(w.slots) > 1
-	w.mu.Unlock()
-	if dir := cacheDir(); wanted && isWarm(dir) {
-		for range 2 {
-			if p, err := launch(dir); err == nil {
-				w.put(p)
-			}
-		}
 	}
 }
 
@@ -141,12 +124,21 @@ func (w *workers) notify(notice func(string), when string) {
 	}
 }
 
+// startProcess waits until the worker has loaded PDFium, and ends one that doesn't.
 func startProcess(ctx context.Context, dir string) (*process, error) {
 	p, err := launch(dir)
 	if err != nil {
 		return nil, err
 	}
-	if err := p.await(ctx); err != nil {
+	stop := context.AfterFunc(ctx, p.kill)
+	hello, err := readMessage(p.out, nil)
+	if !stop() {
+		err = ctx.Err()
+	} else if err == nil && hello.verb != started {
+		err = fmt.Errorf("%s", hello.body)
+	}
+	if err != nil {
+		p.end()
 		return nil, err
 	}
 	return p, nil
@@ -162,9 +154,8 @@ func launch(dir string) (*process, error) {
 	}
 	cmd := exec.Command(program, workerFlag, dir)
 	cmd.Args[0] = os.Args[0]
-	// A worker gets none of the parent's keys. It needs a second thread to notice
-	// the parent's death, and a fixed number, since a change stops the world.
-	cmd.Env = []string{"GOGC=off", "GOMAXPROCS=" + strconv.Itoa(max(2, min(runtime.NumCPU(), maxWorkers)))}
+	// A worker gets none of the parent's keys. Its second thread watches the work.
+	cmd.Env = []string{"GOGC=off", "GOMAXPROCS=2"}
 	in, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -177,25 +168,6 @@ func launch(dir string) (*process, error) {
 		return nil, err
 	}
 	return &process{cmd: cmd, in: bufio.NewWriterSize(in, headerSize+blockSize), out: bufio.NewReaderSize(out, 64<<10)}, nil
-}
-
-// await waits until the worker has loaded PDFium, and ends one that doesn't.
-func (p *process) await(ctx context.Context) error {
-	if p.ready {
-		return nil
-	}
-	stop := context.AfterFunc(ctx, p.kill)
-	hello, err := readMessage(p.out, nil)
-	if !stop() {
-		err = ctx.Err()
-	} else if err == nil && hello.verb != started {
-		err = fmt.Errorf("%s", hello.body)
-	}
-	if err != nil {
-		p.end()
-	}
-	p.ready = err == nil
-	return err
 }
 
 func (p *process) kill() { _ = p.cmd.Process.Kill() }

@@ -56,15 +56,9 @@ func (s *session) open(ctx context.Context) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		if looksLong(s.data, s.size) {
-			pool().warmUp()
-		}
 	}
 	// An idle worker may have been killed long ago, which is no attempt at this file.
 	for p := pool().takeIdle(); p != nil; p = pool().takeIdle() {
-		if p.await(ctx) != nil {
-			continue
-		}
 		if err := s.openIn(ctx, p); !errors.Is(err, Killed) {
 			return err
 		}

@@ -53,6 +53,8 @@ func serve(cacheDir string) {
 	link.send(message{verb: started})
 
 	e := &engine{library: lib, file: &remoteFile{link: link}}
+	work := &workClock{}
+	go work.enforce(link)
 	collected := totalAllocated()
 	for {
 		request := link.receive()
@@ -60,9 +62,9 @@ func serve(cacheDir string) {
 			e.close()
 			continue
 		}
-		stop := limitWork(link, WorkLimit)
+		work.start()
 		reply := e.answer(request)
-		reply.work = stop()
+		reply.work = work.stop()
 		link.send(reply)
 		if reply.verb == crashed {
 			os.Exit(1)
@@ -81,34 +83,36 @@ func totalAllocated() uint64 {
 	return sample[0].Value.Uint64() - MemoryLimit
 }
 
-// limitWork ends the worker once it has used this much more processor time.
-// The clock is no measure: it runs on while the machine sleeps or is busy.
-func limitWork(link *parentLink, limit time.Duration) (stop func() time.Duration) {
-	began := cpuTime()
-	var mu sync.Mutex
-	var timer *time.Timer
-	check := func() {
-		mu.Lock()
-		defer mu.Unlock()
-		used := cpuTime() - began
-		switch {
-		case timer == nil:
-		case used < limit:
-			timer.Reset(limit - used)
-		default:
+// A workClock measures a request's processor time. The time of day is no measure:
+// it runs on while the machine sleeps or is busy.
+type workClock struct {
+	mu      sync.Mutex
+	running bool
+	began   time.Duration
+}
+
+func (c *workClock) start() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.running, c.began = true, cpuTime()
+}
+
+func (c *workClock) stop() time.Duration {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.running = false
+	return cpuTime() - c.began
+}
+
+// enforce ends the worker once a request is past [WorkLimit].
+func (c *workClock) enforce(link *parentLink) {
+	for range time.Tick(100 * time.Millisecond) {
+		c.mu.Lock()
+		if used := cpuTime() - c.began; c.running && used > WorkLimit {
 			link.send(message{verb: crashed, a: int64(TooSlow), work: used})
 			os.Exit(1)
 		}
-	}
-	mu.Lock()
-	defer mu.Unlock()
-	timer = time.AfterFunc(limit, check)
-	return func() time.Duration {
-		mu.Lock()
-		defer mu.Unlock()
-		timer.Stop()
-		timer = nil
-		return cpuTime() - began
+		c.mu.Unlock()
 	}
 }
 
