@@ -38,10 +38,18 @@ func (c *damageCheck) ReadAt(p []byte, offset int64) (int, error) {
 		return n, nil
 	}
 	start := max(0, offset-lookBack)
-	if before := c.peek(start, int(offset-start)); bytes.HasSuffix(bytes.TrimSpace(before), []byte("stream")) {
+	if before := c.peek(start, int(offset-start)); startsStream(before, p) {
 		c.found = !c.isSound(before, p) || c.found
 	}
 	return n, nil
+}
+
+// startsStream tells a stream from PDFium's other reads, which may start anywhere.
+func startsStream(before, data []byte) bool {
+	keyword := bytes.TrimSpace(before)
+	lineEnd := before[len(bytes.TrimRight(before, "\r\n")):]
+	isWholeLineEnd := has(lineEnd, "\n") || len(lineEnd) > 0 && !bytes.HasPrefix(data, []byte("\n"))
+	return isWholeLineEnd && bytes.HasSuffix(keyword, []byte("stream")) && !bytes.HasSuffix(keyword, []byte("endstream"))
 }
 
 func (c *damageCheck) peek(offset int64, length int) []byte {
