@@ -128,7 +128,7 @@ func (p *page) alignedTable(lines []*line) (*table, verdict) {
 	misplaced := count(pieces, func(pc piece) bool { return pc.first != pc.last && pc.isValue })
 	spanning := count(slices.Concat(t.pieces[t.headerLines:]...), func(pc piece) bool { return pc.first != pc.last })
 	switch {
-	case t.isList(), valued == 0 && (full < 2 || full < 3 && len(t.columns) < 3):
+	case t.isList(), t.isForm(), valued == 0 && (full < 2 || full < 3 && len(t.columns) < 3):
 		return nil, isText
 	case len(t.columns) < 2, full < 2 && !t.continues, 20*misplaced > len(pieces), 4*spanning > len(pieces):
 		return nil, isUnclear
@@ -171,6 +171,14 @@ func (t *table) hasAxis() bool {
 
 func (t *table) hasFullHeader() bool {
 	return count(t.rows[0], func(cell string) bool { return cell != "" }) >= len(t.columns)-1
+}
+
+// isForm reports lines of labels and their entries, which stand wherever each label
+// ends, and so leave most cells empty.
+func (t *table) isForm() bool {
+	isLabelled := func(l *line) bool { return len(l.phrases) > 1 && endsWithAny(l.phrases[0].String(), ":") }
+	labelled := count(t.lines, isLabelled)
+	return labelled > 2 && 2*labelled >= len(t.lines) && len(t.columns) > 3 && t.density() < 0.7 && isLabelled(t.lines[0])
 }
 
 // isList reports whether the first of two columns holds only bullets or numbering.

@@ -88,7 +88,7 @@ func (d *Document) Read(in Page) (blocks doc.Blocks, hasFigure bool) {
 	lines := linesOf(words)
 	dropOverprints(lines)
 	attachMarks(lines)
-	words = wordsIn(lines)
+	words = withCheckboxes(wordsIn(lines), in.Shapes)
 	p.figures = findFigures(in.Shapes, words, p.box)
 	if len(lines) > maxLines {
 		return append(plainLines(words), plainLines(turned)...), true
@@ -263,31 +263,4 @@ func plainLines(words []*word) (blocks doc.Blocks) {
 		blocks = append(blocks, doc.Block{Text: doc.Plain(run.String()), Tight: i > 0})
 	}
 	return blocks
-}
-
-// withDrawnBullets adds a word for each small dot or square before a line, as
-// browsers draw their bullets.
-func withDrawnBullets(words []*word, shapes []Shape) []*word {
-	const most = 200
-	isDot := func(s Shape) bool { return s.width() > 2 && s.width() < 7 && abs(s.width()-s.height()) < 0.5 }
-	if n := count(shapes, isDot); n == 0 || n > most {
-		return words
-	}
-	for _, s := range shapes {
-		if !isDot(s) {
-			continue
-		}
-		var next *word
-		for _, w := range words {
-			if w.table == nil && s.Top > w.Top && s.Bottom < w.base+1 && w.Right > s.Left-2*w.size && (next == nil || w.Left < next.Left) {
-				next = w
-			}
-		}
-		if next != nil && next.Left > s.Right && next.Left < s.Right+1.5*next.size {
-			bullet := *next
-			bullet.text, bullet.Left, bullet.Right, bullet.style = "•", s.Left, s.Right, 0
-			words = append(words, &bullet)
-		}
-	}
-	return words
 }

@@ -219,3 +219,16 @@ func TestOverprintedWordsComeOnce(t *testing.T) {
 func TestBulletsNestByHalfAnEm(t *testing.T) {
 	want(t, "- one\n    - two\n", newSheet().text(50, 200, "• one").text(57, 212, "• two"))
 }
+
+func TestDrawnCheckboxes(t *testing.T) {
+	s := newSheet().text(50, 200, "Insured?").text(112, 200, "Yes").text(147, 200, "No")
+	s.grid([]float32{100, 109}, []float32{192, 201}).grid([]float32{135, 144}, []float32{192, 201})
+	want(t, "Insured? Yes No\n", s)
+	want(t, "Insured? ☐ Yes ☒ No\n", s.shape(Curve, 135, 192, 144, 201))
+}
+
+func TestWidelySpacedChinese(t *testing.T) {
+	const full = "服务设施出入口加减速车道用地指标平原一般不宜超过三点四公顷每处"
+	s := newSheet().text(50, 200, full).text(50, 220, full).text(50, 240, "的规定。")
+	want(t, full+full+"的规定。\n", s)
+}

@@ -121,7 +121,7 @@ func (l *line) findPhrases(r *rules) {
 			return true
 		case isCurrency(a.text) && isValue(b.text), b.text == ")", b.text == "%" && isValue(a.text), b.text == ")%":
 			return false
-		case isBullet(a.text) && gap < 4 && hasLetter(b.text), isLeader(b.text) && gap < 2:
+		case (isBullet(a.text) || a.text == "☐" || a.text == "☒") && gap < 4 && hasLetter(b.text), isLeader(b.text) && gap < 2:
 			return false
 		case a == l.words[0] && a.isMarker() && gap < 3 && !isValue(b.text):
 			return false

@@ -18,7 +18,9 @@ func newColumn(lines []*line) column {
 	c := column{Box: boxOf(lines), usualGap: 0.25}
 	var gaps []float32
 	for i, l := range lines[1:] {
-		if above := lines[i]; len(above.phrases) == 1 && above.width() > 0.6*c.width() && l.words[0].table == nil && startsMidSentence(l.words[0].text) {
+		above := lines[i]
+		goesOn := startsMidSentence(l.words[0].text) || isUnspaced(firstRune(l.words[0].text)) && c.wraps(above, l)
+		if goesOn && len(above.phrases) == 1 && above.width() > 0.6*c.width() && above.words[0].table == nil {
 			gaps = append(gaps, above.gapAfter(l))
 		}
 	}
