@@ -246,3 +246,21 @@ func TestAnOutlineOfFewHeadingsAmongManyIsLeftOut(t *testing.T) {
 	}
 	mustHave(t, scanned.Choose(15_000).String(), "[… outline, with places …]\nA heading of a manual #1\n")
 }
+
+func TestADeckGoesBySlides(t *testing.T) {
+	var text string
+	var slides []Landmark
+	for n := range int64(40) {
+		title := fmt.Sprint("Topic ", n+1)
+		if n == 29 {
+			title = "Refunds"
+		}
+		slides = append(slides, Landmark{Unit: Slide, Line: 1 + int64(strings.Count(text, "\n")), Number: n + 1, Title: title})
+		text += "## " + title + "\n\n" + prose(5)
+	}
+	e := scanOf("What about refunds, and slide 12?", Source{Name: "a.pptx", Document: true}, Auto, text, slides...).Choose(3000)
+	mustHave(t, e.String(), "## Refunds\n", "## Topic 12\n", "-40 …]\n")
+	if e.Total.Slides != 40 {
+		t.Errorf("%d slides", e.Total.Slides)
+	}
+}

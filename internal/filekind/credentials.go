@@ -108,6 +108,9 @@ func original(name string) string {
 	for _, suffix := range [...]string{".gz", ".bak", ".old", ".orig", ".backup", ".swp"} {
 		name = strings.TrimSuffix(name, suffix)
 	}
+	if !strings.ContainsAny(name, " (") {
+		return name
+	}
 	for _, mark := range [...]string{" - copy", " copy", " (", "("} {
 		if before, after, ok := strings.Cut(name, mark); ok {
 			if rest := strings.TrimLeft(after, " ()0123456789"); rest == "" || rest[0] == '.' {

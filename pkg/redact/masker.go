@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"conch.example/conch.git/internal/filekind"
 )
@@ -104,13 +105,17 @@ func (m *masker) next(p []byte, marks []Mark, last bool) ([]byte, []Mark) {
 	return m.write(m.searched - len(m.lineBefore(m.searched)))
 }
 
+// foundPool saves clearing the list for each of many small files.
+var foundPool = sync.Pool{New: func() any { return new([stretch + 1]uint16) }}
+
 // search runs the rules for all that starts before end, or until one is short of text.
 func (m *masker) search(end int) {
 	index := triggers()
-	var found [stretch + 1]uint16
+	found := foundPool.Get().(*[stretch + 1]uint16)
+	defer foundPool.Put(found)
 	for m.searched < end {
 		start, stop := m.searched, min(end, m.searched+stretch)
-		for _, offset := range index.find(m.text[start:], stop-start, &found) {
+		for _, offset := range index.find(m.text[start:], stop-start, found) {
 			at := start + int(offset)
 			if !m.visitLines(at) {
 				return

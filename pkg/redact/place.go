@@ -56,7 +56,7 @@ func (s *setting) needsByPlace(v value) grade {
 	switch {
 	case inCode && !v.quoted:
 		return s.needsUnquotedInCode(v)
-	case s.link == mention && !hasPrefix(rest, "|") && s.meaning != password && !(s.noun == "secret" && s.file.kind == filekind.Settings),
+	case s.link == mention && !hasPrefix(rest, "|") && s.meaning != password && (s.noun != "secret" || s.file.kind != filekind.Settings),
 		s.link == mention && lower.run(v.text) == len(v.text)-1 && hasAnySuffix(v.text, "!", "?"):
 		return generated
 	case s.meaning == password && s.quotedName && s.link == colon && len(bytes.Trim(v.text, "0123456789")) == 0 && len(v.text) >= 6,
