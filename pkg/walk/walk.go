@@ -64,7 +64,11 @@ func Folder(root string, opt Options) iter.Seq[Entry] {
 			yield(Entry{Reason: Unreadable, Detail: cause(err)})
 			return
 		}
-		w := walker{rules{opt, ignore.OnDisk(resolved), filepath.Base(resolved) + "/", shownFrom(resolved)}, resolved, yield}
+		w := walker{root: resolved, yield: yield}
+		w.opt, w.top, w.shown = opt, filepath.Base(resolved)+"/", shownFrom(resolved)
+		if !opt.NoIgnore {
+			w.ignored = ignore.OnDisk(resolved)
+		}
 		w.folder("")
 	}
 }
@@ -80,9 +84,9 @@ func Members(opt Options, read func(path string) []byte) func(file string) Entry
 // rules judges the paths of one tree.
 type rules struct {
 	opt     Options
-	ignored *ignore.Tree
-	top     string // the name of the tree's own folder, with a slash
-	shown   string // what the tree's paths start with, as the person sees them
+	ignored *ignore.Tree // not used with NoIgnore
+	top     string       // the name of the tree's own folder, with a slash
+	shown   string       // what the tree's paths start with, as the person sees them
 }
 
 // judge looks at the last segment of a path, which ends in a slash for a folder.
