@@ -63,6 +63,8 @@ func (s *setting) readLink(name, p []byte) int {
 		s.link = operator
 	case rest[0] == ',' && s.quotedName && (name[0] == '-' || hasAnySuffix(bytes.TrimRight(s.lead, "\"' "), "(", "[[", ", [")):
 		s.link = comma
+	case rest[0] == ',' && i == 0 && hasSuffix(s.lead, "{"): // as Erlang writes it
+		s.link = comma
 	case rest[0] == '>' && i == 0 && !hasSuffix(s.lead, "/"):
 		s.link = element
 	case hasSuffix(s.lead, "<") && i > 0 && bytes.Contains(firstLine(rest), []byte(">")):

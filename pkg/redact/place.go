@@ -60,6 +60,7 @@ func (s *setting) needsByPlace(v value) grade {
 		s.link == mention && lower.run(v.text) == len(v.text)-1 && hasAnySuffix(v.text, "!", "?"):
 		return generated
 	case s.meaning == password && s.quotedName && s.link == colon && len(bytes.Trim(v.text, "0123456789")) == 0 && len(v.text) >= 6,
+		s.link == space && v.quoted && s.meaning == password && !inCode && hasSuffix(s.lead, ":"), // as Clojure writes it
 		s.link == space && v.quoted && hasSuffix(s.lead, "ENCRYPTED "):
 		return plain
 	case s.link == space && !v.quoted && !option && !endsLine:

@@ -184,7 +184,7 @@ func (s *setting) readParameter(text []byte) {
 
 // pairedValue looks for the value that belongs to a name in the next few lines.
 func (m *masker) pairedValue(s *setting, at int) {
-	labels, lines := []string{"value", "Value", "<string", "<value"}, 2
+	labels, lines := []string{"value", "Value", "<string", "<value"}, 4
 	if hasSuffix(bytes.TrimRight(s.lead, `" `), "variable") {
 		labels, lines = []string{"default"}, 6
 	}
@@ -208,8 +208,9 @@ func (m *masker) pairedValue(s *setting, at int) {
 				return
 			}
 		}
-		// Only in a variable's block may other settings stand between the two.
-		if len(labels) > 1 && len(rest) > 0 || hasPrefix(rest, "}") || len(line) > lookBack {
+		// Only in a variable's block may any other setting stand between the two.
+		isBetween := len(labels) == 1 || len(rest) == 0 || hasPrefix(rest, "sensitive") || hasPrefix(rest, `type"`)
+		if !isBetween || hasPrefix(rest, "}") || len(line) > lookBack {
 			return
 		}
 		_, at = m.line(at)
