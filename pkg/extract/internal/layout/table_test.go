@@ -123,5 +123,5 @@ func TestHeadersOneSpaceApart(t *testing.T) {
 func TestAFormIsNoTable(t *testing.T) {
 	s := newSheet().rows([]float32{50, 150, 400, 480}, 200, "Case:|A-17|Agency:|North").rows([]float32{50, 100, 250, 320}, 216, "Age:|two|Sex:|Male")
 	s.rows([]float32{50, 200}, 232, "Needs:|None").rows([]float32{50, 200}, 248, "Doctor:|None")
-	want(t, "Case:\tA-17\tAgency:\tNorth\nAge:\ttwo\tSex:\tMale\nNeeds:\tNone\nDoctor:\tNone\n", s)
+	want(t, "Case:\tA-17\tAgency:\tNorth\n\nAge:\ttwo\tSex:\tMale\n\nNeeds:\tNone\n\nDoctor:\tNone\n", s)
 }
