@@ -21,7 +21,7 @@ const (
 	Durable = "PRAGMA secure_delete = on; PRAGMA synchronous = full; BEGIN IMMEDIATE"
 	// Quick outlives its process, and a power cut after the next durable one.
 	Quick = "PRAGMA secure_delete = on; PRAGMA synchronous = normal; BEGIN IMMEDIATE"
-	// BeforeErase is durable, but leaves the zeroing of freed pages to erase. So
+	// BeforeErase is durable, but leaves the zeroing of freed pages to Vacuum. So
 	// it needs little room in the log, however much it deletes.
 	BeforeErase = "PRAGMA secure_delete = fast; PRAGMA synchronous = full; BEGIN IMMEDIATE"
 )
@@ -76,7 +76,7 @@ func impatiently(ctx context.Context, conn *sql.Conn, work func() error) error {
 	return work()
 }
 
-// alone runs work while no other goroutine of this store writes.
+// alone runs work while no other goroutine of this process writes.
 func (h *Home) alone(ctx context.Context, work func(*sql.Conn) error) error {
 	select {
 	case h.writing <- struct{}{}:

@@ -8,9 +8,9 @@ import (
 	"conch.example/conch.git/internal/home/db"
 )
 
-// Opening the database and deleting from it both need room: a deletion writes
-// the whole database to the log. The reserve is a file that holds that room, so
-// that a full disk can be read and cleared.
+// ReserveFile holds room, so that a full disk can be read and cleared. Opening the
+// database and deleting from it both need some: a deletion writes the whole
+// database to the log.
 const ReserveFile = "reserve"
 
 // reserveSize returns the room that rewriting the database takes, in whole MB

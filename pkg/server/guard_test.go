@@ -133,7 +133,7 @@ func TestMediaURLIsForOneAttachment(t *testing.T) {
 }
 
 func TestMediaURLExpires(t *testing.T) {
-	onFakeClock(t, func(t *testing.T, g *gateway) {
+	onFakeClock(t, func(_ *testing.T, g *gateway) {
 		link := g.linksOf(g.add("a.txt", "a"))
 		time.Sleep(g.times.link - time.Second)
 		g.do("GET "+link.URL, nil).is(http.StatusOK)
