@@ -66,8 +66,10 @@ func (d *document) inlineElement(x *xmlscan.Scanner, l *doc.Line, look format) {
 			look.font = symbols.Named(own.font)
 		}
 	case "page-number", "page-count", "sheet-name", "date", "time", "file-name", "title":
-		if d.inMargin {
+		if d.inMargin && d.isWorkbook {
 			l.WriteString(fieldMark, doc.Look{})
+		}
+		if d.inMargin {
 			return
 		}
 	case "a":

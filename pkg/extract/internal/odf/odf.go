@@ -34,7 +34,7 @@ type document struct {
 	isWorkbook bool
 	embedded   bool
 	inSheet    bool     // so a chart's values are in the cells
-	inMargin   bool     // of a sheet, so fields are wanted as Excel's codes
+	inMargin   bool     // of a sheet or a slide, where a field holds only a sample
 	plain      bool     // text is wanted without its look
 	links      []string // that plain text has left out
 	slide      *slide
@@ -106,7 +106,6 @@ func (d *document) read(x *xmlscan.Scanner) {
 // readMargins reads a master page's headers and footers. On a slide they are shapes near an edge.
 func (d *document) readMargins(x *xmlscan.Scanner) {
 	master, page := x.Str("name"), d.styles[styleName{"page-layout", x.Str("page-layout-name")}]
-	d.inMargin = d.isWorkbook
 	for name := range x.Children() {
 		kind, _, _ := strings.Cut(string(name), "-")
 		label := marginLabel(kind)
@@ -116,6 +115,7 @@ func (d *document) readMargins(x *xmlscan.Scanner) {
 		case kind == "frame", kind == "custom":
 			label = slides.MarginAt(boxOf(x), page.height)
 		}
+		d.inMargin = d.isWorkbook || marginLabel(kind) == ""
 		if label != "" && x.Flag("display", true) {
 			d.margins = append(d.margins, margin{master, label, d.CaptureToKeep(func() { d.blocks(x) })})
 		}
