@@ -130,7 +130,7 @@ linters:
             - conch.example/conch.git/pkg/redact
             - conch.example/conch.git/pkg/sniff
             - conch.example/conch.git/pkg/store
-            - conch.example/conch.git/internal/tools$$
+            - conch.example/conch.git/internal/tools$
             - conch.example/conch.git/pkg/walk
           deny: *upper
         server:

@@ -66,6 +66,19 @@ func TestLaterQuestionsAddWhatAnswersThem(t *testing.T) {
 	lacks(t, fmt.Sprint(f.api.last().Messages), "eats at dawn")
 }
 
+func TestAnExcerptThatGaveWayStillAnswersQuestions(t *testing.T) {
+	f := setUp(t)
+	f.send(chat.Message{Text: "1", Choice: chat.Choice{Model: "mock-small"}, Inputs: piped("a.txt", strings.Repeat("Nothing new today.\n", 9000)+"The walrus sleeps.\n")})
+	var all string
+	for i := 0; i < 30 && all == ""; i++ {
+		all += told(f.say(strings.Repeat("qq ", 150)))
+	}
+	has(t, all, "to make room: a.txt. Of a file that was cut, each question still adds")
+	f.say("Where is the walrus?")
+	messages := f.api.last().Messages
+	has(t, messages[len(messages)-1].Block, "The walrus sleeps.")
+}
+
 func TestAPickedPlaceIsRemembered(t *testing.T) {
 	f := setUp(t, small)
 	id := f.add("manual.md", manual())

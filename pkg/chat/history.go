@@ -72,10 +72,10 @@ func (o *outgoing) history() *history {
 // room returns what the request may take. A long chat would fill all that the model
 // has, so some is kept free for the results of tools.
 func (h *history) room() share.Cost {
-	const mostKeptFree = 12_000 // tokens
+	const mostKeptFree = 8000 // tokens
 	room := share.Room(h.limits)
 	if h.tools {
-		room.Tokens -= min(room.Tokens/8, mostKeptFree)
+		room.Tokens -= min(room.Tokens/16, mostKeptFree)
 	}
 	return room
 }

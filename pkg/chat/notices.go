@@ -8,6 +8,7 @@ import (
 
 	"conch.example/conch.git/internal/ocr"
 	"conch.example/conch.git/pkg/fence"
+	"conch.example/conch.git/pkg/prompt"
 	"conch.example/conch.git/pkg/sniff"
 )
 
@@ -88,6 +89,9 @@ func (h *history) notices(past []*Turn, dropped int) (notices []Notice) {
 		if about := h.notResent(h.reduced[c]); len(about) > 0 {
 			_, text := c.words()
 			text += ": " + listNames(about) + "."
+			if c == crowded && slices.ContainsFunc(about, func(a Attachment) bool { return a.Status == prompt.Cut }) {
+				text += " Of a file that was cut, each question still adds the passages that answer it."
+			}
 			if c == textOnly {
 				about = nil // Sent again, it would give the same text.
 			}

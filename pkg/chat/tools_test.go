@@ -115,7 +115,7 @@ func TestALongChatLeavesRoomForTools(t *testing.T) {
 		same(t, "tools", p.Tools, !m.NoTools)
 		return 1 - float64(p.Usage.Tokens)/float64(p.Usage.MaxTokens)
 	}
-	if with, without := free(chat.Message{}), free(chat.Message{NoTools: true}); with < 0.125 || without > 0.1 {
+	if with, without := free(chat.Message{}), free(chat.Message{NoTools: true}); with < 0.06 || without > 0.04 {
 		t.Errorf("%.2f of the context is free with tools, and %.2f without", with, without)
 	}
 }
