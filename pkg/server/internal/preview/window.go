@@ -32,6 +32,9 @@ const (
 	longestItem = 64 << 10
 )
 
+// nearStart is how far into a document it is quicker to read than to extract all of it.
+const nearStart = 8 * windowBytes
+
 // Query says which window is wanted.
 type Query struct {
 	File      string // a path inside an archive or an email; empty for the attachment itself
@@ -101,7 +104,7 @@ func WindowOn(ctx context.Context, g reading.Given, q Query) (Window, error) {
 		c.place = reading.ParsePlace(q.Place)
 	}
 	opt := readingOf(g, q.Converted)
-	opt.Glance = q.Offset == 0 && q.Place == "" && q.File == ""
+	opt.Glance = q.Offset < nearStart && q.Place == "" && q.File == ""
 	opt.Receive = func(f *reading.File) reading.Receiver {
 		if c.file != nil || f.Member != (q.File != "") || f.Member && pathIn(f.Name, in.Name) != q.File {
 			return reading.Writer{W: io.Discard}
