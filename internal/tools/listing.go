@@ -62,3 +62,20 @@ func listFolders(folders map[string][]string, names int) string {
 	}
 	return out.String()
 }
+
+// unlisted names a folder's files that its outline lacks, such as scans, pictures
+// and archives. It returns "" if there are none, or no room for them.
+func unlisted(t target, outline string, room int) string {
+	var names strings.Builder
+	for _, s := range t.inputs {
+		inMap := strings.Contains(outline, " "+path.Base(s.Name))
+		if !inMap && !strings.Contains(outline, `"`+s.Name+`"`) && !strings.Contains(outline, "\n"+s.Name+" ") {
+			fmt.Fprintln(&names, s.Name)
+		}
+	}
+	text := t.fenced("(other files)", names.String(), "Call read for a scan or a picture among these, and outline for an archive.")
+	if names.Len() == 0 || len(text) > room {
+		return ""
+	}
+	return text
+}

@@ -48,8 +48,9 @@ func (c *call) readFrom(t target, s source, offset int64) (engines.Message, erro
 	if cache, ok := s.Cache.(fileCache); ok && t.place != "" && t.inner == "" && cache.readsOnlyPages(s.Name, t.place) {
 		s.Place, s.Cache = t.place, nil
 	}
-	language := "" // A model that sees gets the pictures themselves.
-	if c.opt.Pictures == nil {
+	// A model that sees gets the pictures themselves. MCP doesn't say whether one does, so it may ask.
+	language := ""
+	if c.opt.Pictures == nil || c.OCR {
 		language = cmp.Or(c.opt.OCRLanguage, ocr.DefaultLanguage)
 	}
 	outer, err := reading.Read(c.ctx, s.Input, reading.Options{Encoding: c.opt.Encoding, Members: c.opt.Members, Hold: true, Readable: t.place == "",

@@ -54,6 +54,9 @@ func (c *call) outline() (engines.Message, error) {
 	}
 	text, err := c.compose(t, outlineSize, prompt.Options{Keep: excerpt.Outline},
 		"For the text at a place, call read with its path and #PLACE; for more of this outline, call outline with a narrower path.")
+	if t.folder {
+		text += unlisted(t, text, c.maxBytes-len(text))
+	}
 	if text == "" && err == nil {
 		err = errors.New("there is nothing to read there")
 	}

@@ -92,6 +92,7 @@ type arguments struct {
 	SQL     string      `json:"sql"`
 	Offset  json.Number `json:"offset"`
 	Picture bool        `json:"picture"`
+	OCR     bool        `json:"ocr"`
 }
 
 // call is one call of a tool.
@@ -123,7 +124,8 @@ func (s *Set) Tools() []engines.Tool {
 			parameter{"path", path + " It may end in a place: report.pdf#12-14 for pages or slides, book.xlsx#Orders or book.xlsx#Orders:100-200 " +
 				"for a sheet or its rows, main.go#100-200 for lines.", true},
 			parameter{"offset", "Only to go on where an earlier result ended: the number that it gave. It is no line number.", false},
-			parameter{"picture", "Set it to also get a PDF's pages as pictures, up to 4.", false}),
+			parameter{"picture", "Set it to also get a PDF's pages as pictures, up to 4.", false},
+			parameter{"ocr", "Set it if you can't see pictures, to get the text of a scan or a picture instead.", false}),
 		s.tool("query", (*call).query,
 			"Run one read-only SQLite SELECT over ALL rows of a CSV, TSV or JSON Lines file or a workbook. Use it for every count, sum or ranking: "+
 				"never work one out from a sample. A file's one table is t, and sheets go by their names. Dates are ISO text. "+
@@ -141,7 +143,7 @@ type parameter struct {
 func (s *Set) tool(name string, run func(*call) (engines.Message, error), description string, parameters ...parameter) engines.Tool {
 	properties, required, names := map[string]any{}, []string{}, []string{}
 	for _, p := range parameters {
-		kind := cmp.Or(map[string]string{"offset": "integer", "picture": "boolean"}[p.name], "string")
+		kind := cmp.Or(map[string]string{"offset": "integer", "picture": "boolean", "ocr": "boolean"}[p.name], "string")
 		properties[p.name] = map[string]string{"type": kind, "description": p.description}
 		names = append(names, p.name)
 		if p.required {
