@@ -2,7 +2,6 @@ package tools
 
 import (
 	"os"
-	"path/filepath"
 	"testing"
 
 	"conch.example/conch.git/internal/ocr"
@@ -36,22 +35,4 @@ func TestReadGivesAScansTextToAModelThatCannotSee(t *testing.T) {
 	text = (&rig{T: t, set: set, maxBytes: 20_000}).call("read", "path", "scan.pdf", "ocr", true)
 	r.has(text, "The lease ends on the last day of March.")
 	r.lacks(text, "R8dK", "GoPi5")
-}
-
-func TestAFoldersOutlineNamesItsScans(t *testing.T) {
-	dir := t.TempDir()
-	for name, data := range map[string]string{"letter.pdf": string(pdfOf("")), "main.go": "package main\n\nfunc main() {}\n"} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(data), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	set, err := ForFolders([]string{dir}, Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer set.Close()
-	r := &rig{T: t, set: set, maxBytes: 20_000}
-	text := r.call("outline")
-	r.has(text, "func main", "\nletter.pdf\n")
-	r.lacks(text, "\nmain.go\n")
 }

@@ -51,3 +51,21 @@ func TestScannedPagesComeAsPictures(t *testing.T) {
 	r.has(r.call("read", "path", "scan.pdf"), "read #5-8")
 	r.has(r.call("read", "path", "scan.pdf#9"), "error", "page 6")
 }
+
+func TestAFoldersOutlineNamesItsScans(t *testing.T) {
+	r := withFolders(t, writeFiles(t, "letter.pdf", pdfOf(""), "main.go", "package main\n\nfunc main() {}\n"))
+	text := r.call("outline")
+	r.has(text, "func main", "\nletter.pdf\n")
+	r.lacks(text, "\nmain.go\n")
+}
+
+func TestPagesInAnArchiveComeAsPictures(t *testing.T) {
+	packed := zipOf("scan.pdf", pdfOf(""), "keys.pdf", pdfOf("one", "two "+token))
+	for _, r := range []*rig{withFolders(t, writeFiles(t, "a.zip", packed)), withAttachments(t, input("a.zip", "", packed))} {
+		r.has(r.call("read", "path", "a.zip/scan.pdf"), "are of page 1.")
+		if len(r.pictures) != 1 || len(r.pictures[0].Data) == 0 {
+			t.Errorf("the scan gives %d pictures", len(r.pictures))
+		}
+		r.has(r.call("read", "path", "a.zip/keys.pdf", "picture", true), "are of page 1.", "not given: 1")
+	}
+}

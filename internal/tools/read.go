@@ -168,7 +168,7 @@ func (w *window) figuresIn(size int, allPages bool) (figures []*reading.Figure) 
 func (c *call) picturesOf(w *window, figures []*reading.Figure) (pictures []engines.File, sentences []string, err error) {
 	f := w.file
 	allowed := slices.DeleteFunc(slices.Clone(figures), func(figure *reading.Figure) bool {
-		return c.opt.Pictures == nil || f.Open == nil || w.isMasked(figure.Page)
+		return c.opt.Pictures == nil || !f.Reopens() || w.isMasked(figure.Page)
 	})
 	var fitted []reading.Fitted
 	if len(allowed) > 0 {
