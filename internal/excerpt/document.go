@@ -65,6 +65,7 @@ func (d *document) takeOne(s *scanner) {
 				break
 			}
 			s.enter(level, line, title, title)
+			d.favourAskedHeading(s.section)
 			opens = true
 			tr.joined = tr.joined && paged
 		} else if len(bytes.TrimSpace(text)) > 0 && (line > s.line || d.joined || !paged) {
@@ -91,6 +92,31 @@ func (d *document) takeOne(s *scanner) {
 	d.count++
 	d.joined = true
 	s.take(n, tr)
+}
+
+// askedHeadingGain is what a heading gains when the question has every word of it.
+const askedHeadingGain = 3
+
+// favourAskedHeading marks a section whose heading says nothing but what the words
+// ask about, as "Employees" does for "How many employees are there?".
+func (d *document) favourAskedHeading(s *section) {
+	if !d.text.source.Document || len(s.counts) == 0 {
+		return
+	}
+	var words, asked int32
+	eachWord([]byte(s.name), func(start, end int) {
+		if !d.text.terms.common[fold([]byte(s.name[start:end]))] {
+			words++
+		}
+	})
+	for _, c := range s.counts {
+		if term := d.text.terms.list[c.term]; !term.vague && !strings.Contains(term.text, " ") {
+			asked += c.n
+		}
+	}
+	if asked >= words {
+		s.named = askedHeadingGain
+	}
 }
 
 // decorationSize returns the size of the badges, logos and bare tags that p starts

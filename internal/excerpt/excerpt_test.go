@@ -114,6 +114,26 @@ func TestFiguresAndContents(t *testing.T) {
 	}
 }
 
+func TestAHeadingThatIsAllTheQuestionComesFirst(t *testing.T) {
+	answer := "# Employees\nWe had 9,100 at the end of the year.\n"
+	var text string
+	var headings []Landmark
+	for _, section := range []string{
+		"# Stock plans for employees\nEmployees may buy shares, and most employees do.\n",
+		"# Products\n" + prose(50),
+		answer,
+		"# Risks\n" + prose(50),
+	} {
+		title, _, _ := strings.Cut(section[2:], "\n")
+		headings = append(headings, Landmark{Unit: Heading, Level: 1, Line: int64(strings.Count(text, "\n") + 1), Title: title})
+		text += section
+	}
+	scanned := scanOf("How many employees are there?", Source{Document: true}, Auto, text, headings...)
+	if got := scanned.Best(1)[0].Text; string(got) != answer {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestSheetsShareTheBudget(t *testing.T) {
 	rows := strings.Repeat("| a | b |\n", 5000)
 	landmarks := []Landmark{

@@ -17,7 +17,7 @@ type section struct {
 	name   string  // of what is declared, or the heading's words
 	label  string  // its line in an outline
 	counts []count // the question's terms in name
-	named  float64 // how surely the words give this name, up to 1
+	named  float64 // how surely the words give this name, from 0
 }
 
 // outline lists a text's sections, up to a limit on memory.

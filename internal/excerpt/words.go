@@ -105,7 +105,7 @@ type language struct {
 var languages = [...]language{
 	{english.Stem, `a about above after again all also am an and any are as at be because been before being below between both but by
 		can could did do does doing don done each for from get gets give got had has have having he her here him his how i if in into is isn it its
-		just ll me more most much my no nor not of off on once only or other our out over own re same shall she should so some such than that the
+		just ll many me more most much my no nor not of off on once only or other our out over own re same shall she should so some such than that the
 		their them then there these they this those through to too under until up us ve very was we were what when where whether which while who
 		whom whose why will with would you your doesn didn
 		please thanks explain describe summarize summarise tell show help briefly attached attachment`, false},
