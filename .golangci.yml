@@ -31,7 +31,7 @@ linters:
         leaves:
           files:
             - "**/pkg/{sniff,names,fence,walk,redact,extract,picture,plan}/**"
-            - "**/internal/{bytesize,charset,excerpt,exif,fair,filekind,filelock,ignore,ocr,oneline,paths,query,recording,scan,scratch,share,table,tokens}/**"
+            - "**/internal/{bytesize,charset,excerpt,exif,fair,filekind,filelock,ignore,ocr,oneline,paths,query,recording,scan,scratch,share,table,tokens,typed}/**"
             - "!$test"
           list-mode: lax
           allow:

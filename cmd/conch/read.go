@@ -64,8 +64,7 @@ func (o *readOptions) run(ctx context.Context, a *app, args []string) (err error
 		account.add(root)
 		before := printed
 		for p := range root.All() {
-			writeText := p.Text()
-			if writeText == nil {
+			if p.WriteText == nil {
 				continue
 			}
 			if printed > 0 {
@@ -75,7 +74,7 @@ func (o *readOptions) run(ctx context.Context, a *app, args []string) (err error
 				fmt.Fprintf(out, "--- %s ---\n", p.Name)
 			}
 			printed++
-			if err := writeText(out); err != nil {
+			if err := p.WriteText(out); err != nil {
 				return err
 			}
 		}

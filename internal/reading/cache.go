@@ -25,7 +25,7 @@ type Cache interface {
 }
 
 // cacheVersion changes when the same bytes are to give other parts or pictures.
-const cacheVersion = 4
+const cacheVersion = 5
 
 // record is one step of a document's extraction, as a cache keeps it. It is not
 // masked, so that it serves every use, and gains from later rules.

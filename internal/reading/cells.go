@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"slices"
 
+	"conch.example/conch.git/internal/typed"
 	"conch.example/conch.git/pkg/extract"
 	"conch.example/conch.git/pkg/redact"
 )
@@ -13,7 +14,7 @@ import (
 // cells are valid only until it returns.
 type RowReceiver interface {
 	Receiver
-	Row(at extract.Place, cells []extract.Cell) error
+	Row(at extract.Place, cells []typed.Cell) error
 }
 
 // rowMasker masks a sheet's cells. It writes each row as a line of the
@@ -33,7 +34,7 @@ type rowMasker struct {
 
 type waitingRow struct {
 	at    extract.Place
-	cells []extract.Cell
+	cells []typed.Cell
 	line  []byte
 }
 
@@ -62,7 +63,7 @@ func (d *document) row(p extract.Part) error {
 	return d.rows.add(p.Place, p.Cells)
 }
 
-func (m *rowMasker) add(at extract.Place, cells []extract.Cell) error {
+func (m *rowMasker) add(at extract.Place, cells []typed.Cell) error {
 	if m.filter == nil {
 		return m.give(at, cells)
 	}
@@ -83,7 +84,7 @@ func (m *rowMasker) add(at extract.Place, cells []extract.Cell) error {
 	return m.pass(masked)
 }
 
-func (m *rowMasker) give(at extract.Place, cells []extract.Cell) error {
+func (m *rowMasker) give(at extract.Place, cells []typed.Cell) error {
 	if m.picked != nil && !m.picked.has(int64(at.Row)) {
 		return nil
 	}
@@ -122,7 +123,7 @@ func (m *rowMasker) pass(masked []byte) error {
 }
 
 // appendRow appends the cells as a line of CSV, each in its column.
-func appendRow(line []byte, cells []extract.Cell) []byte {
+func appendRow(line []byte, cells []typed.Cell) []byte {
 	column := 1
 	for _, c := range cells {
 		for ; column < c.Column; column++ {
@@ -138,7 +139,7 @@ func appendRow(line []byte, cells []extract.Cell) []byte {
 }
 
 // replaceMasked makes text of each cell that a masked line does not have as it was.
-func replaceMasked(cells []extract.Cell, line []byte) {
+func replaceMasked(cells []typed.Cell, line []byte) {
 	reader := csv.NewReader(bytes.NewReader(line))
 	reader.LazyQuotes = true
 	fields, _ := reader.Read() // What can't be read counts as masked.
@@ -149,7 +150,7 @@ func replaceMasked(cells []extract.Cell, line []byte) {
 			text = fields[c.Column-1]
 		}
 		if text != string(c.Text) {
-			cells[i] = extract.Cell{Column: c.Column, Text: []byte(text)}
+			cells[i] = typed.Cell{Column: c.Column, Text: []byte(text)}
 		}
 	}
 }

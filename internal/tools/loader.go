@@ -13,6 +13,7 @@ import (
 	"conch.example/conch.git/internal/excerpt"
 	"conch.example/conch.git/internal/reading"
 	"conch.example/conch.git/internal/table"
+	"conch.example/conch.git/internal/typed"
 	"conch.example/conch.git/pkg/extract"
 	"conch.example/conch.git/pkg/redact"
 )
@@ -129,7 +130,7 @@ func (t *tableFile) refuse(err error) error {
 }
 
 // Row is part of [reading.RowReceiver].
-func (t *tableFile) Row(at extract.Place, cells []extract.Cell) error {
+func (t *tableFile) Row(at extract.Place, cells []typed.Cell) error {
 	if t.reader == nil || at.Title != t.title {
 		if err := t.End(); err != nil {
 			return err
@@ -175,16 +176,16 @@ func (t *tableFile) End() error {
 
 // appendValue appends what a query sees of a sheet's cell: the value that the
 // sheet's formulas work with, and not the rounded one that it shows.
-func appendValue(dst []byte, c extract.Cell) ([]byte, table.Type) {
+func appendValue(dst []byte, c typed.Cell) ([]byte, table.Type) {
 	shown := c.Text
 	switch c.Type {
-	case extract.NumberCell:
+	case typed.Number:
 		// A format such as 00000 makes a code of a number, and one without digits hides it.
 		isCode := len(shown) > 1 && shown[0] == '0' && len(bytes.Trim(shown, "0123456789")) == 0
 		if !isCode && (c.Number == 0 || bytes.ContainsAny(shown, "0123456789")) {
 			return strconv.AppendFloat(dst, c.Number, 'f', -1, 64), table.Number
 		}
-	case extract.DateCell:
+	case typed.Date:
 		t, layout := c.Time().Round(time.Second), time.DateTime
 		if t.Equal(t.Truncate(24 * time.Hour)) {
 			layout = time.DateOnly

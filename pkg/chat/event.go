@@ -96,7 +96,10 @@ type Attachment struct {
 	Chars    int64            `json:"chars,omitempty"`    // of the text that is sent
 	Included string           `json:"included,omitempty"` // the places that are sent of a text that is cut
 	Warnings []prompt.Warning `json:"warnings,omitempty"`
-	prompt.Summary
+	// These three are as in [prompt.Part.Summary].
+	Summary  string `json:"summary,omitempty"`
+	Coverage string `json:"coverage,omitempty"`
+	Match    string `json:"match,omitempty"`
 
 	unread bool // nothing of it could be read
 }

@@ -101,10 +101,11 @@ func (src *source) result() (*sent, error) {
 func (src *source) card() Attachment {
 	a, head := *src.Attachment, src.parts[0]
 	a.Status, a.Chars, a.Warnings, a.Included = head.Status, 0, nil, head.Places
-	a.Summary = head.Summary()
+	a.Summary, a.Coverage, a.Match = head.Summary()
 	switch {
 	case src.several:
-		a.Status, a.Included, a.Summary = prompt.Whole, "", prompt.Summary{}
+		a.Status, a.Included = prompt.Whole, ""
+		a.Summary, a.Coverage, a.Match = "", "", ""
 	case a.ID == "":
 		a.Type, a.Size = head.Type, head.Size
 	}

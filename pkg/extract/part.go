@@ -14,8 +14,6 @@ type (
 	Place = doc.Place
 	// Unit is what a document is divided into.
 	Unit = doc.Unit
-	// Cell is a cell of a sheet, with its Type, its Number and the Text that it shows.
-	Cell = doc.Cell
 	// Error says why a document can't be read to its end. The parts before it are good.
 	Error = doc.Error
 )
@@ -52,12 +50,6 @@ const (
 	Pages  = doc.Pages
 	Slides = doc.Slides
 	Sheets = doc.Sheets
-)
-
-// The types of [Cell] whose value is more exact than their text. Any other is read by its Text.
-const (
-	NumberCell = doc.NumberCell
-	DateCell   = doc.DateCell // its Time method gives the value
 )
 
 // ErrEnough is returned for a Text or Row part to say that no more text of the

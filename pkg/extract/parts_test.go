@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"conch.example/conch.git/internal/typed"
 )
 
 // describe gives a line for each part of a file.
@@ -30,7 +32,7 @@ func (m members) describe(t *testing.T, opt Options) string {
 		case Row:
 			for _, c := range p.Cells {
 				value := fmt.Sprint(c.Number)
-				if c.Type == DateCell {
+				if c.Type == typed.Date {
 					value = c.Time().Format(time.DateTime)
 				}
 				kind := [...]string{"text", "number", "date", "duration", "bool", "error"}[c.Type]

@@ -107,6 +107,7 @@ func (c *composer) setBody(p *Part, body []byte) {
 // setWhole makes all of a text the part's body.
 func (t *text) setWhole(p *Part) error {
 	p.Spans = []excerpt.Span{{End: t.bytes}}
+	p.WriteText = t.copyTo
 	p.count(t.tally)
 	if t.c.shared || !t.long && t.added.chars() == 0 {
 		return t.loadWhole(p)

@@ -64,8 +64,11 @@ type Part struct {
 
 	// Body is the text before it is escaped. It is nil where there is none, and
 	// can be for a long one in a message that has no total: [Part.Write] writes either.
-	Body     []byte            `json:"-"`
-	Pictures []picture.Picture `json:"-"`
+	Body []byte `json:"-"`
+	// WriteText writes all of its own text, masked, with no tag, cut or escape. It
+	// is set for a text that is sent whole.
+	WriteText func(io.Writer) error `json:"-"`
+	Pictures  []picture.Picture     `json:"-"`
 	// Original holds the file itself, for [AsPDF] and [AsMedia].
 	Original []byte `json:"-"`
 
@@ -96,15 +99,6 @@ func (p *Part) Write(w io.Writer) error {
 		}
 	}
 	return nil
-}
-
-// Text returns a function that writes all of the part's own text, masked, with no
-// tag, cut or escape. It is nil if there is no text. The message must have no budget.
-func (p *Part) Text() func(io.Writer) error {
-	if p.text == nil || !p.InBlock() {
-		return nil
-	}
-	return p.text.copyTo
 }
 
 func (p *Part) countTokens() error {
@@ -144,7 +138,7 @@ func (p *Part) freeText() {
 			q.text.tape.Free()
 		}
 		q.text.dropHeld()
-		q.text, q.Body, q.writeBody = nil, nil, nil
+		q.text, q.Body, q.writeBody, q.WriteText = nil, nil, nil, nil
 	}
 }
 

@@ -19,28 +19,21 @@ const (
 	coverageSteps = 50
 )
 
-// Summary is what a person needs to know of a part at a glance.
-type Summary struct {
-	// Words say what the model gets, such as "3 of 400 pages: 1, 48-49".
-	Words string `json:"summary,omitempty"`
-	// Coverage is set if that is only some of a text or of an archive. It has a
-	// digit for each fiftieth of it, from 0 where nothing is sent to 9 where all is.
-	Coverage string `json:"coverage,omitempty"`
-	// Match is a place that the person's words chose: the best of a text, or a file of an archive.
-	Match string `json:"match,omitempty"`
-}
-
-// Summary sums up the part. It must not be closed yet.
-func (p *Part) Summary() Summary {
-	var words string
+// Summary gives what a person needs to know of the part at a glance. It must not be closed yet.
+//
+// The words say what the model gets, such as "3 of 400 pages: 1, 48-49". Coverage is
+// set if that is only some of a text or of an archive: it has a digit for each fiftieth,
+// from 0 where nothing is sent to 9 where all is. Match is a place that the person's
+// words chose: the best of a text, or a file of an archive.
+func (p *Part) Summary() (words, coverage, match string) {
 	switch {
 	case p.Status == Omitted, p.Status == LeftOut:
 		words = "Nothing of it"
 	case p.Archive && len(p.Files) > 0:
 		return p.summaryOfFiles()
 	case p.Status == Cut && p.text != nil:
-		match := p.bestMatch()
-		return Summary{p.summaryOfCut(match), coverageOf(p.Spans, p.text.bytes), match}
+		match = p.bestMatch()
+		return p.summaryOfCut(match), coverageOf(p.Spans, p.text.bytes), match
 	case p.Status == AsPicture:
 		words = p.summaryOfPictures()
 	case p.Status == AsPDF:
@@ -60,7 +53,7 @@ func (p *Part) Summary() Summary {
 	default:
 		words = "All of it"
 	}
-	return Summary{Words: oneline.Short(words, summaryLength)}
+	return oneline.Short(words, summaryLength), "", ""
 }
 
 // bestMatch returns the place of the passage that answers the words best, if it is sent.
@@ -95,7 +88,7 @@ func (p *Part) summaryOfPictures() string {
 	return "As a picture"
 }
 
-func (p *Part) summaryOfFiles() (s Summary) {
+func (p *Part) summaryOfFiles() (words, coverage, match string) {
 	var matched, others []string
 	var sent []excerpt.Span
 	var total, inPart int64
@@ -118,17 +111,17 @@ func (p *Part) summaryOfFiles() (s Summary) {
 			others = append(others, name)
 		}
 	}
-	s.Words = outOf(int64(len(sent)), total, "file") + inPartClause(inPart)
+	words = outOf(int64(len(sent)), total, "file") + inPartClause(inPart)
 	if inPart > 0 || int64(len(sent)) < total {
-		s.Coverage = coverageOf(sent, total)
+		coverage = coverageOf(sent, total)
 	}
-	if s.Coverage != "" || p.Picked != "" {
-		s.Words = listAfter(s.Words, append(matched, others...))
+	if coverage != "" || p.Picked != "" {
+		words = listAfter(words, append(matched, others...))
 	}
 	if len(matched) > 0 {
-		s.Match = matched[0]
+		match = matched[0]
 	}
-	return s
+	return words, coverage, match
 }
 
 func inPartClause(n int64) string {

@@ -97,7 +97,7 @@ func TestThePreviewMarksWhatThePromptHolds(t *testing.T) {
 		g.do("POST /api/plan?prompt=true", message).into(&plan)
 		var contents preview.Contents
 		g.do("POST /api/attachments/"+id+"/contents", message).into(&contents)
-		if summary := contents.Attachment.Words; !regexp.MustCompile(c.summary).MatchString(summary) {
+		if summary := contents.Attachment.Summary; !regexp.MustCompile(c.summary).MatchString(summary) {
 			t.Errorf("%s#%s: the summary is %q", c.name, c.place, summary)
 		}
 
@@ -165,7 +165,7 @@ func TestACardWithNoRoomSaysSo(t *testing.T) {
 		var plan chat.Plan
 		g.do("POST /api/plan", object{"text": strings.Repeat("why ", words), "attachments": ids[:1+words%20], "model": "mock-small"}).into(&plan)
 		for _, a := range plan.Attachments {
-			if told := fmt.Sprint(a.Words, a.Warnings); a.Words == "" || strings.Contains(told, ": 0 of") || strings.HasPrefix(told, "0 of") {
+			if told := fmt.Sprint(a.Summary, a.Warnings); a.Summary == "" || strings.Contains(told, ": 0 of") || strings.HasPrefix(told, "0 of") {
 				t.Fatalf("with %d words: %s", words, told)
 			}
 		}

@@ -2,9 +2,9 @@ package doc
 
 import (
 	"io"
-	"math"
 	"strconv"
-	"time"
+
+	"conch.example/conch.git/internal/typed"
 )
 
 // A Reader fills b with the document in f. An error that is not an [Error] is
@@ -28,7 +28,7 @@ type Options struct {
 	// which it returns true are read. It is told the Title only of a sheet. It is
 	// never asked in a document that has none of these.
 	Pick func(Place) bool
-	// Cells asks for a workbook's rows as Row parts, in place of their text.
+	// Cells asks for a workbook's rows as Row parts, in place of their text. It serves Conch's queries.
 	Cells bool
 	// Draw asks for each picked page of a PDF as a Page part, in place of its text.
 	Draw bool
@@ -122,7 +122,7 @@ type Part struct {
 	Cause   Cause
 	MayPass bool
 	// Cells are those of a Row that are not empty, from left to right.
-	Cells []Cell
+	Cells []typed.Cell
 
 	// Name is a File's or a Picture's path inside the document, with slashes and
 	// not cleaned. A picture may have none.
@@ -135,37 +135,6 @@ type Part struct {
 	// Open gives the bytes of a File, a Page or a Picture, and costs nothing unless
 	// it is called. It is nil for a member that is a link or a device.
 	Open Opener
-}
-
-// CellType says what a [Cell] holds.
-type CellType uint8
-
-// The types of cell.
-const (
-	TextCell CellType = iota
-	NumberCell
-	DateCell
-	DurationCell // a time of day, or a length of time
-	BoolCell
-	ErrorCell // such as #DIV/0!, or a formula that was never worked out
-)
-
-// Cell is a cell of a sheet.
-type Cell struct {
-	Column int    // from 1
-	Text   []byte // as the sheet shows it
-	Type   CellType
-	// Formula says that the value was worked out.
-	Formula bool
-	// Number is the value in full precision: 0.125 where the sheet shows 13%. A
-	// boolean is 0 or 1, a duration is in days, and a date in days since 1970.
-	Number float64
-}
-
-// Time returns the value of a date, to the millisecond, as if its zone were UTC.
-func (c Cell) Time() time.Time {
-	const millisecondsADay = 24 * 60 * 60 * 1000
-	return time.UnixMilli(int64(math.Round(c.Number * millisecondsADay))).UTC()
 }
 
 // ColumnName returns the letters of a column, which counts from 1.
@@ -183,7 +152,7 @@ func Address(column, row int) string { return ColumnName(column) + strconv.Itoa(
 // A Row is a row of a sheet that has cells.
 type Row struct {
 	Number int
-	Cells  []Cell
+	Cells  []typed.Cell
 	// HiddenAbove counts the hidden rows between this and the row before.
 	HiddenAbove int
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"conch.example/conch.git/pkg/extract/internal/doc"
+	"conch.example/conch.git/internal/typed"
 )
 
 // A Format is a parsed format code of a spreadsheet, such as
@@ -282,17 +282,17 @@ func (f *Format) Append(dst []byte, v float64, from1904 bool) []byte {
 }
 
 // Value says what a number means in this format. A date comes back in days since 1970.
-func (f *Format) Value(v float64, from1904 bool) (doc.CellType, float64) {
+func (f *Format) Value(v float64, from1904 bool) (typed.Type, float64) {
 	if f == nil {
-		return doc.NumberCell, v
+		return typed.Number, v
 	}
 	switch s, _ := f.sectionFor(v); {
 	case s == nil || !s.isDate || v < firstSerial || v >= lastSerial+1:
-		return doc.NumberCell, v
+		return typed.Number, v
 	case !s.hasDay || isDayZero(v, from1904):
-		return doc.DurationCell, v
+		return typed.Duration, v
 	}
-	return doc.DateCell, v + float64(epochShift(v, from1904))
+	return typed.Date, v + float64(epochShift(v, from1904))
 }
 
 // Cost is about the work of showing one number, in bytes handled.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"conch.example/conch.git/internal/typed"
 	"conch.example/conch.git/pkg/extract/internal/doc"
 	"conch.example/conch.git/pkg/extract/internal/markdown"
 	"conch.example/conch.git/pkg/extract/internal/numfmt"
@@ -119,7 +120,7 @@ func (t *table) readRow(x *xmlscan.Scanner, folded bool) {
 }
 
 // readValue reads a cell's attributes, and leaves its value as text in t.stored.
-func (t *table) readValue(x *xmlscan.Scanner) (cell doc.Cell) {
+func (t *table) readValue(x *xmlscan.Scanner) (cell typed.Cell) {
 	t.stored = t.stored[:0]
 	var formula []byte
 	isError := false
@@ -127,7 +128,7 @@ func (t *table) readValue(x *xmlscan.Scanner) (cell doc.Cell) {
 		switch string(a.Name) {
 		case "value", "date-value", "time-value", "boolean-value", "string-value":
 			t.stored = append(t.stored[:0], xmlscan.Unescape(a.Value)...)
-			cell.Type, cell.Number = t.typed(a.Name[0])
+			cell.Type, cell.Number = t.value(a.Name[0])
 		case "value-type":
 			isError = isError || string(a.Value) == "error"
 		case "formula":
@@ -138,44 +139,44 @@ func (t *table) readValue(x *xmlscan.Scanner) (cell doc.Cell) {
 		t.stored, isError = append(t.stored, xmlscan.Unescape(bytes.TrimPrefix(formula, []byte("of:")))...), true
 	}
 	if isError {
-		cell.Type, cell.Number = doc.ErrorCell, 0
+		cell.Type, cell.Number = typed.Error, 0
 	}
 	return cell
 }
 
-// typed reads the stored value by the first letter of its attribute's name.
-func (t *table) typed(kind byte) (doc.CellType, float64) {
+// value reads the stored value by the first letter of its attribute's name.
+func (t *table) value(kind byte) (typed.Type, float64) {
 	const day = 24 * time.Hour
 	switch kind {
 	case 'v':
 		if !t.Options.Cells { // The text doesn't need it, and it takes a tenth of the time.
-			return doc.NumberCell, 0
+			return typed.Number, 0
 		}
 		if v, ok := numfmt.Number(t.stored); ok {
-			return doc.NumberCell, v
+			return typed.Number, v
 		}
 	case 'b':
 		if string(t.stored) == "true" {
-			return doc.BoolCell, 1
+			return typed.Bool, 1
 		}
-		return doc.BoolCell, 0
+		return typed.Bool, 0
 	case 'd':
 		layout := "2006-01-02T15:04:05"
 		if len(t.stored) == len(time.DateOnly) {
 			layout = time.DateOnly
 		}
 		if date, err := time.Parse(layout, strings.TrimSuffix(string(t.stored), "Z")); err == nil {
-			return doc.DateCell, float64(date.UnixMilli()) / float64(day.Milliseconds())
+			return typed.Date, float64(date.UnixMilli()) / float64(day.Milliseconds())
 		}
 	case 't': // such as PT09H30M00S
 		if length, err := time.ParseDuration(strings.Replace(strings.ToLower(string(t.stored)), "pt", "", 1)); err == nil {
-			return doc.DurationCell, float64(length) / float64(day)
+			return typed.Duration, float64(length) / float64(day)
 		}
 	}
-	return doc.TextCell, 0
+	return typed.Text, 0
 }
 
-func (t *table) readCell(x *xmlscan.Scanner) doc.Cell {
+func (t *table) readCell(x *xmlscan.Scanner) typed.Cell {
 	look := format{}
 	if t.hasSymbolFonts {
 		look.font = symbols.Named(t.styleOf(x, "table-cell").font)
@@ -206,9 +207,9 @@ func (t *table) readCell(x *xmlscan.Scanner) doc.Cell {
 	switch {
 	case paragraphs == 0:
 		cell.Text = t.stored
-	case cell.Type == doc.DateCell && isDayZero(t.stored):
-		cell.Text, cell.Type, cell.Number = []byte("0"), doc.DurationCell, 0
-	case cell.Type == doc.DateCell:
+	case cell.Type == typed.Date && isDayZero(t.stored):
+		cell.Text, cell.Type, cell.Number = []byte("0"), typed.Duration, 0
+	case cell.Type == typed.Date:
 		cell.Text = numfmt.SpellOutDate(cell.Text, func() string { return string(t.stored[:len(time.DateOnly)]) })
 	case len(t.stored) > 0:
 		// Formats pad numbers to line them up.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"conch.example/conch.git/internal/typed"
 	"conch.example/conch.git/pkg/extract/internal/doc"
 	"conch.example/conch.git/pkg/extract/internal/numfmt"
 )
@@ -103,14 +104,14 @@ func (s *Sheet) Number(column int, v float64, format *numfmt.Format, formula boo
 	if len(s.shown) == 0 && v != 0 {
 		s.b.Unshown() // Its format hides it.
 	}
-	cell := doc.Cell{Column: column, Text: s.shown, Formula: formula}
+	cell := typed.Cell{Column: column, Text: s.shown, Formula: formula}
 	cell.Type, cell.Number = format.Value(v, s.book.From1904)
 	s.Cell(cell)
 }
 
 // Text adds a cell that holds text, in UTF-8.
 func (s *Sheet) Text(column int, text []byte, format *numfmt.Format, formula bool) {
-	s.Cell(doc.Cell{Column: column, Text: format.Text(text), Formula: formula})
+	s.Cell(typed.Cell{Column: column, Text: format.Text(text), Formula: formula})
 }
 
 // Styled is like Text, for text that may be in a symbol font.
@@ -125,12 +126,12 @@ func (s *Sheet) Styled(column int, t RichText, style Style, formula bool) {
 
 // Error adds a cell that shows an error, such as #DIV/0!.
 func (s *Sheet) Error(column int, name string, formula bool) {
-	s.Cell(doc.Cell{Column: column, Text: []byte(name), Type: doc.ErrorCell, Formula: formula})
+	s.Cell(typed.Cell{Column: column, Text: []byte(name), Type: typed.Error, Formula: formula})
 }
 
 // Bool adds a cell that holds TRUE or FALSE.
 func (s *Sheet) Bool(column int, v, formula bool) {
-	cell := doc.Cell{Column: column, Text: []byte("FALSE"), Type: doc.BoolCell, Formula: formula}
+	cell := typed.Cell{Column: column, Text: []byte("FALSE"), Type: typed.Bool, Formula: formula}
 	if v {
 		cell.Text, cell.Number = []byte("TRUE"), 1
 	}
@@ -138,7 +139,7 @@ func (s *Sheet) Bool(column int, v, formula bool) {
 }
 
 // Cell adds any cell, and copies its text.
-func (s *Sheet) Cell(cell doc.Cell) {
+func (s *Sheet) Cell(cell typed.Cell) {
 	if len(cell.Text) == 0 || !s.b.Hold(len(cell.Text)) {
 		return
 	}
