@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"slices"
@@ -115,8 +116,32 @@ const (
 	stretch = 128 * block
 )
 
-// find lists the offsets below size, which is at most stretch, where an anchor may start in p.
-func (x *index) find(p []byte, size int, found *[stretch + 1]uint16) []uint16 {
+// offsetList has room for each offset of a stretch as an anchor's, and as an @.
+type offsetList [2*stretch + 1]uint16
+
+// find lists the offsets below size, which is at most stretch, where a rule may have to run in p.
+func (x *index) find(p []byte, size int, found *offsetList) []uint16 {
+	list := x.findAnchors(p, size, found)
+	anchors := len(list)
+	// An @ is too short to be an anchor, and has a search of its own.
+	for i := 0; ; i++ {
+		n := bytes.IndexByte(p[i:size], '@')
+		if n < 0 {
+			break
+		}
+		i += n
+		if i+4 <= len(p) && (i == 0 || p[i-1] > ' ') {
+			list = append(list, uint16(i))
+		}
+	}
+	if len(list) == anchors {
+		return list
+	}
+	slices.Sort(list)
+	return slices.Compact(list)
+}
+
+func (x *index) findAnchors(p []byte, size int, found *offsetList) []uint16 {
 	var blocks [stretch/block + 1]uint64
 	i := min(size, max(0, len(p)-3)) / block * block
 	count := x.findBlocks(p[:min(len(p), i+3)], &blocks)
@@ -167,6 +192,9 @@ func (x *index) hasFour(four uint32) int {
 
 // run runs the rule of each trigger whose anchor is at i.
 func (x *index) run(m *masker, i int) {
+	if m.text[i] == '@' {
+		m.bareAddress(i)
+	}
 	four := load(m.text[i:])
 	for k := x.buckets[hash4(four)/8]; k != 0; k = x.list[k].next {
 		t := &x.list[k]

@@ -106,12 +106,12 @@ func (m *masker) next(p []byte, marks []Mark, last bool) ([]byte, []Mark) {
 }
 
 // foundPool saves clearing the list for each of many small files.
-var foundPool = sync.Pool{New: func() any { return new([stretch + 1]uint16) }}
+var foundPool = sync.Pool{New: func() any { return new(offsetList) }}
 
 // search runs the rules for all that starts before end, or until one is short of text.
 func (m *masker) search(end int) {
 	index := triggers()
-	found := foundPool.Get().(*[stretch + 1]uint16)
+	found := foundPool.Get().(*offsetList)
 	defer foundPool.Put(found)
 	for m.searched < end {
 		start, stop := m.searched, min(end, m.searched+stretch)

@@ -35,6 +35,10 @@ func readName(p []byte) name {
 		"string str raw plain plaintext text confirmation confirm hex default primary secondary ") {
 		words = words[:len(words)-1]
 	}
+	// Vault's secret ID is the secret itself. Elsewhere it is a name.
+	if last := len(words) - 1; last > 0 && words[last] == "id" && words[last-1] == "secret" {
+		n.meaning, n.noun = maybeSecret, "secret"
+	}
 	for i := len(words) - 1; i >= 0 && n.meaning == ordinary; i-- {
 		if oneOf(words[i], describes) {
 			return n
@@ -52,7 +56,7 @@ func readName(p []byte) name {
 		case oneOf(qualifier, " public pub publishable page next continuation sync idempotency cancellation "),
 			slices.Contains(words, "public") && slices.Contains(words, "key"), words[0] == "hashed", words[0] == "encrypted":
 			n.meaning = ordinary
-		case oneOf(qualifier, " existing from tls pull bos eos pad unk sep cls mask stop start end unexpected forgot change reset "),
+		case oneOf(qualifier, " existing from tls pull input output bos eos pad unk sep cls mask stop start end unexpected forgot change reset "),
 			oneOf(words[0], " existing max min num use has is enable enabled require requires show hide allow ask prompt need needs no skip invalid missing wrong err error "):
 			n.meaning = min(n.meaning, maybeSecret)
 		}

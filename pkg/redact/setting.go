@@ -171,6 +171,8 @@ func (s *setting) readParameter(text []byte) {
 	switch {
 	case string(text) == "PASS" && s.link != equals: // a test's result
 		s.meaning = ordinary
+	case bytes.Contains(s.lead[bytes.LastIndexAny(s.lead, " \n\"'")+1:], []byte("arn:")) && hasSuffix(s.lead, ":"): // a secret's name at AWS
+		s.meaning = ordinary
 	case last == "sig" && len(s.words) == 1 && s.inParameters(), last == "signature" && s.link == equals && s.tight:
 		s.meaning, s.noun = maybeSecret, "signature"
 	case (last == "key" || last == "code") && len(s.words) == 1 && s.inParameters():

@@ -18,6 +18,11 @@ var triggers = sync.OnceValue(func() *index {
 	x.add("://", (*masker).urlPassword)
 	x.add("@tcp(", (*masker).mysqlAddress)
 	x.add("oracle:thin:", (*masker).oracleAddress)
+	x.add("machine ", (*masker).netrcEntry)
+	x.add("AUTH ", (*masker).authCommand)
+	x.add(`AUTH" `, (*masker).authCommand)
+	x.add(":5432:", (*masker).pgpassLine)
+	x.add(":*:*:", (*masker).pgpassLine)
 	x.add("Bearer ", (*masker).bearer)
 	for _, word := range [...]string{"pass", "secret", "token", "credential", "salt", "auth", "cookie", "signature", "keys:", `keys"`, "mnemonic", "sessionid", "rootpw", "bindpw"} {
 		x.addWord(word, (*masker).setting)
