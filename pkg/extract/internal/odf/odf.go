@@ -103,7 +103,7 @@ func (d *document) read(x *xmlscan.Scanner) {
 	}
 }
 
-// readMargins reads a master page's headers and footers. On a slide they are shapes near an edge.
+// readMargins reads a master page's headers and footers. On a slide they are any of its shapes with words.
 func (d *document) readMargins(x *xmlscan.Scanner) {
 	master, page := x.Str("name"), d.styles[styleName{"page-layout", x.Str("page-layout-name")}]
 	for name := range x.Children() {
@@ -113,7 +113,7 @@ func (d *document) readMargins(x *xmlscan.Scanner) {
 		case class != "":
 			label = marginLabel(class)
 		case kind == "frame", kind == "custom":
-			label = slides.MarginAt(boxOf(x), page.height)
+			label = slides.LabelAt(boxOf(x), page.height)
 		}
 		d.inMargin = d.isWorkbook || marginLabel(kind) == ""
 		if label != "" && x.Flag("display", true) {

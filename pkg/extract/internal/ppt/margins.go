@@ -8,8 +8,8 @@ import (
 	"conch.example/conch.git/pkg/extract/internal/slides"
 )
 
-// A master is what shows behind slides. Only its words along the top and the bottom
-// count, such as "Sensitivity: Internal".
+// A master is what shows behind slides. Only its fixed words count, such as
+// "Sensitivity: Internal".
 type master struct {
 	page
 	isRead  bool
@@ -70,9 +70,7 @@ func (d *deck) writeMargins(slide officeart.Record, s *surface) {
 		return
 	}
 	for _, shape := range m.margins {
-		if label := slides.MarginAt(shape.Box, d.height); label != "" {
-			d.b.Margin(label, shape.Blocks)
-		}
+		d.b.Margin(slides.LabelAt(shape.Box, d.height), shape.Blocks)
 	}
 	m.margins = nil
 }

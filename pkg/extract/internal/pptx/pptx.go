@@ -86,7 +86,7 @@ func (p *presentation) readSlide(deck *slides.Deck, x *xmlscan.Scanner, member s
 }
 
 // layout reads a layout or a master once. It tells where placeholders lie, and may
-// have text along an edge, such as "Sensitivity: Internal".
+// have text of its own, such as "Sensitivity: Internal".
 func (p *presentation) layout(member, parentKind string) *page {
 	if known, ok := p.layouts[member]; ok || !p.Has(member) {
 		return known
@@ -99,9 +99,7 @@ func (p *presentation) layout(member, parentKind string) *page {
 	p.CaptureToKeep(func() {
 		p.ParseIf(member, func(x *xmlscan.Scanner) {
 			for _, shape := range layout.read(x) {
-				if label := slides.MarginAt(shape.Box, p.height); label != "" {
-					layout.margins = append(layout.margins, margin{label, shape.Blocks})
-				}
+				layout.margins = append(layout.margins, margin{slides.LabelAt(shape.Box, p.height), shape.Blocks})
 			}
 		})
 	})

@@ -219,7 +219,7 @@ func (p *page) graphic(x *xmlscan.Scanner, s *shape) {
 // pasted or converted is no placeholder any more, but keeps its name and its place.
 func (p *page) marginRole(s *shape) string {
 	kind, _, isNamed := strings.Cut(s.name, " Placeholder ")
-	if s.role != free || !isNamed || p.kind == layoutPage || slides.MarginAt(s.box, p.height) == "" {
+	if s.role != free || !isNamed || p.kind == layoutPage || slides.LabelAt(s.box, p.height) == slides.Background {
 		return s.role
 	}
 	return cmp.Or(map[string]string{"Header": "hdr", "Footer": "ftr", "Date": "dt"}[kind], free)
