@@ -27,7 +27,9 @@ func (r reader) document(in Input, src *source, f *File, at nesting) (*File, err
 	if f.Archive && (in.Found || at.inArchive) || at.depth > maxDepth || at.embedded > maxEmbedded {
 		// Its content was not checked for secrets, so no file around it may be sent as it is.
 		f.Private = true
-		if !in.Found {
+		if in.Found {
+			f.LeftOut = Packed
+		} else {
 			f.Problem = "It is packed inside another file, and was not opened."
 		}
 		return f, f.finish(nil)

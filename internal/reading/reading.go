@@ -115,8 +115,11 @@ type Options struct {
 	Notice func(sentence string)
 }
 
-// NoText is the reason that a found file is left out when it gives no text.
-const NoText walk.Reason = "without text"
+// The reasons for leaving out a found file, beside those of package walk.
+const (
+	NoText walk.Reason = "without text"
+	Packed walk.Reason = "packed or compressed" // It is opened only if it is named.
+)
 
 // File is an attachment, or a file inside one.
 type File struct {

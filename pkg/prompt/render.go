@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"conch.example/conch.git/internal/excerpt"
@@ -161,32 +162,39 @@ func (m *message) tellOfMembers(p *Part, e *entry) {
 	if len(omitted) > 0 {
 		p.tell(NoRoom, m.didNotFit(omitted))
 	}
-	if textless > 0 { // The model sees them in the listing.
+	// The model sees these in the listing.
+	if textless > 0 {
 		p.warn(Skipped, "Not included, for want of text: "+plural(int64(textless), "file")+".")
+	}
+	if names := p.namesLeftOut(reading.Packed); names != "" {
+		p.warn(Skipped, "Not opened, being packed or compressed inside it: "+names+".")
 	}
 }
 
 // tellOfAttached names the files in a mail or another document that get no tag.
 // An archive's listing does that for its members.
 func tellOfAttached(p *Part) {
+	if names := p.namesLeftOut(walk.Credential); names != "" {
+		p.tell(HeldBack, "Attached to it, but not read, for holding credentials: "+names+".")
+	}
+	if names := p.namesLeftOut(reading.NoText, reading.Packed); names != "" {
+		p.tell(Skipped, "Attached to it, but not included: "+names+".")
+	}
+}
+
+// namesLeftOut names the files in p that are left out for these reasons, or counts them if they are many.
+func (p *Part) namesLeftOut(reasons ...walk.Reason) string {
 	const named = 5
-	byReason := map[walk.Reason][]string{}
+	var names []string
 	for _, inner := range p.Files {
-		name := strings.TrimPrefix(inner.Name, p.Name+"/")
-		byReason[inner.Reason] = append(byReason[inner.Reason], oneline.Short(name, 100))
-	}
-	list := func(names []string) string {
-		if len(names) > named {
-			return plural(int64(len(names)), "file")
+		if slices.Contains(reasons, inner.Reason) {
+			names = append(names, oneline.Short(strings.TrimPrefix(inner.Name, p.Name+"/"), 100))
 		}
-		return strings.Join(names, ", ")
 	}
-	if names := byReason[walk.Credential]; names != nil {
-		p.tell(HeldBack, "Attached to it, but not read, for holding credentials: "+list(names)+".")
+	if len(names) > named {
+		return plural(int64(len(names)), "file")
 	}
-	if names := byReason[reading.NoText]; names != nil {
-		p.tell(Skipped, "Attached to it, but not included: "+list(names)+".")
-	}
+	return strings.Join(names, ", ")
 }
 
 func (m *message) tellOfLosses(p *Part, e *entry) {
