@@ -140,7 +140,7 @@ func flagSize(s string) int {
 func isDevice(name string) bool {
 	stem, _, _ := strings.Cut(name, ".")
 	stem = strings.TrimRight(stem, " ")
-	if len(stem) < len("CON") || len(stem) > len("CONOUT$") || !strings.Contains("ACLNPaclnp", stem[:1]) {
+	if len(stem) < len("CON") || len(stem) > len("CONOUT$") || strings.IndexByte("ACLNPaclnp", stem[0]) < 0 {
 		return false
 	}
 	stem = strings.ToUpper(stem)
