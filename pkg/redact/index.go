@@ -123,14 +123,14 @@ type offsetList [2*stretch + 1]uint16
 func (x *index) find(p []byte, size int, found *offsetList) []uint16 {
 	list := x.findAnchors(p, size, found)
 	anchors := len(list)
-	// An @ is too short to be an anchor, and has a search of its own.
+	// An @ is too short to be an anchor. Most are in email addresses, with no colon ahead.
 	for i := 0; ; i++ {
 		n := bytes.IndexByte(p[i:size], '@')
 		if n < 0 {
 			break
 		}
 		i += n
-		if i+4 <= len(p) && (i == 0 || p[i-1] > ' ') {
+		if start := passwordStart(p[:i]); i+4 <= len(p) && (start == 0 || p[start-1] == ':') {
 			list = append(list, uint16(i))
 		}
 	}

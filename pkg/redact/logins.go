@@ -28,10 +28,7 @@ func (m *masker) bareAddress(i int) {
 
 // loginAtEnd returns the two halves of the user:password that p ends with, if it does.
 func loginAtEnd(p []byte) (user, password []byte) {
-	start := len(p)
-	for start > 0 && !endsPassword[p[start-1]] {
-		start--
-	}
+	start := passwordStart(p)
 	if start == 0 || p[start-1] != ':' {
 		return nil, nil
 	}
@@ -43,6 +40,15 @@ func loginAtEnd(p []byte) (user, password []byte) {
 		return nil, nil
 	}
 	return p[start:end], p[end+1:]
+}
+
+// passwordStart returns the start of the word that p ends with.
+func passwordStart(p []byte) int {
+	start := len(p)
+	for start > 0 && !endsPassword[p[start-1]] {
+		start--
+	}
+	return start
 }
 
 // endsPassword has the bytes that a password in an address does not hold.
