@@ -142,8 +142,9 @@ func (s *source) chunks(ctx context.Context, use func(chunk []byte, last bool) e
 }
 
 func wholeLines(full []byte) []byte {
-	if i := bytes.LastIndexByte(full[chunkSize/2:], '\n'); i >= 0 {
-		return full[:chunkSize/2+i+1]
+	// Where there is none, a search from the start says so many times faster.
+	if bytes.IndexByte(full[chunkSize/2:], '\n') >= 0 {
+		return full[:bytes.LastIndexByte(full, '\n')+1]
 	}
 	return scan.WholeCharacters(full)
 }

@@ -52,8 +52,9 @@ func (m *masker) setting(i int) {
 	}
 	s.name = readName(text)
 	s.readParameter(text)
+	line := m.lineAfter(at)
 	switch {
-	case s.opensGroup(m.lineAfter(at)) && s.namesSecrets(text):
+	case s.opensGroup(line) && s.namesSecrets(text):
 		m.group(&s, at)
 	case s.opensList(m.after(at)) && s.namesSecrets(text):
 		m.list(&s, at)
@@ -63,7 +64,7 @@ func (m *masker) setting(i int) {
 	case s.link == colon && s.quotedName && s.meaning <= password && hasPrefix(m.after(at), "{"):
 		m.pairedValue(&s, at+1)
 	default:
-		m.valueOf(&s, at, m.lineAfter(at))
+		m.valueOf(&s, at, line)
 	}
 }
 
