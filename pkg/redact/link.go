@@ -105,10 +105,14 @@ func (s *setting) readWords(name, rest []byte) int {
 	return 0
 }
 
-// startsWithMadeWord reports whether p starts with a word that has digits, and no part of code.
+// startsWithMadeWord reports whether p starts with a word that has digits, and is no
+// path and no part of code.
 func startsWithMadeWord(p []byte) bool {
 	word := p[:(base64 | dashes | dot).run(p)]
-	return len(word) >= 6 && has(word, "09") && !hasPrefix(p[len(word):], "(") && !bytes.Contains(bytes.TrimRight(word, "="), []byte("="))
+	if len(word) < 6 || word[0] == '/' && !looksRandom(word) {
+		return false
+	}
+	return has(word, "09") && !hasPrefix(p[len(word):], "(") && !bytes.Contains(bytes.TrimRight(word, "="), []byte("="))
 }
 
 // typeAndEquals returns the size of the ` str =` in `name: str = "value"`, or 0.
