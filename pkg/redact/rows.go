@@ -16,6 +16,7 @@ type table struct {
 	guess     guess    // for the rows that the header does not fit
 	// backslashes says that those escape a sign, and that cells have no double quotes.
 	backslashes bool
+	square      bool // its rows are JSON's arrays, and are read as an INSERT's are
 	oneRow      bool // it ends with its first row
 	returns     bool // its lines end in a carriage return alone
 	misses      int  // lines in a row that were no rows of it

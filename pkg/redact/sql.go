@@ -71,9 +71,21 @@ func (m *masker) insert(i int) {
 		return
 	}
 	t, at := m.readInsert(i)
-	if t.separator == 0 {
+	if t.separator != 0 {
+		m.followRows(t, at)
+	}
+}
+
+// followRows masks the rows in brackets that start at an offset, and may go on for many lines.
+func (m *masker) followRows(t table, at int) {
+	// Most end soon. One line may hold thousands, which must not each search for its end.
+	spans, near := len(m.spans), min(len(m.text), at+lookAhead)
+	m.table = t
+	m.rowsEnd = m.readValues(at, near)
+	if m.table.separator == 0 && m.rowsEnd+1 < near {
 		return
 	}
+	m.spans = m.spans[:spans]
 	_, next := m.line(at)
 	if m.short {
 		return
@@ -165,6 +177,10 @@ func (m *masker) columnList(at int) (columns []column, end int) {
 // statement, and at most to limit. It returns where it stopped.
 func (m *masker) readValues(i, limit int) int {
 	t, inCode := &m.table, m.current().kind == filekind.Source
+	opener, closer := byte('('), byte(')')
+	if t.square {
+		opener, closer = '[', ']'
+	}
 	for ; i < limit; i++ {
 		if t.quote != 0 {
 			i = m.readString(i, limit, inCode)
@@ -180,9 +196,9 @@ func (m *masker) readValues(i, limit int) int {
 			return i + 1
 		case c == '-' && hasPrefix(m.text[i:limit], "--"):
 			i += len(firstLine(m.text[i:limit])) - 1
-		case c == '(':
+		case c == opener:
 			t.depth++
-		case c == ')' && t.depth > 0:
+		case c == closer && t.depth > 0:
 			t.depth--
 		case c == ',' && t.depth == 0:
 			t.index = 0

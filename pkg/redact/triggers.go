@@ -33,6 +33,7 @@ var triggers = sync.OnceValue(func() *index {
 		}
 	}
 	for _, word := range [...]string{"password", "passwd", "passphrase", "secret", "api_key", "api key", "apikey", "_token"} {
+		x.addWord(word+`"`, (*masker).arrayHeader)
 		x.addWord(word, (*masker).tableHeader)
 	}
 	for _, word := range passwordAbroad {
