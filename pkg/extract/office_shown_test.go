@@ -81,7 +81,7 @@ func shownCases() []officeCase {
 			"## Slide 1\n\nMoved\n\nFooter: Draft\n\nFooter: May 2026\n\nSpeaker notes: Smile\n"},
 		{"pptx footers", pptxOf(shape("", "", "a")+shape(`<ph type="ftr"/>`, "", "Draft")).with(
 			"ppt/presentation.xml", `<presentation><sldIdLst><sldId r:id="slide"/><sldId r:id="slide"/></sldIdLst><sldSz cy="100"/></presentation>`,
-			"ppt/_rels/s.xml.rels", layout, "ppt/l.xml", "<l>"+shape("", at(95), "Sensitivity: Internal")+shape("", at(50), "Art")+shape("", at(95), "‹#›")+"</l>"),
+			"ppt/_rels/s.xml.rels", layout, "ppt/l.xml", "<l>"+shape("", at(95), "Sensitivity: Internal")+shape("", at(50), "Art")+shape("", at(60), "&lt;date/time> 01:41")+shape("", at(95), "‹#›")+"</l>"),
 			"## Slide 1\n\na\n\nFooter: Draft\n\nFooter: Sensitivity: Internal\n\nBackground: Art\n\n## Slide 2\n\na\n"},
 		{"pptx numbers with no value", pptxOf(`<sp><txBody><p><r><t>&lt;number></t></r><fld><t>&lt;number></t></fld></p></txBody></sp>`), "## Slide 1\n\n<number>\n"},
 		{"pptx symbols", pptxOf(`<sp><txBody><p><pPr><buFont typeface="Wingdings"/><buChar char="þ"/></pPr>` + run(`<sym typeface="Symbol"/>`, "5 \uf06dm") + "</p></txBody></sp>"),

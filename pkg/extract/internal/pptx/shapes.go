@@ -266,10 +266,11 @@ func (p *page) table(x *xmlscan.Scanner) {
 	p.Table(rows)
 }
 
-// typedText gives a layout's words, unless they go with a slide's number.
+// typedText gives a layout's words, unless they go with a field's stand-in, such as
+// that for a slide's number.
 func typedText(r drawing.Reader, x *xmlscan.Scanner) string {
 	text := r.PlainText(x)
-	if strings.Contains(text, "‹#›") || strings.Contains(text, "<number>") {
+	if strings.Contains(text, "‹#›") || strings.Contains(text, "<number>") || strings.Contains(text, "<date/time>") {
 		return ""
 	}
 	return text
