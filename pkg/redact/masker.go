@@ -231,6 +231,9 @@ func (m *masker) lineBefore(i int) []byte {
 
 func lastLine(p []byte) []byte { return p[bytes.LastIndexByte(p, '\n')+1:] }
 
+// lastWord returns what follows the last space, line end or quote in p.
+func lastWord(p []byte) []byte { return p[bytes.LastIndexAny(p, " \t\n\"'`")+1:] }
+
 // after returns the text from i on, as far as a rule may look. The rule must stop
 // at a line end: leaving that to it saves a search that most don't need.
 func (m *masker) after(i int) []byte {

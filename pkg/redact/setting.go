@@ -172,7 +172,7 @@ func (s *setting) readParameter(text []byte) {
 	switch {
 	case string(text) == "PASS" && s.link != equals: // a test's result
 		s.meaning = ordinary
-	case bytes.Contains(s.lead[bytes.LastIndexAny(s.lead, " \n\"'")+1:], []byte("arn:")) && hasSuffix(s.lead, ":"): // a secret's name at AWS
+	case string(text) == "secret" && s.link == colon && bytes.Contains(lastWord(s.lead), []byte(":secretsmanager:")): // its name at AWS
 		s.meaning = ordinary
 	case last == "sig" && len(s.words) == 1 && s.inParameters(), last == "signature" && s.link == equals && s.tight:
 		s.meaning, s.noun = maybeSecret, "signature"
