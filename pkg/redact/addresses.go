@@ -65,8 +65,7 @@ func (m *masker) maskPassword(at int, password, host []byte) {
 
 // mysqlAddress masks the password in user:password@tcp(host), with i at the @.
 func (m *masker) mysqlAddress(i int) {
-	p := m.lineBefore(i)
-	p = p[bytes.LastIndexAny(p, " \t\"'`")+1:]
+	p := lastWord(m.before(i))
 	if _, password, ok := bytes.Cut(p[bytes.LastIndexByte(p, '/')+1:], []byte(":")); ok {
 		m.maskPassword(i-len(password), password, m.after(i+len("@tcp(")))
 	}

@@ -7,7 +7,7 @@ import (
 	"conch.example/conch.git/internal/filekind"
 )
 
-// blanks may stand between the parts of JSON. A diff puts a sign ahead of each line.
+// blanks may stand between the parts of JSON or SQL. A diff puts a sign ahead of each line.
 const blanks = " \t\r\n+-"
 
 // arrayHeader masks a table in JSON whose rows are arrays, if the word at i is in its

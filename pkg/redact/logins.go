@@ -138,8 +138,7 @@ func (m *masker) authCommand(i int) {
 func (m *masker) pgpassLine(i int) {
 	line := m.lineAfter(i)
 	fields := bytes.SplitN(line, []byte(":"), 5)
-	lead := m.lineBefore(i)
-	host := lead[bytes.LastIndexAny(lead, " \t\"'")+1:]
+	host := lastWord(m.before(i))
 	if len(fields) < 5 || len(host) == 0 || bytes.Contains(host, []byte(":")) || bytes.ContainsAny(line[:len(line)-len(fields[4])], " \t/\"'") {
 		return
 	}

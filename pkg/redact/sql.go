@@ -132,7 +132,7 @@ func (m *masker) tableName(at int) (name string, end int) {
 // skipBlanks returns the end of the spaces, line ends and diff's signs from at on.
 func (m *masker) skipBlanks(at int) int {
 	p := m.ahead(at, lookBack, 2)
-	return at + len(p) - len(bytes.TrimLeft(p, " \t\r\n+-"))
+	return at + len(p) - len(bytes.TrimLeft(p, blanks))
 }
 
 // columnList reads the names or the definitions in the brackets that follow at, if
