@@ -56,7 +56,7 @@ func readName(p []byte) name {
 		case oneOf(qualifier, " public pub publishable page next continuation sync idempotency cancellation "),
 			slices.Contains(words, "public") && slices.Contains(words, "key"), words[0] == "hashed", words[0] == "encrypted":
 			n.meaning = ordinary
-		case oneOf(qualifier, " existing from tls pull input output bos eos pad unk sep cls mask stop start end unexpected forgot change reset "),
+		case oneOf(qualifier, " existing from tls pull bos eos pad unk sep cls mask stop start end unexpected forgot change reset "),
 			oneOf(words[0], " existing max min num use has is enable enabled require requires show hide allow ask prompt need needs no skip invalid missing wrong err error "):
 			n.meaning = min(n.meaning, maybeSecret)
 		}

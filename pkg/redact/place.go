@@ -24,6 +24,8 @@ func (s *setting) needs(v value) grade {
 		return never
 	case len(s.words) > 1 && s.quotedName && strings.HasPrefix(strings.Join(splitWords(v.text), " "), strings.Join(s.words, " ")):
 		return never
+	case s.noun == "token" && oneOf(string(v.text), " NextToken nextToken Marker NextMarker "): // the field that a paginator reads
+		return never
 	case inCode && s.meaning == maybeSecret && !s.capitals && !s.inParameters():
 		return never
 	case need == made && repeatsName(v.text) && !s.isVariable():
